@@ -1,0 +1,24 @@
+//! The one table of HSC's fields, registers, records and profiles.
+//!
+//! Gateware, driver, model and documentation all take their bit positions from here.
+//!
+//! ```
+//! use hsc_regmap::reg::init;
+//!
+//! assert_eq!(init::ENABLE.put(1) | init::MAXRANGE.put(1023), 0x7ff);
+//! ```
+#![no_std]
+
+mod build;
+pub mod code;
+mod field;
+mod profile;
+pub mod record;
+pub mod reg;
+mod register;
+pub mod transaction;
+
+pub use build::{Build, DepthError};
+pub use field::Field;
+pub use profile::{Core, Profile};
+pub use register::{Access, Register};

@@ -1,0 +1,92 @@
+//! The sizes in which the monitor is built.
+
+use crate::record::{FOUR_WORDS, Layout, TWO_WORDS};
+
+/// How FRL_dyn takes its events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Core {
+    /// The original's state machine: three or four clocks an event, anchored or aligned windows.
+    FiveState,
+    /// One event a clock, aligned windows.
+    Pipeline,
+}
+
+/// One size of the monitor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The name on the command line.
+    pub name: &'static str,
+    /// The value of [`capability::PROFILE`](crate::reg::capability::PROFILE).
+    pub code: u32,
+    /// FRL_dyn's core.
+    pub core: Core,
+    /// FRL_dyn's entries.
+    pub entries: usize,
+    /// The bits of a source or destination id.
+    pub id_bits: u32,
+    /// The bits of a word address.
+    pub address_bits: u32,
+    /// The layout of a record.
+    pub record: Layout,
+}
+
+impl Profile {
+    /// The original monitor.
+    pub const CLASSIC: Self = Self {
+        name: "classic",
+        code: 1,
+        core: Core::FiveState,
+        entries: 16,
+        id_bits: 5,
+        address_bits: 28,
+        record: TWO_WORDS,
+    };
+
+    /// For 32-bit systems.
+    pub const SOC: Self = Self {
+        name: "soc",
+        code: 2,
+        core: Core::Pipeline,
+        entries: 16,
+        id_bits: 5,
+        address_bits: 30,
+        record: TWO_WORDS,
+    };
+
+    /// For 64-bit systems and traces.
+    pub const WIDE: Self = Self {
+        name: "wide",
+        code: 3,
+        core: Core::Pipeline,
+        entries: 32,
+        id_bits: 8,
+        address_bits: 62,
+        record: FOUR_WORDS,
+    };
+
+    /// Every profile, smallest first.
+    pub const ALL: &[Self] = &[Self::CLASSIC, Self::SOC, Self::WIDE];
+
+    /// The profile with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|profile| profile.name == name)
+    }
+
+    /// The profile with this [`code`](Self::code).
+    pub fn with_code(code: u32) -> Option<Self> {
+        Self::ALL.iter().copied().find(|profile| profile.code == code)
+    }
+
+    /// Whether a window may start at the first address seen.
+    pub const fn can_anchor(&self) -> bool {
+        matches!(self.core, Core::FiveState)
+    }
+}
+
+impl core::fmt::Display for Profile {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter.pad(self.name)
+    }
+}

@@ -1,0 +1,3 @@
+//! The `hsc` command.
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! The driver.
+
+mod bus;
+
+pub use bus::{Bus, BusError};
