@@ -1,1 +1,5 @@
 //! Simulated monitors.
+
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
+pub mod bench;

@@ -1,0 +1,121 @@
+//! A queue in one clock domain.
+
+use rust_hdl::prelude::*;
+
+use super::Ram;
+
+/// A first-word-fall-through FIFO in RAM, with a register after the RAM.
+///
+/// A word pushed in one clock is at `head` three clocks later, and words then leave at one a
+/// clock. A push while `full` and a pop without `head_valid` are ignored.
+#[derive(LogicBlock)]
+#[allow(missing_docs)]
+pub struct Fifo<T: Synth> {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub push: Signal<In, Bit>,
+    pub tail: Signal<In, T>,
+    pub full: Signal<Out, Bit>,
+    pub pop: Signal<In, Bit>,
+    pub head: Signal<Out, T>,
+    pub head_valid: Signal<Out, Bit>,
+    /// The words pushed and not yet popped.
+    pub level: Signal<Out, Bits<16>>,
+
+    ram: Ram<T>,
+    write_pointer: DFF<Bits<16>>,
+    read_pointer: DFF<Bits<16>>,
+    held: DFF<Bits<16>>,
+    /// The RAM's output holds a word.
+    fetched: DFF<Bit>,
+    front: DFF<T>,
+    front_valid: DFF<Bit>,
+    pushing: Signal<Local, Bit>,
+    popping: Signal<Local, Bit>,
+    advancing: Signal<Local, Bit>,
+    fetching: Signal<Local, Bit>,
+    depth: Constant<Bits<16>>,
+    /// Keeps one bit more than an address, so that synthesis drops the rest.
+    wrap: Constant<Bits<16>>,
+}
+
+impl<T: Synth> Fifo<T> {
+    /// A FIFO of `depth` words, a power of two from 4 to 32768.
+    pub fn new(depth: usize) -> Self {
+        Self {
+            clock: Signal::default(),
+            reset: Signal::default(),
+            push: Signal::default(),
+            tail: Signal::default(),
+            full: Signal::default(),
+            pop: Signal::default(),
+            head: Signal::default(),
+            head_valid: Signal::default(),
+            level: Signal::default(),
+            ram: Ram::new(depth),
+            write_pointer: DFF::default(),
+            read_pointer: DFF::default(),
+            held: DFF::default(),
+            fetched: DFF::default(),
+            front: DFF::default(),
+            front_valid: DFF::default(),
+            pushing: Signal::default(),
+            popping: Signal::default(),
+            advancing: Signal::default(),
+            fetching: Signal::default(),
+            depth: Constant::new(depth.to_bits()),
+            wrap: Constant::new((2 * depth - 1).to_bits()),
+        }
+    }
+}
+
+impl<T: Synth> Logic for Fifo<T> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, write_pointer, read_pointer, held, fetched, front, front_valid);
+        self.level.next = self.held.q.val();
+        self.full.next = (self.held.q.val() & self.depth.val()).any();
+        self.head.next = self.front.q.val();
+        self.head_valid.next = self.front_valid.q.val();
+
+        self.pushing.next = self.push.val() && !self.full.val();
+        self.popping.next = self.pop.val() && self.front_valid.q.val();
+        self.advancing.next = self.pop.val() || !self.front_valid.q.val();
+        self.fetching.next = self.write_pointer.q.val() != self.read_pointer.q.val()
+            && (self.advancing.val() || !self.fetched.q.val());
+
+        self.ram.write_clock.next = self.clock.val();
+        self.ram.write_enable.next = self.pushing.val();
+        self.ram.write_address.next = self.write_pointer.q.val();
+        self.ram.write_data.next = self.tail.val();
+        self.ram.read_clock.next = self.clock.val();
+        self.ram.read_enable.next = self.advancing.val() || !self.fetched.q.val();
+        self.ram.read_address.next = self.read_pointer.q.val();
+
+        if self.pushing.val() {
+            self.write_pointer.d.next = (self.write_pointer.q.val() + 1) & self.wrap.val();
+        }
+        if self.advancing.val() {
+            self.front.d.next = self.ram.read_data.val();
+            self.front_valid.d.next = self.fetched.q.val();
+            self.fetched.d.next = false;
+        }
+        if self.fetching.val() {
+            self.read_pointer.d.next = (self.read_pointer.q.val() + 1) & self.wrap.val();
+            self.fetched.d.next = true;
+        }
+        if self.pushing.val() && !self.popping.val() {
+            self.held.d.next = (self.held.q.val() + 1) & self.wrap.val();
+        } else if self.popping.val() && !self.pushing.val() {
+            self.held.d.next = (self.held.q.val() - 1) & self.wrap.val();
+        }
+
+        if self.reset.val() {
+            self.write_pointer.d.next = 0.into();
+            self.read_pointer.d.next = 0.into();
+            self.held.d.next = 0.into();
+            self.fetched.d.next = false;
+            self.front_valid.d.next = false;
+        }
+    }
+}

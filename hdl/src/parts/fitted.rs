@@ -1,0 +1,61 @@
+//! A part that only some builds have.
+
+use std::ops::{Index, IndexMut};
+
+use rust_hdl::prelude::*;
+
+/// A block or an interface that may be left out.
+///
+/// `#[hdl_gen]` has no `if let`, but it has loops: gateware wires the part inside
+/// `for i in 0..self.part.count()` as `self.part[i]`. Exports and waveforms show no index.
+pub struct Fitted<B>(pub Option<B>);
+
+impl<B> Fitted<B> {
+    /// Makes the part if it is `wanted`.
+    pub fn when(wanted: bool, make: impl FnOnce() -> B) -> Self {
+        Self(wanted.then(make))
+    }
+
+    /// One if the part is there, otherwise zero.
+    pub fn count(&self) -> usize {
+        self.0.is_some().into()
+    }
+}
+
+impl<B> Index<usize> for Fitted<B> {
+    type Output = B;
+
+    fn index(&self, index: usize) -> &B {
+        &self.0.as_slice()[index]
+    }
+}
+
+impl<B> IndexMut<usize> for Fitted<B> {
+    fn index_mut(&mut self, index: usize) -> &mut B {
+        &mut self.0.as_mut_slice()[index]
+    }
+}
+
+impl<B: Logic> Logic for Fitted<B> {
+    fn update(&mut self) {}
+}
+
+impl<B: Block> Block for Fitted<B> {
+    fn connect_all(&mut self) {
+        self.0.iter_mut().for_each(B::connect_all);
+    }
+
+    fn update_all(&mut self) {
+        self.0.iter_mut().for_each(B::update_all);
+    }
+
+    fn has_changed(&self) -> bool {
+        self.0.as_ref().is_some_and(B::has_changed)
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        if let Some(part) = &self.0 {
+            part.accept(name, probe);
+        }
+    }
+}

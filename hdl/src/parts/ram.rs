@@ -1,0 +1,71 @@
+//! Dual-port RAM.
+
+use rust_hdl::prelude::*;
+
+/// A RAM with one write port and one read port, each with a clock of its own.
+///
+/// Beside RustHDL's `DFF`, this is the only primitive: the exporter knows it by
+/// [`MARK`](Self::MARK). Unlike RustHDL's own RAM it has a read enable, a depth chosen at run
+/// time, and the same contents (zeros) at power-up in every simulator.
+///
+/// `read_data` changes one clock after `read_enable` and holds otherwise. Address bits beyond the
+/// depth are ignored. What a read of the word being written returns is not promised, so that a
+/// synthesiser need add no bypass logic.
+#[derive(LogicBlock)]
+#[allow(missing_docs)]
+pub struct Ram<T: Synth> {
+    pub write_clock: Signal<In, Clock>,
+    pub write_enable: Signal<In, Bit>,
+    pub write_address: Signal<In, Bits<16>>,
+    pub write_data: Signal<In, T>,
+    pub read_clock: Signal<In, Clock>,
+    pub read_enable: Signal<In, Bit>,
+    pub read_address: Signal<In, Bits<16>>,
+    pub read_data: Signal<Out, T>,
+    depth: Constant<Bits<32>>,
+    _words: Vec<T>,
+}
+
+impl Ram<Bit> {
+    /// The text that stands for a RAM in RustHDL's syntax tree.
+    pub const MARK: &str = "hsc dual-port RAM";
+}
+
+impl<T: Synth> Ram<T> {
+    /// A RAM of `depth` words, a power of two from 2 to 65536.
+    pub fn new(depth: usize) -> Self {
+        assert!(depth.is_power_of_two() && (2..=1 << 16).contains(&depth), "RAM depth {depth}");
+        Self {
+            write_clock: Signal::default(),
+            write_enable: Signal::default(),
+            write_address: Signal::default(),
+            write_data: Signal::default(),
+            read_clock: Signal::default(),
+            read_enable: Signal::default(),
+            read_address: Signal::default(),
+            read_data: Signal::default(),
+            depth: Constant::new(depth.to_bits()),
+            _words: vec![T::default(); depth],
+        }
+    }
+}
+
+impl<T: Synth> Logic for Ram<T> {
+    fn update(&mut self) {
+        let last = self._words.len() - 1;
+        if self.read_clock.pos_edge() && self.read_enable.val() {
+            self.read_data.next = self._words[self.read_address.val().index() & last];
+        }
+        if self.write_clock.pos_edge() && self.write_enable.val() {
+            self._words[self.write_address.val().index() & last] = self.write_data.val();
+        }
+    }
+
+    fn connect(&mut self) {
+        self.read_data.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Custom(Ram::MARK.into())
+    }
+}
