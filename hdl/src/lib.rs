@@ -8,8 +8,11 @@
 mod design;
 #[doc(hidden)]
 pub mod parts;
+#[doc(hidden)]
+pub mod pci_target;
 mod register_bus;
 
 pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
+pub use pci_target::{PciIds, pci_target};

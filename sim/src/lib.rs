@@ -3,3 +3,6 @@
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
 pub mod bench;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
+pub mod pci;
