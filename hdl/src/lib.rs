@@ -6,13 +6,22 @@
 #![allow(clippy::needless_range_loop, clippy::manual_range_contains, clippy::assign_op_pattern)]
 
 mod design;
+mod event;
+mod frl_dyn;
+mod monitor;
 #[doc(hidden)]
 pub mod parts;
 #[doc(hidden)]
 pub mod pci_target;
+mod record;
 mod register_bus;
+mod sizes;
+mod system;
+mod type_mask;
 
 pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
+pub use frl_dyn::frl_dyn;
 pub use pci_target::{PciIds, pci_target};
+pub use system::monitor;

@@ -2,13 +2,13 @@
 
 use rust_hdl::prelude::*;
 
-use super::Ram;
+use super::{Parameter, Ram};
 
 /// A first-word-fall-through FIFO in RAM, with a register after the RAM.
 ///
 /// A word pushed in one clock is at `head` three clocks later, and words then leave at one a
 /// clock. A push while `full` and a pop without `head_valid` are ignored.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Default)]
 #[allow(missing_docs)]
 pub struct Fifo<T: Synth> {
     pub clock: Signal<In, Clock>,
@@ -34,37 +34,19 @@ pub struct Fifo<T: Synth> {
     popping: Signal<Local, Bit>,
     advancing: Signal<Local, Bit>,
     fetching: Signal<Local, Bit>,
-    depth: Constant<Bits<16>>,
+    depth: Parameter<Bits<16>>,
     /// Keeps one bit more than an address, so that synthesis drops the rest.
-    wrap: Constant<Bits<16>>,
+    wrap: Parameter<Bits<16>>,
 }
 
 impl<T: Synth> Fifo<T> {
     /// A FIFO of `depth` words, a power of two from 4 to 32768.
     pub fn new(depth: usize) -> Self {
         Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            push: Signal::default(),
-            tail: Signal::default(),
-            full: Signal::default(),
-            pop: Signal::default(),
-            head: Signal::default(),
-            head_valid: Signal::default(),
-            level: Signal::default(),
             ram: Ram::new(depth),
-            write_pointer: DFF::default(),
-            read_pointer: DFF::default(),
-            held: DFF::default(),
-            fetched: DFF::default(),
-            front: DFF::default(),
-            front_valid: DFF::default(),
-            pushing: Signal::default(),
-            popping: Signal::default(),
-            advancing: Signal::default(),
-            fetching: Signal::default(),
-            depth: Constant::new(depth.to_bits()),
-            wrap: Constant::new((2 * depth - 1).to_bits()),
+            depth: Parameter::new(depth),
+            wrap: Parameter::new(2 * depth - 1),
+            ..Self::default()
         }
     }
 }

@@ -22,6 +22,12 @@ impl<B> Fitted<B> {
     }
 }
 
+impl<B> Default for Fitted<B> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
 impl<B> Index<usize> for Fitted<B> {
     type Output = B;
 

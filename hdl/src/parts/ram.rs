@@ -2,6 +2,8 @@
 
 use rust_hdl::prelude::*;
 
+use super::Parameter;
+
 /// A RAM with one write port and one read port, each with a clock of its own.
 ///
 /// Beside RustHDL's `DFF`, this is the only primitive: the exporter knows it by
@@ -11,7 +13,7 @@ use rust_hdl::prelude::*;
 /// `read_data` changes one clock after `read_enable` and holds otherwise. Address bits beyond the
 /// depth are ignored. What a read of the word being written returns is not promised, so that a
 /// synthesiser need add no bypass logic.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Default)]
 #[allow(missing_docs)]
 pub struct Ram<T: Synth> {
     pub write_clock: Signal<In, Clock>,
@@ -22,7 +24,7 @@ pub struct Ram<T: Synth> {
     pub read_enable: Signal<In, Bit>,
     pub read_address: Signal<In, Bits<16>>,
     pub read_data: Signal<Out, T>,
-    depth: Constant<Bits<32>>,
+    depth: Parameter<Bits<32>>,
     _words: Vec<T>,
 }
 
@@ -35,18 +37,7 @@ impl<T: Synth> Ram<T> {
     /// A RAM of `depth` words, a power of two from 2 to 65536.
     pub fn new(depth: usize) -> Self {
         assert!(depth.is_power_of_two() && (2..=1 << 16).contains(&depth), "RAM depth {depth}");
-        Self {
-            write_clock: Signal::default(),
-            write_enable: Signal::default(),
-            write_address: Signal::default(),
-            write_data: Signal::default(),
-            read_clock: Signal::default(),
-            read_enable: Signal::default(),
-            read_address: Signal::default(),
-            read_data: Signal::default(),
-            depth: Constant::new(depth.to_bits()),
-            _words: vec![T::default(); depth],
-        }
+        Self { depth: Parameter::new(depth), _words: vec![T::default(); depth], ..Self::default() }
     }
 }
 

@@ -1,0 +1,36 @@
+//! What a monitor counts.
+//!
+//! Throughout the crate, `I` is the bits of an id, `A` the bits of a word address and `N` the
+//! number of FRL_dyn's entries.
+
+use hsc_regmap::{Profile, transaction};
+use rust_hdl::prelude::*;
+
+use crate::{bundle, ports};
+
+pub const TYPE_BITS: usize = transaction::NAMES.len();
+pub const WIDEST_ID: usize = Profile::WIDE.id_bits as usize;
+pub const WIDEST_ADDRESS: usize = Profile::WIDE.address_bits as usize;
+
+bundle! {
+    /// One access or burst.
+    pub struct Event<I, A> {
+        src: Bits<I>,
+        dst: Bits<I>,
+        /// The word address of its first byte.
+        addr: Bits<A>,
+        type_: Bits<TYPE_BITS>,
+    }
+}
+
+/// An event as a tap delivers it, before it is known to fit the profile.
+pub type WideEvent = Event<WIDEST_ID, WIDEST_ADDRESS>;
+
+/// Takes an event in each clock in which `valid` and `ready` are both high.
+#[derive(LogicInterface, Default)]
+pub struct EventInput<const I: usize, const A: usize> {
+    pub valid: Signal<In, Bit>,
+    pub event: Signal<In, Event<I, A>>,
+    pub ready: Signal<Out, Bit>,
+}
+ports!(EventInput<I, A> { valid, event, ready });

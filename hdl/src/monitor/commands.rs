@@ -1,0 +1,180 @@
+//! Latches the host's commands, and issues each when the monitors are idle.
+
+use hsc_regmap::code::{self, opcode};
+use hsc_regmap::reg::{command, init, mode, settings};
+use rust_hdl::prelude::*;
+
+use super::page::Access;
+use super::setting::Setting;
+use crate::constants;
+use crate::frl_dyn::Settings;
+
+constants! {
+    struct Map {
+        command: 15 = command::OFFSET / 4,
+        settings: 15 = settings::OFFSET / 4,
+        key: 32 = command::KEY.put(code::KEY),
+        key_mask: 32 = command::KEY.mask(),
+    }
+}
+
+constants! {
+    struct Places {
+        opcode: 5 = command::OPCODE.lsb,
+        sequence: 5 = command::SEQUENCE.lsb,
+        init: 5 = settings::INIT.lsb,
+        mode: 5 = settings::MODE.lsb,
+        enable: 5 = settings::INIT.lsb + init::ENABLE.lsb,
+        aligned: 5 = settings::MODE.lsb + mode::ALIGNED.lsb,
+        split: 5 = settings::MODE.lsb + mode::SPLIT.lsb,
+    }
+}
+
+constants! {
+    struct Opcodes {
+        reset: 8 = opcode::RESET,
+        init: 8 = opcode::INIT,
+        swap_all: 8 = opcode::SWAP_ALL,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Progress {
+    Ready,
+    /// Looks at the opcode.
+    Taken,
+    /// For the events ahead of the command, and their records.
+    Waiting,
+    Issuing,
+    /// For the command's own records.
+    Finishing,
+}
+
+/// The `command`, `init`, `mode` and `settings` registers.
+#[derive(LogicBlock, Default)]
+pub struct Commands {
+    pub clock: Signal<In, Clock>,
+    /// The reset pin.
+    pub reset: Signal<In, Bit>,
+    /// Resets the rest of the monitor: one clock after the pin, or on the RESET command.
+    pub clear: Signal<Out, Bit>,
+    pub access: Signal<In, Access>,
+    pub value: Signal<Out, Bits<32>>,
+    pub pending: Signal<Out, Bit>,
+    /// Asks the intake to hold later events.
+    pub hold: Signal<Out, Bit>,
+    /// No event is ahead of the command and the monitors are idle.
+    pub quiet: Signal<In, Bit>,
+    pub enabled: Signal<Out, Bit>,
+    pub settings: Signal<Out, Settings>,
+    /// High for one clock.
+    pub init: Signal<Out, Bit>,
+    /// High for one clock.
+    pub swap_all: Signal<Out, Bit>,
+
+    progress: DFF<Progress>,
+    last: DFF<Bits<32>>,
+    applied: DFF<Bits<32>>,
+    clearing: DFF<Bit>,
+    issue_init: DFF<Bit>,
+    issue_swap_all: DFF<Bit>,
+    staged_init: Setting,
+    staged_mode: Setting,
+    operation: Signal<Local, Bits<8>>,
+    in_sequence: Signal<Local, Bit>,
+    asks_reset: Signal<Local, Bit>,
+    map: Map,
+    at: Places,
+    opcode: Opcodes,
+}
+
+impl Commands {
+    pub fn new() -> Self {
+        Self {
+            staged_init: Setting::new(init::REGISTER),
+            staged_mode: Setting::new(mode::REGISTER),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Commands {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, progress, last, applied, clearing, issue_init, issue_swap_all);
+        clock!(self, clock, staged_init, staged_mode);
+        self.staged_init.reset.next = self.clearing.q.val();
+        self.staged_init.access.next = self.access.val();
+        self.staged_mode.reset.next = self.clearing.q.val();
+        self.staged_mode.access.next = self.access.val();
+
+        self.clear.next = self.clearing.q.val();
+        self.pending.next = self.progress.q.val() != Progress::Ready;
+        self.hold.next = self.pending.val() && self.progress.q.val() != Progress::Taken;
+        self.init.next = self.issue_init.q.val();
+        self.swap_all.next = self.issue_swap_all.q.val();
+        self.enabled.next = self.applied.q.val().get_bit(self.at.enable.val().index());
+        self.settings.next.word = self.applied.q.val() >> self.at.init.val();
+        self.settings.next.aligned = self.applied.q.val().get_bit(self.at.aligned.val().index());
+        self.settings.next.split = self.applied.q.val().get_bit(self.at.split.val().index());
+
+        self.operation.next = self.last.q.val().get_bits::<8>(self.at.opcode.val().index());
+        self.issue_init.d.next = false;
+        self.issue_swap_all.d.next = false;
+        match self.progress.q.val() {
+            Progress::Ready => {}
+            Progress::Taken => {
+                self.progress.d.next = Progress::Waiting;
+                if self.operation.val() == self.opcode.init.val() {
+                    self.applied.d.next = (self.staged_init.word.val() << self.at.init.val())
+                        | (self.staged_mode.word.val() << self.at.mode.val());
+                }
+            }
+            Progress::Waiting => {
+                if self.quiet.val() {
+                    self.progress.d.next = Progress::Issuing;
+                    self.issue_init.d.next = self.operation.val() == self.opcode.init.val();
+                    self.issue_swap_all.d.next = self.operation.val() == self.opcode.swap_all.val();
+                }
+            }
+            Progress::Issuing => self.progress.d.next = Progress::Finishing,
+            Progress::Finishing => {
+                if self.quiet.val() {
+                    self.progress.d.next = Progress::Ready;
+                }
+            }
+        }
+
+        self.in_sequence.next =
+            self.access.val().data.get_bits::<8>(self.at.sequence.val().index())
+                == self.last.q.val().get_bits::<8>(self.at.sequence.val().index()) + 1;
+        self.asks_reset.next = self.access.val().data.get_bits::<8>(self.at.opcode.val().index())
+            == self.opcode.reset.val();
+        self.clearing.d.next = self.reset.val();
+        self.value.next = self.staged_init.value.val() | self.staged_mode.value.val();
+        if self.access.val().address == self.map.settings.val() {
+            self.value.next = self.applied.q.val();
+        }
+        if self.access.val().address == self.map.command.val() {
+            self.value.next = self.last.q.val() | self.map.key.val();
+            if self.access.val().keyed
+                && self.in_sequence.val()
+                && (self.asks_reset.val() || !self.pending.val())
+            {
+                self.last.d.next = self.access.val().data & !self.map.key_mask.val();
+                self.progress.d.next = Progress::Taken;
+                self.clearing.d.next = self.reset.val() || self.asks_reset.val();
+            }
+        }
+
+        if self.clearing.q.val() {
+            self.progress.d.next = Progress::Ready;
+            self.applied.d.next = 0.into();
+            self.issue_init.d.next = false;
+            self.issue_swap_all.d.next = false;
+        }
+        if self.reset.val() {
+            self.last.d.next = 0.into();
+        }
+    }
+}

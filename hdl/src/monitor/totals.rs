@@ -1,0 +1,153 @@
+//! The four totals of the counting law.
+
+use hsc_regmap::reg::{self, snapshot};
+use hsc_regmap::{Build, code};
+use rust_hdl::prelude::*;
+
+use super::page::Access;
+use crate::constants;
+use crate::parts::Parameter;
+use crate::register_bus::ADDRESS_BITS;
+
+const HIGH_BITS: usize = code::TOTAL_BITS as usize - 32;
+
+/// A total, and its copy that the host reads.
+#[derive(LogicBlock, Default)]
+struct Total {
+    clock: Signal<In, Clock>,
+    reset: Signal<In, Bit>,
+    /// Is in the total two clocks later.
+    add: Signal<In, Bits<16>>,
+    copy: Signal<In, Bit>,
+    address: Signal<In, Bits<ADDRESS_BITS>>,
+    value: Signal<Out, Bits<32>>,
+
+    step: DFF<Bits<16>>,
+    low: DFF<Bits<32>>,
+    high: DFF<Bits<HIGH_BITS>>,
+    copied_low: DFF<Bits<32>>,
+    copied_high: DFF<Bits<HIGH_BITS>>,
+    sum: Signal<Local, Bits<32>>,
+    low_address: Parameter<Bits<ADDRESS_BITS>>,
+    start_low: Parameter<Bits<32>>,
+    start_high: Parameter<Bits<HIGH_BITS>>,
+}
+
+impl Total {
+    fn new(offset: u32, start: u64) -> Self {
+        Self {
+            low_address: Parameter::new(offset / 4),
+            start_low: Parameter::new(start as u32),
+            start_high: Parameter::new((start >> 32) & ((1 << HIGH_BITS) - 1)),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Total {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, step, low, high, copied_low, copied_high);
+        self.step.d.next = self.add.val();
+        self.sum.next = self.low.q.val() + bit_cast::<32, 16>(self.step.q.val());
+        self.low.d.next = self.sum.val();
+        if self.low.q.val().get_bit(31) && !self.sum.val().get_bit(31) {
+            self.high.d.next = self.high.q.val() + 1;
+        }
+        if self.copy.val() {
+            self.copied_low.d.next = self.low.q.val();
+            self.copied_high.d.next = self.high.q.val();
+        }
+
+        self.value.next = 0.into();
+        if self.address.val() == self.low_address.val() {
+            self.value.next = self.copied_low.q.val();
+        } else if self.address.val() == self.low_address.val() + 1 {
+            self.value.next = bit_cast::<32, HIGH_BITS>(self.copied_high.q.val());
+        }
+
+        if self.reset.val() {
+            self.step.d.next = 0.into();
+            self.low.d.next = self.start_low.val();
+            self.high.d.next = self.start_high.val();
+            self.copied_low.d.next = 0.into();
+            self.copied_high.d.next = 0.into();
+        }
+    }
+}
+
+constants! {
+    struct Map {
+        snapshot: 15 = snapshot::OFFSET / 4,
+        key: 32 = snapshot::KEY.put(code::KEY),
+        sequence_at: 5 = snapshot::SEQUENCE.lsb,
+    }
+}
+
+/// Adds each event to `seen` and to one other total in the same clock, and copies all four in the
+/// same clock, so every snapshot keeps the law.
+#[derive(LogicBlock, Default)]
+pub struct Totals {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub counted: Signal<In, Bit>,
+    pub filtered: Signal<In, Bit>,
+    pub lost: Signal<In, Bits<16>>,
+    pub access: Signal<In, Access>,
+    pub value: Signal<Out, Bits<32>>,
+
+    sequence: DFF<Bits<8>>,
+    /// Seen, counted, filtered and lost.
+    total: [Total; 4],
+    asked: Signal<Local, Bits<8>>,
+    copy: Signal<Local, Bit>,
+    none: Parameter<Bits<16>>,
+    map: Map,
+}
+
+impl Totals {
+    pub fn new(build: &Build) -> Self {
+        let total = [
+            Total::new(reg::seen::OFFSET, build.totals_start),
+            Total::new(reg::counted::OFFSET, build.totals_start),
+            Total::new(reg::filtered::OFFSET, 0),
+            Total::new(reg::lost::OFFSET, 0),
+        ];
+        Self { total, ..Self::default() }
+    }
+}
+
+impl Logic for Totals {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, sequence);
+        self.asked.next = self.access.val().data.get_bits::<8>(self.map.sequence_at.val().index());
+        self.copy.next = false;
+        self.value.next = 0.into();
+        if self.access.val().address == self.map.snapshot.val() {
+            self.value.next = self.map.key.val()
+                | (bit_cast::<32, 8>(self.sequence.q.val()) << self.map.sequence_at.val());
+            if self.access.val().keyed {
+                self.copy.next = self.asked.val() != self.sequence.q.val();
+                self.sequence.d.next = self.asked.val();
+            }
+        }
+
+        // A core counts or filters an event, never both in one clock.
+        self.total[0].add.next = self.lost.val() + (self.counted.val() || self.filtered.val());
+        self.total[1].add.next = self.none.val().replace_bit(0, self.counted.val());
+        self.total[2].add.next = self.none.val().replace_bit(0, self.filtered.val());
+        self.total[3].add.next = self.lost.val();
+        for i in 0..4 {
+            self.total[i].clock.next = self.clock.val();
+            self.total[i].reset.next = self.reset.val();
+            self.total[i].copy.next = self.copy.val();
+            self.total[i].address.next = self.access.val().address;
+            self.value.next = self.value.val() | self.total[i].value.val();
+        }
+
+        if self.reset.val() {
+            self.sequence.d.next = 0.into();
+        }
+    }
+}

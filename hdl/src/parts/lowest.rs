@@ -1,0 +1,26 @@
+//! A priority chain.
+
+use rust_hdl::prelude::*;
+
+/// Keeps the lowest high bit of `all`. Combinational.
+#[derive(LogicBlock, Default)]
+#[allow(missing_docs)]
+pub struct Lowest<const N: usize> {
+    pub all: Signal<In, Bits<N>>,
+    pub first: Signal<Out, Bits<N>>,
+    /// High from the lowest high bit upwards.
+    above: Signal<Local, Bits<N>>,
+}
+
+impl<const N: usize> Logic for Lowest<N> {
+    // Gates, not `all & -all`: a synthesiser cannot merge a carry chain with the logic around it.
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.above.next = self.all.val() | (self.all.val() << 1);
+        self.above.next = self.above.val() | (self.above.val() << 2);
+        self.above.next = self.above.val() | (self.above.val() << 4);
+        self.above.next = self.above.val() | (self.above.val() << 8);
+        self.above.next = self.above.val() | (self.above.val() << 16);
+        self.first.next = self.all.val() & !(self.above.val() << 1);
+    }
+}
