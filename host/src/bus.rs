@@ -25,3 +25,23 @@ impl BusError {
         Self(Box::new(cause))
     }
 }
+
+impl<B: Bus + ?Sized> Bus for Box<B> {
+    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
+        (**self).read(offset, words)
+    }
+
+    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
+        (**self).write(offset, words)
+    }
+}
+
+impl<B: Bus + ?Sized> Bus for &mut B {
+    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
+        (**self).read(offset, words)
+    }
+
+    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
+        (**self).write(offset, words)
+    }
+}

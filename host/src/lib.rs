@@ -1,5 +1,43 @@
-//! The driver.
+//! The host's side of an HSC memory monitor: events, records and the driver.
+//!
+//! One [`Driver`] serves every simulator and every link, through the [`Bus`] trait. [`replay`]
+//! sends a trace through a monitor that also takes events from the host.
+//!
+//! ```
+//! use hsc_host::{InitWord, Record};
+//! use hsc_regmap::Profile;
+//!
+//! let init = InitWord::new(true, 1023, "read+write".parse()?)?;
+//! assert_eq!(init.pack(), 0x1fff);
+//!
+//! let record = Record::unpack(&[0x0207_0002, 0x400], &Profile::CLASSIC)?;
+//! let range = record.as_dynamic().expect("FRL_dyn's tag");
+//! assert_eq!((range.dst, range.base.to_bytes().get(), range.count), (1, 0x1000, 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod address;
 mod bus;
+mod driver;
+mod dump;
+mod event;
+mod record;
+mod replay;
+mod settings;
+mod sink;
+#[doc(hidden)]
+pub mod text;
+mod totals;
+mod transaction;
 
+pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};
+pub use driver::{Capabilities, Driver, DriverError, Interrupts, Status};
+pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
+pub use event::{Event, EventSink, Misfit};
+pub use record::{DynamicRecord, Kind, Reason, Record, RecordError};
+pub use replay::{Batch, EventList, EventSource, ReplayError, replay};
+pub use settings::{InitWord, MaxrangeError, Settings, Window};
+pub use sink::{RecordSink, SinkError};
+pub use totals::Totals;
+pub use transaction::{TransactionType, TypeError, TypeMask};

@@ -1,0 +1,96 @@
+//! How driving a monitor fails.
+
+use hsc_regmap::code::{IDENTITY, VERSION};
+
+use crate::{BusError, RecordError, SinkError, Totals};
+
+/// Why a [`Driver`](crate::Driver) call failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DriverError {
+    /// The link failed.
+    #[error(transparent)]
+    Bus(#[from] BusError),
+    /// The caller's sink refused records. They are still in the ring.
+    #[error(transparent)]
+    Sink(#[from] SinkError),
+    /// A register read as all ones.
+    #[error(
+        "register `{register}` reads 0xffffffff: the device is absent, removed or not enabled; \
+         check its power and its address"
+    )]
+    Absent {
+        /// The register's name.
+        register: &'static str,
+    },
+    /// The device is something else.
+    #[error(
+        "the device's identity is {0:#010x}, not an HSC monitor's {IDENTITY:#010x}: check its \
+         address and its bitstream"
+    )]
+    Identity(u32),
+    /// The device has another register map.
+    #[error(
+        "the device's register map has version {0}, and this driver knows {VERSION}: update the older of the two"
+    )]
+    Version(u32),
+    /// The device describes itself in a way that this driver cannot serve.
+    #[error(
+        "this driver knows no monitor with capability {capability:#010x} and geometry {geometry:#010x}: update it"
+    )]
+    Unsupported {
+        /// The `capability` register.
+        capability: u32,
+        /// The `geometry` register.
+        geometry: u32,
+    },
+    /// Anchored windows were asked of a pipeline.
+    #[error("profile {0} cannot anchor its windows: use aligned windows, or profile classic")]
+    CannotAnchor(&'static str),
+    /// A write never took effect.
+    #[error(
+        "register `{register}` reads {read:#010x} after repeated writes of {written:#010x}: check the link"
+    )]
+    WriteIgnored {
+        /// The register's name.
+        register: &'static str,
+        /// What was written.
+        written: u32,
+        /// What it read at last.
+        read: u32,
+    },
+    /// A register holds what it cannot hold.
+    #[error(
+        "register `{register}` reads {read:#010x}, which cannot be: check the link, and that nothing else drives or resets the device"
+    )]
+    Implausible {
+        /// The register's name.
+        register: &'static str,
+        /// What it read.
+        read: u32,
+    },
+    /// The monitor did not get on.
+    #[error("the monitor did not {task} within {polls} polls: check its clock and its reset")]
+    Timeout {
+        /// What the driver waited for.
+        task: &'static str,
+        /// How often it looked.
+        polls: u64,
+    },
+    /// Live entries cannot be read under traffic.
+    #[error(
+        "the monitor is never idle for long enough to read its entries: disable it and drain it first"
+    )]
+    Busy,
+    /// The ring or a live entry holds something that is no record.
+    #[error("the record at offset {offset:#x} of the device is bad: {cause}")]
+    Record {
+        /// Its byte offset in the register map.
+        offset: u32,
+        /// What is wrong.
+        cause: RecordError,
+    },
+    /// A snapshot breaks the counting law.
+    #[error("the monitor's totals do not add up ({0}): check the link")]
+    Law(Totals),
+}

@@ -1,0 +1,264 @@
+//! The one driver for every simulator and every board.
+
+mod error;
+mod link;
+mod patience;
+mod ring;
+mod state;
+
+use std::time::Duration;
+
+use hsc_regmap::code::{KEY, opcode};
+use hsc_regmap::reg::{self, command, interrupt_enable, settings, snapshot};
+
+pub use error::DriverError;
+use patience::Patience;
+use ring::RingReader;
+pub use state::{Capabilities, Interrupts, Status};
+
+use crate::{Bus, Event, EventSink, Record, RecordSink, Settings, Totals, Window, totals};
+
+/// Drives one monitor.
+///
+/// Every write is read back and repeated if it was dropped, and every wait is bounded. Calls that
+/// wait for the monitor take a sink, because it cannot get on while its ring is full.
+#[derive(Debug)]
+pub struct Driver<B> {
+    bus: B,
+    capabilities: Capabilities,
+    ring: RingReader,
+    timeout: Duration,
+}
+
+impl<B: Bus> Driver<B> {
+    /// Identifies the device and learns its sizes. It writes nothing, and a monitor that is
+    /// running goes on.
+    pub fn probe(mut bus: B) -> Result<Self, DriverError> {
+        let capabilities = Capabilities::read(&mut bus)?;
+        let ring = RingReader::resume(&mut bus)?;
+        Ok(Self { bus, capabilities, ring, timeout: Duration::from_secs(1) })
+    }
+
+    /// What the monitor was built with.
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.capabilities
+    }
+
+    /// The link to the monitor.
+    pub fn bus_mut(&mut self) -> &mut B {
+        &mut self.bus
+    }
+
+    /// Gives the link back, and leaves the monitor as it is.
+    pub fn into_bus(self) -> B {
+        self.bus
+    }
+
+    /// Sets how long a wait lasts at least before it fails. The default is a second.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.timeout = timeout;
+    }
+
+    /// Disables the monitor and discards its entries, totals and unread records.
+    pub fn reset(&mut self) -> Result<(), DriverError> {
+        self.issue(opcode::RESET)?;
+        self.ring = RingReader::default();
+        let mut patience = self.patience("finish its reset");
+        while self.status()?.command_pending {
+            patience.spend()?;
+        }
+        Ok(())
+    }
+
+    /// Applies new settings. What was counted under the old ones goes to `sink` first.
+    pub fn configure(
+        &mut self,
+        settings: Settings,
+        sink: &mut dyn RecordSink,
+    ) -> Result<(), DriverError> {
+        if settings.window == Window::Anchored && !self.capabilities.can_anchor {
+            return Err(DriverError::CannotAnchor(self.capabilities.profile.name));
+        }
+        self.disable(sink)?;
+        self.flush(sink)?;
+        // Records of the new settings stay in the ring, apart from those of the old.
+        self.apply(settings, None)
+    }
+
+    /// Stops counting. Entries and totals stay, so a [`flush`](Self::flush) can follow.
+    pub fn disable(&mut self, sink: &mut dyn RecordSink) -> Result<(), DriverError> {
+        self.settle(Some(sink))?;
+        let present = self.settings()?;
+        if !present.init.enable() {
+            return Ok(());
+        }
+        self.apply(Settings { init: present.init.with_enable(false), ..present }, Some(sink))
+    }
+
+    /// Swaps every entry out. Afterwards `sink` has every event that was counted before the call.
+    pub fn flush(&mut self, sink: &mut dyn RecordSink) -> Result<(), DriverError> {
+        self.settle(Some(sink))?;
+        self.issue(opcode::SWAP_ALL)?;
+        self.settle(Some(sink))?;
+        self.drain(sink).map(drop)
+    }
+
+    /// Gives `sink` the records that are in the ring now, frees them, and returns their number.
+    pub fn drain(&mut self, sink: &mut dyn RecordSink) -> Result<usize, DriverError> {
+        self.ring.drain(&mut self.bus, &self.capabilities, sink)
+    }
+
+    /// The four totals, all from one clock, and checked against the counting law.
+    pub fn totals(&mut self) -> Result<Totals, DriverError> {
+        let last = snapshot::SEQUENCE.get(link::read(&mut self.bus, &snapshot::REGISTER)?);
+        let word = snapshot::KEY.put(KEY) | snapshot::SEQUENCE.put(last + 1);
+        link::write(&mut self.bus, &snapshot::REGISTER, word)?;
+        let totals = Totals {
+            seen: self.total(&reg::seen::REGISTER)?,
+            counted: self.total(&reg::counted::REGISTER)?,
+            filtered: self.total(&reg::filtered::REGISTER)?,
+            lost: self.total(&reg::lost::REGISTER)?,
+        };
+        if totals.is_balanced() { Ok(totals) } else { Err(DriverError::Law(totals)) }
+    }
+
+    /// The records that a flush would write now, in slot order. The entries stay.
+    ///
+    /// They can be read only while the monitor is idle: under traffic, or behind a full ring, the
+    /// call fails with [`DriverError::Busy`].
+    pub fn live_entries(&mut self) -> Result<Vec<Record>, DriverError> {
+        let profile = self.capabilities.profile;
+        let stride = reg::LIVE_STRIDE as usize;
+        let mut words = vec![0; profile.entries * stride];
+        self.read_while_idle(reg::live::OFFSET, &mut words)?;
+        let offsets = (reg::live::OFFSET..).step_by(4 * stride);
+        (words.chunks_exact(stride).zip(offsets))
+            .filter(|(slot, _)| slot.iter().any(|&word| word != 0))
+            .map(|(slot, offset)| {
+                Record::unpack(&slot[..profile.record.words], &profile)
+                    .map_err(|cause| DriverError::Record { offset, cause })
+            })
+            .collect()
+    }
+
+    /// The settings that the monitor last took.
+    pub fn settings(&mut self) -> Result<Settings, DriverError> {
+        let word = link::read(&mut self.bus, &settings::REGISTER)?;
+        Ok(Settings::unpack(settings::INIT.get(word), settings::MODE.get(word)))
+    }
+
+    /// What the monitor is doing.
+    pub fn status(&mut self) -> Result<Status, DriverError> {
+        link::read(&mut self.bus, &reg::status::REGISTER).map(Status::unpack)
+    }
+
+    /// Raises the interrupt line while the ring holds more than `threshold` unread records, or
+    /// with `None` never.
+    pub fn set_ring_interrupt(&mut self, threshold: Option<u16>) -> Result<(), DriverError> {
+        if let Some(records) = threshold {
+            let word = reg::ring_threshold::RECORDS.put(records.into());
+            link::write(&mut self.bus, &reg::ring_threshold::REGISTER, word)?;
+        }
+        let enabled = link::read(&mut self.bus, &interrupt_enable::REGISTER)?;
+        let ring = interrupt_enable::RING;
+        let word = enabled & !ring.mask() | ring.put(threshold.is_some().into());
+        link::write(&mut self.bus, &interrupt_enable::REGISTER, word)
+    }
+
+    /// The causes of an interrupt that stand now.
+    pub fn interrupts(&mut self) -> Result<Interrupts, DriverError> {
+        link::read(&mut self.bus, &reg::interrupt_status::REGISTER).map(Interrupts::unpack)
+    }
+
+    fn patience(&self, task: &'static str) -> Patience {
+        Patience::new(task, &self.capabilities, self.timeout)
+    }
+
+    fn issue(&mut self, opcode: u32) -> Result<(), DriverError> {
+        let last = command::SEQUENCE.get(link::read(&mut self.bus, &command::REGISTER)?);
+        let word =
+            command::KEY.put(KEY) | command::OPCODE.put(opcode) | command::SEQUENCE.put(last + 1);
+        link::write(&mut self.bus, &command::REGISTER, word)
+    }
+
+    /// Waits until no command is pending, and with a sink drains the ring meanwhile.
+    fn settle(&mut self, mut sink: Option<&mut (dyn RecordSink + '_)>) -> Result<(), DriverError> {
+        // Records do not renew the patience: under sustained traffic they never stop coming.
+        let mut patience = self.patience("finish its command");
+        while self.status()?.command_pending {
+            patience.spend()?;
+            if let Some(sink) = sink.as_deref_mut() {
+                self.drain(sink)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(
+        &mut self,
+        wanted: Settings,
+        sink: Option<&mut (dyn RecordSink + '_)>,
+    ) -> Result<(), DriverError> {
+        link::write(&mut self.bus, &reg::init::REGISTER, wanted.init.pack())?;
+        link::write(&mut self.bus, &reg::mode::REGISTER, wanted.mode())?;
+        self.issue(opcode::INIT)?;
+        self.settle(sink)?;
+        let read = link::read(&mut self.bus, &settings::REGISTER)?;
+        if Settings::unpack(settings::INIT.get(read), settings::MODE.get(read)) != wanted {
+            return Err(DriverError::Implausible { register: settings::REGISTER.name, read });
+        }
+        Ok(())
+    }
+
+    fn total(&mut self, register: &hsc_regmap::Register) -> Result<u64, DriverError> {
+        let mut words = [0; 2];
+        self.bus.read(register.offset, &mut words)?;
+        let [low, high] = words;
+        match u64::from(high) << u32::BITS | u64::from(low) {
+            total @ ..=totals::MOST => Ok(total),
+            _ if high == u32::MAX => Err(DriverError::Absent { register: register.name }),
+            _ => Err(DriverError::Implausible { register: register.name, read: high }),
+        }
+    }
+
+    /// Reads words between two moments of idleness with no event counted in between.
+    fn read_while_idle(&mut self, offset: u32, words: &mut [u32]) -> Result<(), DriverError> {
+        for _ in 0..link::ATTEMPTS {
+            let mut patience = self.patience("become idle");
+            while !self.status()?.idle {
+                patience.spend().map_err(|_| DriverError::Busy)?;
+            }
+            let counted = self.totals()?.counted;
+            let idle_before = self.status()?.idle;
+            self.bus.read(offset, words)?;
+            if idle_before && self.status()?.idle && self.totals()?.counted == counted {
+                return Ok(());
+            }
+        }
+        Err(DriverError::Busy)
+    }
+}
+
+impl<B: Bus + EventSink> Driver<B> {
+    /// Gives the monitor every event, and drains its ring to `sink` whenever it takes no more.
+    pub fn feed(
+        &mut self,
+        mut events: &[Event],
+        sink: &mut dyn RecordSink,
+    ) -> Result<(), DriverError> {
+        let mut patience = self.patience("take an event");
+        while !events.is_empty() {
+            match self.bus.offer(events)? {
+                0 => patience.spend()?,
+                taken => {
+                    events = &events[taken..];
+                    patience = self.patience("take an event");
+                }
+            }
+            if !events.is_empty() {
+                self.drain(sink)?;
+            }
+        }
+        Ok(())
+    }
+}

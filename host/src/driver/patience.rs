@@ -1,0 +1,36 @@
+//! How long the driver waits.
+
+use std::time::{Duration, Instant};
+
+use crate::{Capabilities, DriverError};
+
+/// Ends a wait once it has used up both its polls and its time.
+///
+/// A simulator's clock moves only when it is polled, however slowly, and a board's moves only
+/// with time, however fast the polls are. Neither limit alone would suit both.
+pub(super) struct Patience {
+    task: &'static str,
+    polls: u64,
+    least_polls: u64,
+    timeout: Duration,
+    start: Option<Instant>,
+}
+
+impl Patience {
+    pub fn new(task: &'static str, capabilities: &Capabilities, timeout: Duration) -> Self {
+        // A poll takes a clock or more, and all that can be queued ahead fewer than this each.
+        const CLOCKS_EACH: u64 = 16;
+        let queued = u64::from(capabilities.fifo_depth) + capabilities.profile.entries as u64;
+        Self { task, polls: 0, least_polls: CLOCKS_EACH * queued, timeout, start: None }
+    }
+
+    /// Notes a poll that did not end the wait.
+    pub fn spend(&mut self) -> Result<(), DriverError> {
+        self.polls += 1;
+        let start = self.start.get_or_insert_with(Instant::now);
+        if self.polls > self.least_polls && start.elapsed() >= self.timeout {
+            return Err(DriverError::Timeout { task: self.task, polls: self.polls });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! The host's end of the ring.
+
+use hsc_regmap::code::KEY;
+use hsc_regmap::reg::{ring, ring_read, ring_write};
+
+use super::link;
+use crate::{Bus, Capabilities, DriverError, Record, RecordSink};
+
+#[derive(Debug, Default)]
+pub(super) struct RingReader {
+    /// The records that a sink has taken, modulo 65536.
+    delivered: u16,
+    /// What the device knows of that. It lags after a failed write, and no record comes twice.
+    freed: u16,
+    words: Vec<u32>,
+    records: Vec<Record>,
+}
+
+impl RingReader {
+    /// Goes on where the device's read pointer stands.
+    pub fn resume(bus: &mut impl Bus) -> Result<Self, DriverError> {
+        let pointer = ring_read::POINTER.get(link::read(bus, &ring_read::REGISTER)?) as u16;
+        Ok(Self { delivered: pointer, freed: pointer, ..Self::default() })
+    }
+
+    pub fn drain(
+        &mut self,
+        bus: &mut impl Bus,
+        capabilities: &Capabilities,
+        sink: &mut dyn RecordSink,
+    ) -> Result<usize, DriverError> {
+        let read = link::read(bus, &ring_write::REGISTER)?;
+        let written = ring_write::POINTER.get(read) as u16;
+        let waiting = u32::from(written.wrapping_sub(self.delivered));
+        if ring_write::KEY.get(read) != KEY || waiting > capabilities.ring_depth {
+            return Err(DriverError::Implausible { register: ring_write::REGISTER.name, read });
+        }
+        if waiting > 0 {
+            let first = u32::from(self.delivered) % capabilities.ring_depth;
+            let before_the_end = waiting.min(capabilities.ring_depth - first);
+            self.records.clear();
+            self.fetch(bus, capabilities, first, before_the_end)?;
+            self.fetch(bus, capabilities, 0, waiting - before_the_end)?;
+            sink.accept(&self.records)?;
+            self.delivered = written;
+        }
+        if self.freed != self.delivered {
+            let word = ring_read::KEY.put(KEY) | ring_read::POINTER.put(self.delivered.into());
+            link::write(bus, &ring_read::REGISTER, word)?;
+            self.freed = self.delivered;
+        }
+        Ok(waiting as usize)
+    }
+
+    fn fetch(
+        &mut self,
+        bus: &mut impl Bus,
+        Capabilities { profile, .. }: &Capabilities,
+        first: u32,
+        count: u32,
+    ) -> Result<(), DriverError> {
+        if count == 0 {
+            return Ok(());
+        }
+        let size = profile.record.words;
+        let offset_of = |slot: u32| ring::OFFSET + 4 * size as u32 * slot;
+        self.words.resize(count as usize * size, 0);
+        bus.read(offset_of(first), &mut self.words)?;
+        for (words, slot) in self.words.chunks_exact(size).zip(first..) {
+            let record = Record::unpack(words, profile)
+                .map_err(|cause| DriverError::Record { offset: offset_of(slot), cause })?;
+            self.records.push(record);
+        }
+        Ok(())
+    }
+}

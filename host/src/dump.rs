@@ -1,0 +1,156 @@
+//! Records that were copied out of a ring by other means: a debugger, a test bench, `dd`.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Read};
+
+use hsc_regmap::Profile;
+
+use crate::{Record, RecordError, text};
+
+/// A thousand times the largest ring, and little enough to hold in memory.
+const LARGEST_MIB: u64 = 64;
+
+/// Why a dump could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DumpError {
+    /// Reading failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// There is too much of it.
+    #[error("the dump is larger than {LARGEST_MIB} MiB: split it between two records")]
+    TooLarge,
+    /// Something in it is wrong.
+    #[error("{place}: {fault}")]
+    Invalid {
+        /// Where.
+        place: DumpPlace,
+        /// What.
+        fault: DumpFault,
+    },
+}
+
+/// A place in a dump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DumpPlace {
+    /// A line of hex words, counted from 1.
+    Line(usize),
+    /// An offset in a raw dump.
+    Byte(usize),
+}
+
+/// What is wrong at a place in a dump.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DumpFault {
+    /// A piece of text is no word.
+    #[error("`{0}` is not a 32-bit hex word: give up to eight digits each, low word first")]
+    NotAWord(String),
+    /// A raw dump ends inside a word.
+    #[error("the dump ends inside a 32-bit word: it is cut off, or is not a dump of records")]
+    PartialWord,
+    /// Some words are no record.
+    #[error("{}: {cause}", show(words))]
+    NotARecord {
+        /// The words.
+        words: Vec<u32>,
+        /// Why not.
+        cause: RecordError,
+    },
+}
+
+/// Reads every record of a dump: hex words, or raw little-endian words, told apart by content.
+///
+/// Hex words stand between spaces, commas or semicolons, with or without `0x`. `#` and `//` start
+/// a comment.
+pub fn read_dump(input: impl Read, profile: &Profile) -> Result<Vec<Record>, DumpError> {
+    let largest = LARGEST_MIB << 20;
+    let mut bytes = Vec::new();
+    if input.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
+        return Err(DumpError::TooLarge);
+    }
+    match as_text(&bytes) {
+        Some(text) => assemble(hex_words(&text), profile),
+        None => assemble(raw_words(&bytes), profile),
+    }
+}
+
+type PlacedWord = (DumpPlace, Result<u32, DumpFault>);
+
+/// The dump as text, unless it holds bytes that no editor writes.
+fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        // A raw record's count can look like a byte-order mark, but its other words are no ASCII.
+        let plausible = odd.is_empty() && units.iter().take(3).all(|&unit| unit < 0x80);
+        String::from_utf16(&units).ok().filter(|_| plausible).map(Cow::Owned)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ => Cow::Borrowed(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')),
+    };
+    text.chars().all(|c| !c.is_control() || matches!(c, '\t' | '\n' | '\r')).then_some(text)
+}
+
+fn hex_words(text: &str) -> impl Iterator<Item = PlacedWord> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.zip(1..).flat_map(|(line, number)| {
+        let code =
+            ["#", "//"].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(""));
+        code.split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+            .filter(|token| !token.is_empty())
+            .map(move |token| (DumpPlace::Line(number), hex_word(token)))
+    })
+}
+
+fn hex_word(token: &str) -> Result<u32, DumpFault> {
+    // A zero-padded 64-bit number would fit a word, and shift every word after it.
+    let digits = token.rsplit(['x', 'X']).next().map_or(0, str::len);
+    match text::hex(token.as_bytes()) {
+        Some(word) if digits <= 8 => Ok(word as u32),
+        _ => Err(DumpFault::NotAWord(text::excerpt(token.as_bytes()))),
+    }
+}
+
+fn raw_words(bytes: &[u8]) -> impl Iterator<Item = PlacedWord> {
+    bytes.chunks(4).enumerate().map(|(index, chunk)| {
+        let word = chunk.try_into().map(u32::from_le_bytes).map_err(|_| DumpFault::PartialWord);
+        (DumpPlace::Byte(4 * index), word)
+    })
+}
+
+fn assemble(
+    words: impl Iterator<Item = PlacedWord>,
+    profile: &Profile,
+) -> Result<Vec<Record>, DumpError> {
+    let mut words = words.peekable();
+    let mut records = Vec::new();
+    while let Some(&(place, _)) = words.peek() {
+        let group = words
+            .by_ref()
+            .take(profile.record.words)
+            .map(|(place, word)| word.map_err(|fault| DumpError::Invalid { place, fault }))
+            .collect::<Result<Vec<_>, _>>()?;
+        records.push(Record::unpack(&group, profile).map_err(|cause| DumpError::Invalid {
+            place,
+            fault: DumpFault::NotARecord { words: group, cause },
+        })?);
+    }
+    Ok(records)
+}
+
+fn show(words: &[u32]) -> String {
+    words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(" ")
+}
+
+impl fmt::Display for DumpPlace {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(formatter, "line {line}"),
+            Self::Byte(offset) => write!(formatter, "byte {offset}"),
+        }
+    }
+}

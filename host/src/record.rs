@@ -1,0 +1,202 @@
+//! What a monitor writes to its ring.
+
+use hsc_regmap::Profile;
+use hsc_regmap::code::{kind, reason, tag};
+use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
+
+use crate::{Event, Misfit, TransactionType, WordAddress};
+
+/// One record of the ring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Record {
+    /// An entry that FRL_dyn swapped out.
+    Dynamic(DynamicRecord),
+}
+
+/// How often one source touched one range of one destination while the range held an entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DynamicRecord {
+    /// Who made the accesses.
+    pub src: u16,
+    /// Whose memory they went to.
+    pub dst: u16,
+    /// The range's first word.
+    pub base: WordAddress,
+    /// The number of events.
+    pub count: u16,
+    /// What the events did.
+    pub kind: Kind,
+    /// Why the entry was swapped out.
+    pub reason: Reason,
+}
+
+/// What a record's events did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// They had no operation, or the monitor was not split.
+    Unknown = kind::UNKNOWN as isize,
+    /// Reads and instruction fetches.
+    Read = kind::READ as isize,
+    /// Writes and moves.
+    Write = kind::WRITE as isize,
+    /// Locks.
+    Lock = kind::LOCK as isize,
+}
+
+/// Why a record was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    /// Its slot was needed for another range.
+    Evicted = reason::EVICTED as isize,
+    /// Its count reached 65535.
+    Overflow = reason::OVERFLOW as isize,
+    /// The host asked for it.
+    Flushed = reason::FLUSHED as isize,
+}
+
+/// Why some words are not a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// There are too few or too many words.
+    #[error("a record has {expected} words, not {found}: is it cut off, or of another profile?")]
+    Length {
+        /// The profile's record size.
+        expected: usize,
+        /// The words given.
+        found: usize,
+    },
+    /// Every bit is zero.
+    #[error("all zeros is unwritten RAM, not a record: read only up to the ring's write pointer")]
+    AllZeros,
+    /// Every bit is one.
+    #[error("all ones is what a removed card reads as, not a record: check the device")]
+    AllOnes,
+    /// The tag is not FRL_dyn's.
+    #[error("tag {0} does not mark a record of FRL_dyn: check the profile and the word order")]
+    Tag(u32),
+    /// The reason is zero.
+    #[error("reason 0 is invalid: check the profile, and that the low word comes first")]
+    NoReason,
+    /// Bits are set that the profile leaves zero.
+    #[error(
+        "bit {bit} is set, but is zero in every record of profile {profile}: check the profile"
+    )]
+    StrayBit {
+        /// The lowest such bit.
+        bit: u32,
+        /// The profile's name.
+        profile: &'static str,
+    },
+}
+
+impl Record {
+    /// Reads one record from its words, low word first.
+    #[inline]
+    pub fn unpack(words: &[u32], profile: &Profile) -> Result<Self, RecordError> {
+        let expected = profile.record.words;
+        if words.len() != expected {
+            return Err(RecordError::Length { expected, found: words.len() });
+        }
+        let bits = words.iter().rev().fold(0, |bits, &word| bits << u32::BITS | u128::from(word));
+        match TAG.extract(bits) as u32 {
+            _ if bits == 0 => Err(RecordError::AllZeros),
+            tag::DYNAMIC => DynamicRecord::from_bits(bits, profile).map(Self::Dynamic),
+            _ if words.iter().all(|&word| word == u32::MAX) => Err(RecordError::AllOnes),
+            other => Err(RecordError::Tag(other)),
+        }
+    }
+
+    /// The record's words, low word first.
+    pub fn pack(&self, profile: &Profile) -> Result<Vec<u32>, Misfit> {
+        let Self::Dynamic(record) = self;
+        Event::new(record.src, record.dst, record.base, TransactionType::default())
+            .check(profile)?;
+        let bits = record.to_bits(profile);
+        Ok((0..profile.record.words as u32)
+            .map(|word| (bits >> (word * u32::BITS)) as u32)
+            .collect())
+    }
+
+    /// The record, if FRL_dyn wrote it.
+    #[inline]
+    pub const fn as_dynamic(&self) -> Option<&DynamicRecord> {
+        match self {
+            Self::Dynamic(record) => Some(record),
+        }
+    }
+}
+
+impl DynamicRecord {
+    /// The record as one number, cut to the profile's widths.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn to_bits(&self, profile: &Profile) -> u128 {
+        let layout = &profile.record;
+        COUNT.place(self.count as u64)
+            | REASON.place(self.reason as u64)
+            | KIND.place(self.kind as u64)
+            | TAG.place(tag::DYNAMIC as u64)
+            | layout.source.place(self.src as u64)
+            | layout.destination.place(self.dst as u64)
+            | layout.base.place(self.base.get() & ((1 << profile.address_bits) - 1))
+    }
+
+    #[inline]
+    fn from_bits(bits: u128, profile: &Profile) -> Result<Self, RecordError> {
+        let layout = &profile.record;
+        let record = Self {
+            src: layout.source.extract(bits) as u16,
+            dst: layout.destination.extract(bits) as u16,
+            base: WordAddress::new(layout.base.extract(bits)),
+            count: COUNT.extract(bits) as u16,
+            kind: Kind::from_code(KIND.extract(bits) as u32),
+            reason: match REASON.extract(bits) as u32 {
+                reason::EVICTED => Reason::Evicted,
+                reason::OVERFLOW => Reason::Overflow,
+                reason::FLUSHED => Reason::Flushed,
+                _ => return Err(RecordError::NoReason),
+            },
+        };
+        match bits ^ record.to_bits(profile) {
+            0 => Ok(record),
+            stray => {
+                Err(RecordError::StrayBit { bit: stray.trailing_zeros(), profile: profile.name })
+            }
+        }
+    }
+}
+
+impl Kind {
+    #[inline]
+    pub(crate) const fn from_code(code: u32) -> Self {
+        match code {
+            kind::READ => Self::Read,
+            kind::WRITE => Self::Write,
+            kind::LOCK => Self::Lock,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Lock => "lock",
+        }
+    }
+}
+
+impl Reason {
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Evicted => "evicted",
+            Self::Overflow => "overflow",
+            Self::Flushed => "flushed",
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Sends a trace through a monitor.
+
+use std::convert::Infallible;
+use std::error::Error;
+
+use crate::{
+    Bus, Driver, DriverError, Event, EventSink, Misfit, Record, RecordSink, Settings, SinkError,
+    Totals,
+};
+
+/// A run of events, each with the line that it came from.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    events: Vec<Event>,
+    lines: Vec<u64>,
+}
+
+impl Batch {
+    /// Small enough to stay in the processor's cache between the reader and the monitor.
+    const EVENTS: usize = 4096;
+
+    /// Adds an event, even to a full batch.
+    #[inline]
+    pub fn push(&mut self, event: Event, line: u64) {
+        self.events.push(event);
+        self.lines.push(line);
+    }
+
+    /// Whether a source should stop adding.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.events.len() >= Self::EVENTS
+    }
+
+    /// The events, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Empties the batch and keeps its memory.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.lines.clear();
+    }
+}
+
+/// A trace, read a batch at a time.
+pub trait EventSource {
+    /// Why reading fails.
+    type Error: Error;
+
+    /// What messages call the trace, such as its path.
+    fn name(&self) -> &str;
+
+    /// Adds the next events to an empty batch. Adding none ends the trace.
+    fn fill(&mut self, batch: &mut Batch) -> Result<(), Self::Error>;
+}
+
+/// A trace that is already in memory. An event's line is its position, from 1.
+#[derive(Clone, Debug)]
+pub struct EventList<'a> {
+    events: &'a [Event],
+    sent: usize,
+}
+
+impl<'a> EventList<'a> {
+    /// A trace of these events.
+    pub const fn new(events: &'a [Event]) -> Self {
+        Self { events, sent: 0 }
+    }
+}
+
+impl EventSource for EventList<'_> {
+    type Error = Infallible;
+
+    fn name(&self) -> &str {
+        "event list"
+    }
+
+    fn fill(&mut self, batch: &mut Batch) -> Result<(), Infallible> {
+        for &event in self.events[self.sent..].iter().take(Batch::EVENTS) {
+            self.sent += 1;
+            batch.push(event, self.sent as u64);
+        }
+        Ok(())
+    }
+}
+
+/// Why a replay stopped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError<E> {
+    /// The trace could not be read.
+    #[error(transparent)]
+    Source(E),
+    /// An event is too wide for the monitor.
+    #[error("{trace}: line {line}: {misfit}")]
+    Misfit {
+        /// The trace's name.
+        trace: String,
+        /// The event's line.
+        line: u64,
+        /// What is too wide.
+        misfit: Misfit,
+    },
+    /// The monitor failed.
+    #[error(transparent)]
+    Driver(#[from] DriverError),
+    /// The monitor's totals disagree with what went in or what came out.
+    #[error(
+        "the monitor is faulty: it took {offered} events and recorded {recorded}, but reports {totals}"
+    )]
+    Audit {
+        /// The events that it took.
+        offered: u64,
+        /// The sum of its records' counts.
+        recorded: u64,
+        /// What it reports.
+        totals: Totals,
+    },
+}
+
+/// Resets the monitor, enables it with `settings`, sends it the whole trace, and flushes it.
+///
+/// The trace waits whenever the ring is full, so nothing is lost, and memory does not grow with
+/// its length. The totals are checked against the events sent and the records received.
+pub fn replay<B: Bus + EventSink, S: EventSource>(
+    driver: &mut Driver<B>,
+    settings: Settings,
+    source: &mut S,
+    sink: &mut dyn RecordSink,
+) -> Result<Totals, ReplayError<S::Error>> {
+    let profile = driver.capabilities().profile;
+    let mut tally = Tally { sink, recorded: 0 };
+    driver.reset()?;
+    let before = driver.totals()?;
+    driver.configure(Settings { init: settings.init.with_enable(true), ..settings }, &mut tally)?;
+
+    let mut batch = Batch::default();
+    let mut offered = 0;
+    loop {
+        batch.clear();
+        let filled = source.fill(&mut batch);
+        // Before the source's own error, so that the earliest bad line is the one reported.
+        for (event, &line) in batch.events.iter().zip(&batch.lines) {
+            if let Err(misfit) = event.check(&profile) {
+                return Err(ReplayError::Misfit { trace: source.name().to_owned(), line, misfit });
+            }
+        }
+        filled.map_err(ReplayError::Source)?;
+        if batch.events.is_empty() {
+            break;
+        }
+        driver.feed(&batch.events, &mut tally)?;
+        offered += batch.events.len() as u64;
+    }
+
+    driver.flush(&mut tally)?;
+    let totals = driver.totals()?.since(&before);
+    if totals.seen != offered || totals.counted != tally.recorded {
+        return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
+    }
+    Ok(totals)
+}
+
+/// Sums the counts of the records that pass through it.
+struct Tally<'a> {
+    sink: &'a mut dyn RecordSink,
+    recorded: u64,
+}
+
+impl RecordSink for Tally<'_> {
+    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.sink.accept(records)?;
+        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
+        self.recorded += counts.map(u64::from).sum::<u64>();
+        Ok(())
+    }
+}

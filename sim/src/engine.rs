@@ -1,0 +1,51 @@
+//! The choice between simulators.
+
+use hsc_host::{Bus, BusError, EventSink};
+use hsc_regmap::{Build, DepthError};
+
+use crate::Model;
+
+/// A simulated monitor, whichever engine runs it.
+pub trait Device: Bus + EventSink {
+    /// Ends the simulation, and completes its waveform if it writes one.
+    fn finish(&mut self) -> Result<(), BusError>;
+}
+
+impl Device for Model {
+    fn finish(&mut self) -> Result<(), BusError> {
+        Ok(())
+    }
+}
+
+/// A way to simulate a monitor. All give the same records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fast twin in software.
+    #[default]
+    Model,
+    /// The gateware, clock by clock, with every register access a PCI cycle.
+    Rtl,
+}
+
+/// Why an engine did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The monitor cannot be built.
+    #[error(transparent)]
+    Depth(#[from] DepthError),
+    /// The engine was left out of this build.
+    #[error("this build has no gateware: use the model, or build with the `gateware` feature")]
+    NoGateware,
+}
+
+impl Engine {
+    /// Starts a monitor, disabled and empty.
+    pub fn start(self, build: Build) -> Result<Box<dyn Device>, EngineError> {
+        match self {
+            Self::Model => Ok(Box::new(Model::new(build)?)),
+            Self::Rtl => Err(EngineError::NoGateware),
+        }
+    }
+}

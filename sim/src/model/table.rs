@@ -1,0 +1,151 @@
+//! FRL_dyn's entries and their order of use.
+
+use hsc_host::Kind;
+
+/// The most entries that a table can have: one bit each in a word.
+const SLOTS: usize = u32::BITS as usize;
+/// The node that closes the list of slots into a circle.
+const HEAD: usize = SLOTS;
+const BUCKET_BITS: u32 = 10;
+
+/// What must be equal, apart from the address, for an event to match an entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Owner(u64);
+
+impl Owner {
+    #[inline]
+    pub fn new(src: u16, dst: u16, kind: Kind) -> Self {
+        Self(u64::from(src) << 48 | u64::from(dst) << 32 | kind as u64)
+    }
+
+    #[inline]
+    pub fn parts(self) -> (u16, u16, Kind) {
+        let kinds = [Kind::Unknown, Kind::Read, Kind::Write, Kind::Lock];
+        ((self.0 >> 48) as u16, (self.0 >> 32) as u16, kinds[self.0 as usize % kinds.len()])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub owner: Owner,
+    pub base: u64,
+    pub count: u16,
+}
+
+/// A fully associative table with true LRU order, in which a hit and a miss both take constant
+/// time.
+#[derive(Clone, Debug)]
+pub(super) struct Table {
+    entries: [Entry; SLOTS],
+    /// A bit for each slot that the profile has.
+    fitted: u32,
+    /// A bit for each slot that holds an entry.
+    valid: u32,
+    /// For each hash of a tag, the slots that have it. Nearly always that is one slot or none.
+    buckets: [u32; 1 << BUCKET_BITS],
+    /// The valid slots as a circular list. Indexed by a byte, so that no bound needs checking.
+    older: [u8; 256],
+    newer: [u8; 256],
+}
+
+impl Table {
+    pub fn new(entries: usize) -> Self {
+        assert!((1..=SLOTS).contains(&entries), "the model holds 1 to {SLOTS} entries");
+        Self {
+            entries: [Entry::default(); SLOTS],
+            fitted: u32::MAX >> (SLOTS - entries),
+            valid: 0,
+            buckets: [0; 1 << BUCKET_BITS],
+            older: [HEAD as u8; 256],
+            newer: [HEAD as u8; 256],
+        }
+    }
+
+    /// The slot whose tag is exactly this.
+    #[inline]
+    pub fn find(&self, owner: Owner, base: u64) -> Option<usize> {
+        self.first_of(self.buckets[bucket(owner, base)], |entry| {
+            entry.base == base && entry.owner == owner
+        })
+    }
+
+    /// The lowest slot whose window holds the address.
+    #[inline]
+    pub fn find_window(&self, owner: Owner, address: u64, maxrange: u64) -> Option<usize> {
+        self.first_of(self.valid, |entry| {
+            address.wrapping_sub(entry.base) <= maxrange && entry.owner == owner
+        })
+    }
+
+    pub fn get(&self, slot: usize) -> Option<Entry> {
+        (slot < SLOTS && self.valid >> slot & 1 != 0).then(|| self.entries[slot])
+    }
+
+    pub fn lowest_valid(&self) -> Option<usize> {
+        self.first_of(self.valid, |_| true)
+    }
+
+    /// Counts an event in a slot, and returns the new count.
+    #[inline]
+    pub fn count(&mut self, slot: usize) -> u16 {
+        self.unlink(slot);
+        self.link_as_newest(slot);
+        self.entries[slot].count += 1;
+        self.entries[slot].count
+    }
+
+    /// Starts an entry in the lowest free slot, or in place of the oldest, which it returns.
+    #[inline]
+    pub fn insert(&mut self, owner: Owner, base: u64) -> Option<Entry> {
+        let evicted = (self.valid == self.fitted).then(|| self.remove(self.newer[HEAD].into()));
+        let slot = self.valid.trailing_ones() as usize;
+        self.entries[slot] = Entry { owner, base, count: 1 };
+        self.valid |= 1 << slot;
+        self.buckets[bucket(owner, base)] |= 1 << slot;
+        self.link_as_newest(slot);
+        evicted
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: usize) -> Entry {
+        let entry = self.entries[slot];
+        self.valid &= !(1 << slot);
+        self.buckets[bucket(entry.owner, entry.base)] &= !(1 << slot);
+        self.unlink(slot);
+        entry
+    }
+
+    #[inline]
+    fn first_of(&self, mut slots: u32, matches: impl Fn(&Entry) -> bool) -> Option<usize> {
+        while slots != 0 {
+            let slot = slots.trailing_zeros() as usize;
+            if matches(&self.entries[slot]) {
+                return Some(slot);
+            }
+            slots &= slots - 1;
+        }
+        None
+    }
+
+    #[inline]
+    fn unlink(&mut self, slot: usize) {
+        let (older, newer) = (self.older[slot], self.newer[slot]);
+        self.newer[usize::from(older)] = newer;
+        self.older[usize::from(newer)] = older;
+    }
+
+    #[inline]
+    fn link_as_newest(&mut self, slot: usize) {
+        let newest = self.older[HEAD];
+        self.older[slot] = newest;
+        self.newer[slot] = HEAD as u8;
+        self.newer[usize::from(newest)] = slot as u8;
+        self.older[HEAD] = slot as u8;
+    }
+}
+
+/// Fibonacci hashing: the product's top bits depend on every bit of the tag.
+#[inline]
+fn bucket(owner: Owner, base: u64) -> usize {
+    ((base ^ owner.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - BUCKET_BITS)) as usize
+}
