@@ -1,0 +1,106 @@
+//! A copy of a design's hierarchy, which RustHDL only shows to a visitor.
+
+use hsc_hdl::parts::Ram;
+use rust_hdl::prelude::*;
+
+use crate::leaf::{self, Leaf};
+
+/// One instance of a block.
+#[derive(Default)]
+pub struct Node {
+    /// The field that holds it, with `$` before an index or after a namespace.
+    pub path: String,
+    pub logic: Verilog,
+    pub members: Vec<Member>,
+    pub children: Vec<Node>,
+}
+
+/// A signal or a constant.
+pub struct Member {
+    pub path: String,
+    pub kind: AtomKind,
+    /// Each leaf, with its present value.
+    pub leaves: Vec<(Leaf, Option<u128>)>,
+}
+
+/// How an instance is exported.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Module,
+    Register,
+    Memory,
+}
+
+impl Node {
+    pub fn of(design: &dyn Block) -> Self {
+        let mut copier = Copier { open: vec![Node::default()], namespaces: vec![Vec::new()] };
+        design.accept("", &mut copier);
+        let mut outside = copier.open.swap_remove(0);
+        outside.children.pop().unwrap_or(outside)
+    }
+
+    /// The two primitives are raw text in the syntax tree, and are known by that text.
+    pub fn form(&self) -> Form {
+        let after_width = |text: &str| text.split_once('\'').map(|(_, rest)| rest.to_owned());
+        match (&self.logic, DFF::<Bit>::default().hdl()) {
+            (Verilog::Custom(text), _) if text == Ram::MARK => Form::Memory,
+            (Verilog::Custom(text), Verilog::Custom(register))
+                if after_width(text) == after_width(&register) =>
+            {
+                Form::Register
+            }
+            _ => Form::Module,
+        }
+    }
+}
+
+struct Copier {
+    open: Vec<Node>,
+    /// For each open node, the namespaces that are open in it.
+    namespaces: Vec<Vec<String>>,
+}
+
+impl Copier {
+    fn path(&self, name: &str) -> String {
+        let outer = self.namespaces.last().into_iter().flatten().map(String::as_str);
+        outer.chain([name]).collect::<Vec<_>>().join("$")
+    }
+}
+
+impl Probe for Copier {
+    fn visit_start_scope(&mut self, name: &str, node: &dyn Block) {
+        self.open.push(Node { path: self.path(name), logic: node.hdl(), ..Node::default() });
+        self.namespaces.push(Vec::new());
+    }
+
+    fn visit_start_namespace(&mut self, name: &str, _: &dyn Block) {
+        if let Some(namespaces) = self.namespaces.last_mut() {
+            namespaces.push(name.to_owned());
+        }
+    }
+
+    fn visit_atom(&mut self, name: &str, atom: &dyn Atom) {
+        let mut types = Leaf::all(&atom.descriptor()).into_iter();
+        let mut leaves = Vec::new();
+        leaf::for_each_value(&atom.vcd(), &mut |value| {
+            leaves.extend(types.next().map(|leaf| (leaf.clone(), leaf.number(value))));
+        });
+        let member = Member { path: self.path(name), kind: atom.kind(), leaves };
+        if let Some(node) = self.open.last_mut() {
+            node.members.push(member);
+        }
+    }
+
+    fn visit_end_namespace(&mut self, _: &str, _: &dyn Block) {
+        if let Some(namespaces) = self.namespaces.last_mut() {
+            namespaces.pop();
+        }
+    }
+
+    fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
+        self.namespaces.pop();
+        if let (Some(node), Some(parent)) = (self.open.pop(), self.open.last_mut()) {
+            parent.children.push(node);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Prints modules as Verilog-2005.
+
+mod expression;
+
+use self::expression::{identifier, literal};
+use crate::ir::{Expression, Instance, Logic, Memory, MemoryPort, Module, NetId, Role, Statement};
+
+const COLUMNS: usize = 100;
+const INDENT: &str = "    ";
+
+pub fn print(modules: &[Module]) -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    let mut text = format!(
+        "// Generated from RustHDL by hsc-flow {version}. The last module is the top.\n\n\
+         `default_nettype none\n/* verilator lint_off DECLFILENAME */\n"
+    );
+    for module in modules {
+        Printer { text: &mut text, modules, module, depth: 0 }.module();
+    }
+    text + "\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire\n"
+}
+
+struct Printer<'a> {
+    text: &'a mut String,
+    modules: &'a [Module],
+    module: &'a Module,
+    depth: usize,
+}
+
+fn range(width: usize) -> String {
+    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
+}
+
+impl Printer<'_> {
+    /// Writes one line, broken at spaces if it is too long.
+    fn line(&mut self, line: &str) {
+        let mut row = INDENT.repeat(self.depth);
+        for word in line.split_inclusive(' ') {
+            if row.len() + word.trim_end().len() > COLUMNS && !row.trim().is_empty() {
+                *self.text += row.trim_end();
+                self.text.push('\n');
+                row = INDENT.repeat(self.depth + 1);
+            }
+            row += word;
+        }
+        *self.text += row.trim_end();
+        self.text.push('\n');
+    }
+
+    /// Leaves one empty line.
+    fn gap(&mut self) {
+        if !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        print(self);
+        self.depth -= 1;
+    }
+
+    fn list(&mut self, opening: &str, items: &[String]) {
+        self.gap();
+        self.line(opening);
+        for (position, item) in items.iter().enumerate() {
+            let comma = if position + 1 < items.len() { "," } else { "" };
+            self.indented(|printer| printer.line(&format!("{item}{comma}")));
+        }
+        self.line(");");
+    }
+
+    fn show(&self, expression: &Expression) -> String {
+        expression::text(expression, &self.module.nets)
+    }
+
+    fn module(&mut self) {
+        let module = self.module;
+        let ports: Vec<_> = (0..module.ports().count()).map(|net| self.declaration(net)).collect();
+        self.list(&format!("module {} (", module.name), &ports);
+        self.indented(|printer| {
+            printer.declarations(ports.len());
+            module.logic.iter().for_each(|logic| printer.logic(logic));
+            for process in &module.processes {
+                let opening = format!("always @(posedge {})", printer.show(&process.clock));
+                printer.process(&opening, &process.body, "<=");
+            }
+            module.memories.iter().for_each(|memory| printer.memory(memory));
+            module.instances.iter().for_each(|instance| printer.instance(instance));
+            printer.sink();
+        });
+        self.text.truncate(self.text.trim_end().len() + 1);
+        self.line("endmodule");
+    }
+
+    fn declaration(&self, id: NetId) -> String {
+        let net = &self.module.nets[id];
+        let drives = |logic: &Logic| matches!(logic, Logic::Process(net, _) if *net == id);
+        let kind = if self.module.logic.iter().any(drives) { "reg " } else { "wire" };
+        let name = format!("{}{}", range(net.width), identifier(&net.name));
+        match net.role {
+            Role::Input => format!("input  {kind} {name}"),
+            Role::Output => format!("output {kind} {name}"),
+            Role::Wire => format!("{kind} {name}"),
+            Role::Register => format!("reg  {name} = {}", literal(net.width, 0)),
+        }
+    }
+
+    fn declarations(&mut self, ports: usize) {
+        for constant in &self.module.constants {
+            let (range, value) = (range(constant.width), literal(constant.width, constant.value));
+            self.line(&format!("localparam {range}{} = {value};", constant.name));
+        }
+        let nets = &self.module.nets;
+        for role in [Role::Register, Role::Wire] {
+            self.gap();
+            let mut group: Vec<_> =
+                (ports..nets.len()).filter(|&id| nets[id].role == role).collect();
+            if role == Role::Wire {
+                group.sort_by_key(|&id| &nets[id].name);
+            }
+            group.into_iter().for_each(|id| self.line(&format!("{};", self.declaration(id))));
+        }
+        self.gap();
+    }
+
+    fn logic(&mut self, logic: &Logic) {
+        match logic {
+            Logic::Continuous(net, value) => {
+                let name = identifier(&self.module.nets[*net].name);
+                self.line(&format!("assign {name} = {};", self.show(value)));
+            }
+            Logic::Process(_, body) => self.process("always @*", body, "="),
+        }
+    }
+
+    fn process(&mut self, opening: &str, body: &[Statement], becomes: &str) {
+        self.gap();
+        self.line(&format!("{opening} begin"));
+        self.body(body, becomes);
+        self.line("end");
+        self.gap();
+    }
+
+    fn body(&mut self, body: &[Statement], becomes: &str) {
+        self.indented(|printer| body.iter().for_each(|inner| printer.statement(inner, becomes)));
+    }
+
+    fn statement(&mut self, statement: &Statement, becomes: &str) {
+        match statement {
+            Statement::Assign { target, value } => {
+                self.line(&format!("{} {becomes} {};", self.show(target), self.show(value)));
+            }
+            Statement::If { .. } => self.conditional(statement, becomes),
+            Statement::Case { selector, arms } => {
+                self.line(&format!("case ({})", self.show(selector)));
+                self.indented(|printer| {
+                    for (position, (label, body)) in arms.iter().enumerate() {
+                        let label = match label.as_ref().map(|label| printer.show(label)) {
+                            Some(label) if position + 1 < arms.len() => format!("{label}:"),
+                            Some(label) => format!("default: /* {label} */"),
+                            None => "default:".to_owned(),
+                        };
+                        printer.arm(&label, body, becomes);
+                    }
+                });
+                self.line("endcase");
+            }
+        }
+    }
+
+    fn arm(&mut self, opening: &str, body: &[Statement], becomes: &str) {
+        match body {
+            [] => self.line(&format!("{opening} ;")),
+            [Statement::Assign { target, value }] => {
+                let (target, value) = (self.show(target), self.show(value));
+                self.line(&format!("{opening} {target} {becomes} {value};"));
+            }
+            _ => {
+                self.line(&format!("{opening} begin"));
+                self.body(body, becomes);
+                self.line("end");
+            }
+        }
+    }
+
+    fn conditional(&mut self, statement: &Statement, becomes: &str) {
+        let (mut rest, mut lead) = (std::slice::from_ref(statement), "");
+        while let [Statement::If { condition, then, otherwise }] = rest {
+            let opening = format!("{lead}if ({})", self.show(condition));
+            if lead.is_empty() && otherwise.is_empty() {
+                return self.arm(&opening, then, becomes);
+            }
+            self.line(&format!("{opening} begin"));
+            self.body(then, becomes);
+            (rest, lead) = (otherwise, "end else ");
+        }
+        if !rest.is_empty() {
+            self.line("end else begin");
+            self.body(rest, becomes);
+        }
+        self.line("end");
+    }
+
+    fn memory(&mut self, memory: &Memory) {
+        let Memory { name, index, depth, write, read } = memory;
+        let width = write.data.width;
+        self.gap();
+        self.line(&format!("(* no_rw_check *) reg {}{name} [0:{}];", range(width), depth - 1));
+        self.line(&format!("integer {index};"));
+        self.line(&format!("initial for ({index} = 0; {index} < {depth}; {index} = {index} + 1)"));
+        self.indented(|printer| printer.line(&format!("{name}[{index}] = {};", literal(width, 0))));
+        let word = |port: &MemoryPort| format!("{name}[{}]", self.show(&port.address));
+        let store = format!("{} <= {}", word(write), self.show(&write.data));
+        let load = format!("{} <= {}", self.show(&read.data), word(read));
+        for (port, transfer) in [(write, store), (read, load)] {
+            self.line(&format!("always @(posedge {})", self.show(&port.clock)));
+            let line = format!("if ({}) {transfer};", self.show(&port.enable));
+            self.indented(|printer| printer.line(&line));
+        }
+    }
+
+    fn instance(&mut self, instance: &Instance) {
+        let child = &self.modules[instance.module];
+        let pairs = child.ports().zip(&instance.connections);
+        let connections: Vec<_> =
+            pairs.map(|(port, net)| format!(".{}({})", port.name, self.show(net))).collect();
+        self.list(&format!("{} {} (", child.name, instance.name), &connections);
+    }
+
+    /// Linters take a net with `unused` in its name as leave to ignore what it reads.
+    fn sink(&mut self) {
+        let (name, bits) = &self.module.unused;
+        if !bits.is_empty() {
+            let bits: Vec<_> = bits.iter().map(|bits| self.show(bits)).collect();
+            self.gap();
+            self.line(&format!("wire {name} = &{{1'b0, {}}};", bits.join(", ")));
+        }
+    }
+}
