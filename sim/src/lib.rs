@@ -6,9 +6,14 @@ pub mod bench;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
 pub mod pci;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
+pub mod waves;
 
 mod engine;
 mod model;
 
 pub use engine::{Device, Engine, EngineError};
 pub use model::Model;
+#[cfg(feature = "gateware")]
+pub use waves::{Detail, Waves};

@@ -1,83 +1,116 @@
-//! A design on a test bench: its pins by name, a clock, and what watches them.
+//! A design on a test bench: its pins by name, its clocks, and what watches them.
 
+mod free_clock;
+mod icarus;
+mod pins;
+mod replay;
 mod rust_hdl;
 
-use hsc_hdl::{Design, Port};
+use std::io;
 
+use hsc_flow::Language;
+use hsc_hdl::Design;
+
+use self::free_clock::FreeClock;
+pub use self::free_clock::Source;
+pub use self::pins::{Pin, Pins};
+use self::replay::Recording;
+pub use self::replay::{CheckError, TOP_NAME};
 use self::rust_hdl::RustHdl;
+use crate::waves::Waves;
 
 /// The period of a 33 MHz PCI clock, in picoseconds.
 pub const PCI_PERIOD: u64 = 30_000;
-
-/// One of a design's ports, found once by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pin(usize);
 
 /// What computes a design's outputs.
 trait Simulator {
     /// Takes the inputs among `values`, lets the design settle, and writes the outputs back.
     fn evaluate(&mut self, values: &mut [u128]);
+
+    /// The design, to export and to look inside.
+    fn design(&self) -> &dyn Design;
 }
 
 /// A design, driven pin by pin.
 ///
 /// A clock cycle is: [`set`](Self::set) the inputs; [`settle`](Self::settle), after which
 /// [`get`](Self::get) gives what the next rising edge will sample; [`rise`](Self::rise).
+/// Each edge of any clock is one step.
 pub struct Bench {
     simulator: Box<dyn Simulator>,
-    ports: Vec<Port>,
-    values: Vec<u128>,
+    pins: Pins,
     clock: Pin,
     period: u64,
     time: u64,
+    clocks: u64,
+    free_clocks: Vec<FreeClock>,
+    recording: Option<Recording>,
+    waves: Option<Waves>,
 }
 
 impl Bench {
     /// Simulates `design` in RustHDL, with the port named `clock` running at 33 MHz.
     pub fn new(design: Box<dyn Design>, clock: &str) -> Self {
-        let mut ports = Vec::new();
-        design.describe("", &mut ports);
-        let mut bench = Self {
+        let pins = Pins::of(&*design);
+        Self {
             simulator: Box::new(RustHdl(design)),
-            values: vec![0; ports.len()],
-            ports,
-            clock: Pin(0),
+            clock: pins.pin(clock),
+            pins,
             period: PCI_PERIOD,
             time: 0,
-        };
-        bench.clock = bench.pin(clock);
-        bench
+            clocks: 0,
+            free_clocks: Vec::new(),
+            recording: None,
+            waves: None,
+        }
     }
 
-    /// The port with this name.
+    /// Runs the port named `clock` from now on, with `source` driving the pins of its domain.
     ///
-    /// # Panics
-    /// If the design has none: the bench was written for another design.
+    /// `period` is in picoseconds. Edges that coincide are taken one after another: the main
+    /// clock's first, then the others in the order that they were added.
+    pub fn add_clock(&mut self, clock: &str, period: u64, source: impl Source + 'static) {
+        self.free_clocks.push(FreeClock::new(self.pin(clock), period, self.time, source));
+    }
+
+    /// See [`Pins::pin`].
     pub fn pin(&self, name: &str) -> Pin {
-        let index = self.ports.iter().position(|port| port.name == name);
-        Pin(index.unwrap_or_else(|| panic!("the design has no port `{name}`")))
+        self.pins.pin(name)
     }
 
-    /// Drives an input from the next step on. Bits beyond its width are ignored.
+    /// See [`Pins::set`].
     pub fn set(&mut self, pin: Pin, value: impl Into<u128>) {
-        let port = &self.ports[pin.0];
-        assert!(port.is_input, "`{}` is an output", port.name);
-        self.values[pin.0] = value.into() & (u128::MAX >> (128 - port.width));
+        self.pins.set(pin, value);
     }
 
-    /// A port's value after the last step.
+    /// See [`Pins::get`].
     pub fn get(&self, pin: Pin) -> u128 {
-        self.values[pin.0]
+        self.pins.get(pin)
     }
 
-    /// Whether any bit of a port is high.
+    /// See [`Pins::is_high`].
     pub fn is_high(&self, pin: Pin) -> bool {
-        self.get(pin) != 0
+        self.pins.is_high(pin)
+    }
+
+    /// Every port, in the design's order.
+    pub fn ports(&self) -> &[hsc_hdl::Port] {
+        &self.pins.ports
+    }
+
+    /// The name of the main clock's port.
+    pub fn clock_name(&self) -> &str {
+        &self.pins.port(self.clock).name
     }
 
     /// The simulated time, in picoseconds.
     pub fn time(&self) -> u64 {
         self.time
+    }
+
+    /// The rising edges of the main clock so far.
+    pub fn clocks(&self) -> u64 {
+        self.clocks
     }
 
     /// Lowers the clock and lets the new inputs take effect.
@@ -87,6 +120,7 @@ impl Bench {
 
     /// Raises the clock. No input may have changed since [`settle`](Self::settle).
     pub fn rise(&mut self) {
+        self.clocks += u64::from(!self.is_high(self.clock));
         self.half_period(true);
     }
 
@@ -96,9 +130,62 @@ impl Bench {
         self.rise();
     }
 
+    /// Keeps every step's inputs and outputs, for [`check_export`](Self::check_export).
+    ///
+    /// # Panics
+    /// If the bench has run already: a replay starts from power-up.
+    pub fn record(&mut self) {
+        assert_eq!(self.time, 0, "a recording must start before the first step");
+        self.recording = Some(Recording::default());
+    }
+
+    /// Exports the design, replays the recorded steps in Icarus, and compares every output.
+    pub fn check_export(&self) -> Result<(), CheckError> {
+        self.check_verilog(&self.export(Language::Verilog)?)
+    }
+
+    /// The design's text, with a top named [`TOP_NAME`].
+    pub fn export(&self, language: Language) -> Result<String, hsc_flow::ExportError> {
+        hsc_flow::export(self.simulator.design(), TOP_NAME, language)
+    }
+
+    /// Like [`check_export`](Self::check_export), for any text with a top named [`TOP_NAME`].
+    pub fn check_verilog(&self, text: &str) -> Result<(), CheckError> {
+        let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
+        recording.check(&icarus::Icarus, text, self.ports())
+    }
+
+    /// Writes every step from now on to `waves`, until [`finish`](Self::finish).
+    pub fn watch(&mut self, mut waves: Waves) {
+        waves.start(self.simulator.design(), self.ports());
+        self.waves = Some(waves);
+    }
+
+    /// Ends the waveform, if there is one, and reports the first error in writing it.
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.waves.take().map_or(Ok(()), |waves| waves.finish(self.time))
+    }
+
     fn half_period(&mut self, level: bool) {
-        self.values[self.clock.0] = level.into();
-        self.simulator.evaluate(&mut self.values);
+        self.pins.set(self.clock, level);
+        self.step(self.time);
         self.time += self.period / 2;
+        while let Some(clock) = self.free_clocks.iter_mut().min_by_key(|clock| clock.next_edge())
+            && clock.next_edge() < self.time
+        {
+            let time = clock.take_edge(&mut self.pins);
+            self.step(time);
+        }
+    }
+
+    fn step(&mut self, time: u64) {
+        let values = &mut self.pins.values;
+        self.simulator.evaluate(values);
+        if let Some(recording) = &mut self.recording {
+            recording.push(time, values);
+        }
+        if let Some(waves) = &mut self.waves {
+            waves.sample(time, self.simulator.design(), values);
+        }
     }
 }

@@ -19,4 +19,8 @@ impl Simulator for RustHdl {
         assert!(settled, "the design has a logic loop");
         self.0.exchange(&mut values.iter_mut());
     }
+
+    fn design(&self) -> &dyn Design {
+        &*self.0
+    }
 }

@@ -1,6 +1,12 @@
 //! The simulated monitors and their gateware, one module a topic.
 
 #[cfg(feature = "gateware")]
+mod export_expressions;
+#[cfg(feature = "gateware")]
+mod export_gates;
+#[cfg(feature = "gateware")]
+mod export_structure;
+#[cfg(feature = "gateware")]
 mod pci_card;
 #[cfg(feature = "gateware")]
 mod pci_checker;
@@ -8,3 +14,5 @@ mod pci_checker;
 mod pci_configuration;
 #[cfg(feature = "gateware")]
 mod pci_memory;
+#[cfg(feature = "gateware")]
+mod waves;

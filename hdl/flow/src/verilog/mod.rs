@@ -61,7 +61,6 @@ impl Printer<'_> {
     }
 
     fn list(&mut self, opening: &str, items: &[String]) {
-        self.gap();
         self.line(opening);
         for (position, item) in items.iter().enumerate() {
             let comma = if position + 1 < items.len() { "," } else { "" };
@@ -77,7 +76,16 @@ impl Printer<'_> {
     fn module(&mut self) {
         let module = self.module;
         let ports: Vec<_> = (0..module.ports().count()).map(|net| self.declaration(net)).collect();
+        // Verilator warns of a top's port that is named as a word of C++ is, such as `interrupt`.
+        let is_top = self.modules.last().is_some_and(|top| top.name == module.name);
+        self.gap();
+        if is_top {
+            self.line("/* verilator lint_off SYMRSVDWORD */");
+        }
         self.list(&format!("module {} (", module.name), &ports);
+        if is_top {
+            self.line("/* verilator lint_on SYMRSVDWORD */");
+        }
         self.indented(|printer| {
             printer.declarations(ports.len());
             module.logic.iter().for_each(|logic| printer.logic(logic));
@@ -225,6 +233,7 @@ impl Printer<'_> {
         let pairs = child.ports().zip(&instance.connections);
         let connections: Vec<_> =
             pairs.map(|(port, net)| format!(".{}({})", port.name, self.show(net))).collect();
+        self.gap();
         self.list(&format!("{} {} (", child.name, instance.name), &connections);
     }
 
