@@ -12,8 +12,15 @@ pub mod waves;
 
 mod engine;
 mod model;
+#[cfg(feature = "gateware")]
+mod rtl;
 
 pub use engine::{Device, Engine, EngineError};
 pub use model::Model;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
+pub use rtl::EventPins;
+#[cfg(feature = "gateware")]
+pub use rtl::RtlDevice;
 #[cfg(feature = "gateware")]
 pub use waves::{Detail, Waves};

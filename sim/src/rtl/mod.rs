@@ -1,0 +1,138 @@
+//! The gateware as a device: the driver's every access is a PCI cycle.
+
+mod source;
+
+use hsc_hdl::PciIds;
+use hsc_host::{Bus, BusError, Event, EventSink};
+use hsc_regmap::{Build, Profile};
+
+pub use self::source::EventPins;
+use crate::bench::{Bench, Pin};
+use crate::pci::{Harness, Master, PciError};
+use crate::{Device, Waves};
+
+/// Where enumeration puts the BAR.
+const BASE: u32 = 0xd000_0000;
+
+/// A FIFO that stays full for longer than an event takes is waiting for the ring.
+const PATIENCE: u32 = 8;
+
+/// One event, or none, for each clock.
+type Traffic = Box<dyn Iterator<Item = Option<Event>>>;
+
+/// A whole monitor in RustHDL, on a PCI bus with a master and a protocol checker.
+pub struct RtlDevice {
+    card: Card,
+    master: Master,
+    profile: Profile,
+}
+
+struct Card {
+    bench: Bench,
+    events: EventPins,
+    room: Pin,
+    /// The event for the next clock. It goes before the traffic's.
+    next: Option<Event>,
+    traffic: Traffic,
+}
+
+impl Harness for Card {
+    fn bench(&mut self) -> &mut Bench {
+        &mut self.bench
+    }
+
+    fn before_settle(&mut self) {
+        let event = self.next.take().or_else(|| self.traffic.next().flatten());
+        self.events.drive(&mut self.bench, event);
+    }
+}
+
+impl RtlDevice {
+    /// Builds the monitor, resets it and enumerates it. With `waves`, writes all that as VCD.
+    pub fn new(build: Build, waves: Option<Waves>) -> Result<Self, BusError> {
+        let design = hsc_hdl::monitor(build, PciIds::default()).map_err(BusError::new)?;
+        let mut bench = Bench::new(design, "clk");
+        if let Some(waves) = waves {
+            bench.watch(waves);
+        }
+        Self::on(bench, build.profile).map_err(BusError::new)
+    }
+
+    /// Resets and enumerates the monitor that is on the bench.
+    #[doc(hidden)]
+    pub fn on(bench: Bench, profile: Profile) -> Result<Self, PciError> {
+        let mut master = Master::new(&bench);
+        let (events, room) = (EventPins::find(&bench), bench.pin("ev_room"));
+        let mut card =
+            Card { bench, events, room, next: None, traffic: Box::new(std::iter::empty()) };
+        master.reset(&mut card)?;
+        master.enumerate(&mut card, BASE)?;
+        Ok(Self { card, master, profile })
+    }
+
+    /// Shows the monitor one item in every clock from now on, whether it has room or not.
+    pub fn set_traffic(&mut self, traffic: impl Iterator<Item = Option<Event>> + 'static) {
+        self.card.traffic = Box::new(traffic.fuse());
+    }
+
+    /// Lets clocks pass with the PCI bus idle.
+    pub fn idle(&mut self, clocks: u64) -> Result<(), BusError> {
+        self.master.idle(&mut self.card, clocks).map_err(BusError::new)
+    }
+
+    /// Whether INTA# is low.
+    pub fn interrupt(&self) -> bool {
+        self.master.interrupt()
+    }
+
+    /// The clocks simulated so far.
+    pub fn clocks(&self) -> u64 {
+        self.master.tally().clocks
+    }
+
+    /// The bench that holds the monitor.
+    #[doc(hidden)]
+    pub fn bench(&mut self) -> &mut Bench {
+        &mut self.card.bench
+    }
+
+    fn wait_for_room(&mut self) -> Result<bool, BusError> {
+        for _ in 0..PATIENCE {
+            if self.card.bench.is_high(self.card.room) {
+                return Ok(true);
+            }
+            self.idle(1)?;
+        }
+        Ok(false)
+    }
+}
+
+impl Bus for RtlDevice {
+    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
+        self.master.read(&mut self.card, BASE.wrapping_add(offset), words).map_err(BusError::new)
+    }
+
+    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
+        self.master.write(&mut self.card, BASE.wrapping_add(offset), words).map_err(BusError::new)
+    }
+}
+
+impl EventSink for RtlDevice {
+    fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
+        for (taken, event) in events.iter().enumerate() {
+            event.check(&self.profile).map_err(BusError::new)?;
+            if !self.wait_for_room()? {
+                return Ok(taken);
+            }
+            self.card.next = Some(*event);
+            self.idle(1)?;
+        }
+        Ok(events.len())
+    }
+}
+
+impl Device for RtlDevice {
+    fn finish(&mut self) -> Result<(), BusError> {
+        self.card.bench.finish().map_err(BusError::new)
+    }
+}
