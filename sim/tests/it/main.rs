@@ -13,6 +13,8 @@ mod pci_checker;
 #[cfg(feature = "gateware")]
 mod pci_configuration;
 #[cfg(feature = "gateware")]
+mod pci_master;
+#[cfg(feature = "gateware")]
 mod pci_memory;
 #[cfg(feature = "gateware")]
 mod waves;
