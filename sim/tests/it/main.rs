@@ -17,4 +17,6 @@ mod pci_master;
 #[cfg(feature = "gateware")]
 mod pci_memory;
 #[cfg(feature = "gateware")]
+mod pci_waves;
+#[cfg(feature = "gateware")]
 mod waves;
