@@ -41,6 +41,17 @@ pub enum EngineError {
 }
 
 impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Model, Self::Rtl];
+
+    /// The name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Model => "model",
+            Self::Rtl => "rtl",
+        }
+    }
+
     /// Starts a monitor, disabled and empty.
     pub fn start(self, build: Build) -> Result<Box<dyn Device>, EngineError> {
         match self {

@@ -14,6 +14,8 @@ mod engine;
 mod model;
 #[cfg(feature = "gateware")]
 mod rtl;
+#[doc(hidden)]
+pub mod workload;
 
 pub use engine::{Device, Engine, EngineError};
 pub use model::Model;

@@ -1,1 +1,27 @@
-//! Trace readers and reports.
+//! From a trace file to a report: readers on one side of an HSC monitor, histograms on the other.
+//!
+//! ```
+//! use hsc_analysis::{Trace, TraceOptions};
+//! use hsc_host::{Batch, EventSource};
+//!
+//! let text = "address,type\n0x1000,read\n0x1004,write\n";
+//! let mut trace = Trace::open("example.csv", text.as_bytes(), &TraceOptions::default())?;
+//! let mut batch = Batch::default();
+//! trace.fill(&mut batch)?;
+//! assert_eq!(batch.events().len(), 2);
+//! # Ok::<(), hsc_analysis::TraceError>(())
+//! ```
+
+mod histogram;
+mod measure;
+mod plan;
+mod report;
+mod size;
+mod trace;
+
+pub use histogram::{Histogram, Range};
+pub use measure::measure;
+pub use plan::{Plan, PlanError};
+pub use report::{Report, write_records_json, write_records_text};
+pub use size::{Size, SizeError};
+pub use trace::{Format, Trace, TraceError, TraceFault, TraceOptions, write_csv};

@@ -1,3 +1,56 @@
 //! The `hsc` command.
 
-fn main() {}
+#[cfg(feature = "gateware")]
+mod demo;
+mod failure;
+mod files;
+#[cfg(feature = "gateware")]
+mod generate;
+mod output;
+mod pack;
+mod run;
+mod simulation;
+mod unpack;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A passive hardware memory monitor: who touched which memory how often.
+#[derive(Parser)]
+#[command(name = "hsc", version, after_help = "Start with:\n  hsc demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a small parallel program through the gateware; keep its waveform and the Verilog
+    #[cfg(feature = "gateware")]
+    Demo(demo::Args),
+    /// Replay a trace through a simulated monitor and report its hot ranges
+    Run(run::Args),
+    /// Export gateware as one self-contained file
+    #[cfg(feature = "gateware")]
+    Gen(generate::Args),
+    /// Print the words that configure a monitor
+    #[command(subcommand)]
+    Pack(pack::Monitor),
+    /// Decode a dump of the ring's records
+    Unpack(unpack::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        #[cfg(feature = "gateware")]
+        Command::Demo(args) => args.execute(),
+        Command::Run(args) => args.execute(),
+        #[cfg(feature = "gateware")]
+        Command::Gen(args) => args.execute(),
+        Command::Pack(monitor) => monitor.execute(),
+        Command::Unpack(args) => args.execute(),
+    };
+    outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}

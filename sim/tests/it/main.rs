@@ -1,5 +1,7 @@
 //! The simulated monitors and their gateware, one module a topic.
 
+mod driver;
+mod model_records;
 #[cfg(feature = "gateware")]
 mod export_expressions;
 #[cfg(feature = "gateware")]

@@ -1,0 +1,4 @@
+//! Trace readers and reports, one module a topic.
+
+mod report;
+mod trace;

@@ -1,0 +1,77 @@
+//! `hsc gen`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use hsc_flow::{ExportError, Language};
+use hsc_hdl::PciIds;
+use hsc_regmap::{Build, Profile};
+
+use crate::failure::wrong_call;
+use crate::output::OutputFile;
+use crate::{files, values};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v")]
+pub struct Args {
+    /// What to export
+    block: Block,
+    /// The size of the monitor
+    #[arg(long, default_value = "classic", value_parser = values::profile())]
+    profile: Profile,
+    /// The language
+    #[arg(long, default_value = "verilog")]
+    #[arg(value_parser = values::one_of(&[("verilog", Language::Verilog)], |(name, _)| name))]
+    lang: (&'static str, Language),
+    /// The top module's name, which also prefixes the others [default: frl_dyn, pci_target or
+    /// hsc_monitor]
+    #[arg(long, value_name = "TOP")]
+    name: Option<String>,
+    /// The file to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Block {
+    /// The dynamic monitor's core: events in, records out
+    FrlDyn,
+    /// The PCI target, with a register port for a monitor
+    PciTarget,
+    /// The whole monitor: FIFO, FRL_dyn, ring and registers behind the PCI target
+    Monitor,
+}
+
+impl Block {
+    pub fn default_name(self) -> &'static str {
+        match self {
+            Self::FrlDyn => "frl_dyn",
+            Self::PciTarget => "pci_target",
+            Self::Monitor => "hsc_monitor",
+        }
+    }
+
+    pub fn export(self, profile: Profile, name: &str, language: Language) -> Result<String> {
+        let design = match self {
+            Self::FrlDyn => hsc_hdl::frl_dyn(profile),
+            Self::PciTarget => hsc_hdl::pci_target(PciIds::default()),
+            Self::Monitor => hsc_hdl::monitor(Build::new(profile), PciIds::default())?,
+        };
+        hsc_flow::export(design.as_ref(), name, language).map_err(|error| match error {
+            ExportError::TopName(_) => wrong_call("--name", error),
+            _ => error.into(),
+        })
+    }
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let name = self.name.as_deref().unwrap_or(self.block.default_name());
+        let text = self.block.export(self.profile, name, self.lang.1)?;
+        if files::is_standard(&self.output) {
+            return files::print(|out| out.write_all(text.as_bytes()));
+        }
+        OutputFile::create(&self.output)?.fill(|out| out.write_all(text.as_bytes()))?.commit()
+    }
+}

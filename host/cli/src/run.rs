@@ -1,0 +1,132 @@
+//! `hsc run`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use hsc_analysis::{Format, Plan, PlanError, Size, Trace, TraceError, TraceFault, TraceOptions};
+use hsc_host::{ReplayError, TypeMask, Window};
+use hsc_regmap::Profile;
+use hsc_sim::Engine;
+
+use crate::failure::wrong_call;
+use crate::files;
+use crate::simulation::Simulation;
+use crate::values::{self, one_of};
+
+/// The ranges in a table, unless `--top` says otherwise.
+pub const TOP: usize = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  valgrind --tool=lackey --trace-mem=yes --log-file=ls.lackey ls
+  hsc run ls.lackey --granularity 64 --type write")]
+pub struct Args {
+    /// Lackey's output, or CSV with the header src,dst,address,type; `-` is standard input
+    trace: PathBuf,
+    /// The trace's format [default: told from its content]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// The size of the monitor
+    #[arg(long, default_value = "wide", value_parser = values::profile())]
+    profile: Profile,
+    /// The fast model, or the gateware clock by clock [default: model; with --vcd, rtl]
+    #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
+    engine: Option<Engine>,
+    /// The size of a range, such as 64, 4KiB or 2MiB
+    #[arg(long, value_name = "BYTES", default_value = "4096")]
+    granularity: Size,
+    /// Start a range at a multiple of its size, or (classic only) at the first address seen
+    #[arg(long, default_value = "aligned")]
+    #[arg(value_parser = one_of(&[Window::Aligned, Window::Anchored], Window::name))]
+    window: Window,
+    /// Count only these types, joined by `,` or `+`: read, write, lock, move, fetch, request,
+    /// response, outgoing, incoming
+    #[arg(long = "type", value_name = "NAMES", default_value = "all")]
+    types: TypeMask,
+    /// Count reads, writes and locks together, in fewer entries
+    #[arg(long)]
+    no_split: bool,
+    /// Count a CPU trace's instruction fetches too
+    #[arg(long)]
+    instructions: bool,
+    /// Count every source as source 0
+    #[arg(long)]
+    merge_sources: bool,
+    /// Also list the monitor's records, in ring order
+    #[arg(long)]
+    records: bool,
+    /// The number of ranges in the table; JSON has them all
+    #[arg(long, value_name = "N", default_value_t = TOP)]
+    top: usize,
+    /// Write the gateware's ports and states as a waveform
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+    /// Put every signal in the waveform
+    #[arg(long, requires = "vcd")]
+    vcd_all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let plan = self.plan()?;
+        let simulation = self.simulation()?;
+        let mut options = TraceOptions::default();
+        options.format = self.format;
+        options.instructions = self.instructions;
+        options.merge_sources = self.merge_sources;
+
+        let (name, input) = files::open(&self.trace)?;
+        let mut trace = Trace::open(&name, input, &options)?;
+        let report = simulation.measure(&plan, &mut trace, self.records).map_err(with_hint)?;
+        files::print(|out| match self.json {
+            true => report.write_json(out),
+            false => report.write_text(self.top, out),
+        })
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        match Plan::new(&self.profile, self.granularity, self.window) {
+            Ok(plan) => Ok(plan.with_types(self.types).with_split(!self.no_split)),
+            Err(error @ PlanError::CannotAnchor(_)) => Err(wrong_call("--window", error)),
+            Err(error) => Err(wrong_call("--granularity", error)),
+        }
+    }
+
+    fn simulation(&self) -> Result<Simulation<'_>> {
+        let Some(vcd) = &self.vcd else {
+            return Ok(Simulation::new(self.profile, self.engine.unwrap_or_default()));
+        };
+        if self.engine == Some(Engine::Model) {
+            return Err(wrong_call("--vcd", "the model has no signals: use --engine rtl"));
+        }
+        if files::is_standard(vcd) {
+            return Err(wrong_call("--vcd", "standard output holds the report: name a file"));
+        }
+        if vcd.canonicalize().is_ok_and(|vcd| self.trace.canonicalize().is_ok_and(|t| t == vcd)) {
+            return Err(wrong_call("--vcd", "that would overwrite the trace: name another file"));
+        }
+        Ok(Simulation::with_waves(self.profile, vcd, self.vcd_all))
+    }
+}
+
+/// Adds the option that cures an error, if there is one.
+fn with_hint(error: anyhow::Error) -> anyhow::Error {
+    let option = match error.downcast_ref::<ReplayError<TraceError>>() {
+        Some(ReplayError::Misfit { misfit, .. }) => {
+            match (misfit.profile_that_fits(), misfit.source_is_too_wide()) {
+                (Some(profile), true) => format!("--profile {profile}, or --merge-sources"),
+                (Some(profile), false) => format!("--profile {profile}"),
+                (None, true) => "--merge-sources".to_owned(),
+                (None, false) => return error,
+            }
+        }
+        Some(ReplayError::Source(TraceError { fault: TraceFault::WideSource(_), .. })) => {
+            "--merge-sources".to_owned()
+        }
+        _ => return error,
+    };
+    anyhow!("{error:#}\nhint: use {option}")
+}

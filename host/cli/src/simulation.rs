@@ -1,0 +1,54 @@
+//! The simulated monitor that `run` and `demo` start, with its waveform file.
+
+use std::path::Path;
+
+use anyhow::Result;
+use hsc_analysis::{Plan, Report};
+use hsc_host::{Driver, EventSource};
+use hsc_regmap::{Build, Profile};
+use hsc_sim::{Device, Engine};
+
+use crate::output::OutputFile;
+
+pub struct Simulation<'a> {
+    build: Build,
+    engine: Engine,
+    /// The waveform's file, and whether it gets every signal.
+    waves: Option<(&'a Path, bool)>,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(profile: Profile, engine: Engine) -> Self {
+        Self { build: Build::new(profile), engine, waves: None }
+    }
+
+    pub fn with_waves(profile: Profile, vcd: &'a Path, every_signal: bool) -> Self {
+        Self { waves: Some((vcd, every_signal)), ..Self::new(profile, Engine::Rtl) }
+    }
+
+    /// Replays a trace. The waveform appears only if all goes well.
+    pub fn measure(
+        self,
+        plan: &Plan,
+        trace: &mut impl EventSource<Error: Send + Sync + 'static>,
+        keep_records: bool,
+    ) -> Result<Report> {
+        let (device, vcd) = match self.waves {
+            None => (self.engine.start(self.build)?, None),
+            Some((path, every_signal)) => {
+                let vcd = OutputFile::create(path)?;
+                (start_with_waves(self.build, &vcd, every_signal)?, Some(vcd))
+            }
+        };
+        let mut driver = Driver::probe(device)?;
+        let report = hsc_analysis::measure(&mut driver, plan, trace, keep_records)?;
+        driver.into_bus().finish()?;
+        vcd.map_or(Ok(()), OutputFile::commit)?;
+        Ok(report)
+    }
+}
+
+fn start_with_waves(_: Build, vcd: &OutputFile, _: bool) -> Result<Box<dyn Device>> {
+    vcd.writer()?;
+    Err(hsc_sim::EngineError::NoGateware.into())
+}

@@ -1,0 +1,70 @@
+use std::fs;
+
+use crate::shell::Shell;
+use crate::valgrind;
+
+#[test]
+fn gen_writes_each_block_as_verilog_that_icarus_takes() {
+    let shell = Shell::new();
+    for block in ["frl-dyn", "pci-target", "monitor"] {
+        assert_eq!(shell.hsc(&format!("gen {block} --name mine -o out.v")), "");
+        shell.tool("iverilog", &["-s", "mine", "-o", "out.vvp", "out.v"]);
+        let printed = shell.hsc(&format!("gen {block} --name mine"));
+        assert_eq!(printed, fs::read_to_string(shell.path("out.v")).unwrap());
+    }
+}
+
+#[test]
+fn a_name_that_verilog_cannot_have_is_a_wrong_call() {
+    let shell = Shell::new();
+    assert!(shell.refusal(2, "gen frl-dyn --name 2fast -o out.v").contains("2fast"));
+    assert!(!shell.path("out.v").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_symbolic_link_stays_one() {
+    let shell = Shell::with_file("real.v", "old");
+    std::os::unix::fs::symlink("real.v", shell.path("link.v")).unwrap();
+    shell.hsc("gen pci-target -o link.v");
+    assert!(shell.path("link.v").is_symlink());
+    assert!(fs::read_to_string(shell.path("real.v")).unwrap().contains("module pci_target"));
+}
+
+#[test]
+fn the_start_of_a_real_trace_gives_awks_page_counts_on_the_gateware() {
+    let shell = valgrind::record();
+    let trace = fs::read_to_string(shell.path("trace")).unwrap();
+    fs::write(shell.path("start"), trace.split_inclusive('\n').take(6000).collect::<String>())
+        .unwrap();
+    assert!(valgrind::pages_agree(&shell, "start", "--engine rtl") > 3);
+}
+
+#[test]
+fn a_failed_run_leaves_an_older_waveform_as_it_was() {
+    let shell = Shell::with_file("t.csv", "address,type\n4,read\n8,wrong\n");
+    fs::write(shell.path("w.vcd"), "older").unwrap();
+    assert!(shell.refusal(1, "run t.csv --profile classic --vcd w.vcd").contains("line 3"));
+    assert_eq!(fs::read_to_string(shell.path("w.vcd")).unwrap(), "older");
+    assert_eq!(fs::read_dir(shell.path(".")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_waveform_has_every_signal_only_on_request() {
+    let shell = Shell::with_file("t.csv", "address,type\n4,read\n");
+    let signals = |options: &str| {
+        shell.hsc(&format!("run t.csv --profile classic --vcd w.vcd {options}"));
+        fs::read_to_string(shell.path("w.vcd")).unwrap().matches("$var").count()
+    };
+    assert!((1..signals("--vcd-all")).contains(&signals("")));
+}
+
+#[test]
+fn the_demo_reports_what_the_model_finds_in_its_trace_and_leaves_usable_files() {
+    let shell = Shell::new();
+    let report = shell.hsc("demo -o out");
+    assert_eq!(report, shell.hsc("run out/demo.csv --profile classic --engine model"));
+    shell.tool("iverilog", &["-o", "out.vvp", "out/hsc_monitor.v"]);
+    shell.tool("vcd2fst", &["out/demo.vcd", "demo.fst"]);
+    assert!(shell.tool("fst2vcd", &["demo.fst"]).contains("SWAP_ALL"));
+}

@@ -1,0 +1,5 @@
+//! The host's formats, against literal words.
+
+mod dump;
+mod record;
+mod settings;
