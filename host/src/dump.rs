@@ -18,6 +18,9 @@ pub enum DumpError {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// There is no word in it.
+    #[error("the dump is empty: check the command that made it")]
+    Empty,
     /// There is too much of it.
     #[error("the dump is larger than {LARGEST_MIB} MiB: split it between two records")]
     TooLarge,
@@ -139,7 +142,7 @@ fn assemble(
             fault: DumpFault::NotARecord { words: group, cause },
         })?);
     }
-    Ok(records)
+    if records.is_empty() { Err(DumpError::Empty) } else { Ok(records) }
 }
 
 fn show(words: &[u32]) -> String {

@@ -35,6 +35,9 @@ pub enum EngineError {
     /// The monitor cannot be built.
     #[error(transparent)]
     Depth(#[from] DepthError),
+    /// The simulator failed.
+    #[error(transparent)]
+    Simulator(#[from] BusError),
     /// The engine was left out of this build.
     #[error("this build has no gateware: use the model, or build with the `gateware` feature")]
     NoGateware,
@@ -54,8 +57,12 @@ impl Engine {
 
     /// Starts a monitor, disabled and empty.
     pub fn start(self, build: Build) -> Result<Box<dyn Device>, EngineError> {
+        build.check()?;
         match self {
             Self::Model => Ok(Box::new(Model::new(build)?)),
+            #[cfg(feature = "gateware")]
+            Self::Rtl => Ok(Box::new(crate::RtlDevice::new(build, None)?)),
+            #[cfg(not(feature = "gateware"))]
             Self::Rtl => Err(EngineError::NoGateware),
         }
     }

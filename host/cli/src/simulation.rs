@@ -1,5 +1,6 @@
 //! The simulated monitor that `run` and `demo` start, with its waveform file.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -37,7 +38,7 @@ impl<'a> Simulation<'a> {
             None => (self.engine.start(self.build)?, None),
             Some((path, every_signal)) => {
                 let vcd = OutputFile::create(path)?;
-                (start_with_waves(self.build, &vcd, every_signal)?, Some(vcd))
+                (start_with_waves(self.build, vcd.writer()?, every_signal)?, Some(vcd))
             }
         };
         let mut driver = Driver::probe(device)?;
@@ -48,7 +49,19 @@ impl<'a> Simulation<'a> {
     }
 }
 
-fn start_with_waves(_: Build, vcd: &OutputFile, _: bool) -> Result<Box<dyn Device>> {
-    vcd.writer()?;
+#[cfg(feature = "gateware")]
+fn start_with_waves(
+    build: Build,
+    vcd: Box<dyn Write>,
+    every_signal: bool,
+) -> Result<Box<dyn Device>> {
+    use hsc_sim::{Detail, RtlDevice, Waves};
+
+    let detail = if every_signal { Detail::EverySignal } else { Detail::PortsAndStates };
+    Ok(Box::new(RtlDevice::new(build, Some(Waves::new(vcd, detail)))?))
+}
+
+#[cfg(not(feature = "gateware"))]
+fn start_with_waves(_: Build, _: Box<dyn Write>, _: bool) -> Result<Box<dyn Device>> {
     Err(hsc_sim::EngineError::NoGateware.into())
 }

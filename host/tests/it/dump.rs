@@ -23,7 +23,8 @@ fn a_raw_count_that_looks_like_a_byte_order_mark_is_a_count() {
 
 #[test]
 fn a_fault_is_reported_with_its_place_and_value() {
-    let cases: [(&[u8], &str); 5] = [
+    let cases: [(&[u8], &str); 6] = [
+        (b"\n", "the dump is empty"),
         (b"10001 4\n10001\n", "line 2: 0x00010001: a record has 2 words, not 1"),
         (b"10001 4\n\nffffffff\nffffffff", "line 3: 0xffffffff 0xffffffff: all ones"),
         (b"10001\n4g", "line 2: `4g` is not a 32-bit hex word"),

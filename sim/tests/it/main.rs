@@ -1,13 +1,13 @@
 //! The simulated monitors and their gateware, one module a topic.
 
 mod driver;
-mod model_records;
 #[cfg(feature = "gateware")]
 mod export_expressions;
 #[cfg(feature = "gateware")]
 mod export_gates;
 #[cfg(feature = "gateware")]
 mod export_structure;
+mod model_records;
 #[cfg(feature = "gateware")]
 mod pci_card;
 #[cfg(feature = "gateware")]

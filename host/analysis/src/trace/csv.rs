@@ -139,10 +139,6 @@ impl LineParser for Csv {
         if number <= self.header_line {
             return if number == self.header_line { self.read_header(line) } else { Ok(()) };
         }
-        // Where the first column is not ours, `#` may as well begin its data.
-        if line.starts_with(b"#") && self.columns[0].is_some() {
-            return Ok(());
-        }
         let Some([src, dst, address, transaction]) = self.cells(line)? else {
             return Ok(());
         };

@@ -54,7 +54,7 @@ fn csv_reads_the_same_however_it_was_saved() {
         CSV.replace(',', "\t"),
         CSV.replace(',', " ; "),
         format!("\u{feff}{}", CSV.replace('\n', "\r\n,,,\r\n")),
-        format!("A title\n\n{CSV}# the end\n"),
+        format!("A title\n\n{CSV}"),
         "time,op,note,addr,dest,source\n5,read,\"a, \"\"b\"\"\",\"0x1000\",2,1\n6,global,,1,,\n7,write,,8192,,3".into(),
     ];
     for form in forms {
@@ -82,6 +82,7 @@ fn a_fault_names_the_line_and_the_value() {
         ("address,type\n\"4,read\n", "t: line 2: the quotes in `\"4,read`"),
         ("dst,address,type\n-1,4,read\n", "t: line 2: dst `-1` is not an id"),
         ("src,address,type\n65536,4,read\n", "t: line 2: source 65536 does not fit"),
+        ("address,type\n#REF!,read\n", "t: line 2: `#REF!` is not an address"),
         ("address,type\n16,global\n", "t: line 2: there is no global event 16"),
     ];
     for (text, start) in cases {
