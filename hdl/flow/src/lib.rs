@@ -10,12 +10,14 @@ mod ir;
 pub mod leaf;
 mod lower;
 mod names;
+mod registers;
 mod tree;
 mod verilog;
 
 use hsc_hdl::Design;
 
 pub use error::{ExportError, Fault};
+pub use registers::{RegisterFormat, export_registers};
 
 /// A language that a design can be exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,12 +2,16 @@
 
 mod driver;
 #[cfg(feature = "gateware")]
+mod dynamic;
+#[cfg(feature = "gateware")]
 mod export_expressions;
 #[cfg(feature = "gateware")]
 mod export_gates;
 #[cfg(feature = "gateware")]
 mod export_structure;
 mod model_records;
+#[cfg(feature = "gateware")]
+mod monitor;
 #[cfg(feature = "gateware")]
 mod pci_card;
 #[cfg(feature = "gateware")]
