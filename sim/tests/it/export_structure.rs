@@ -2,7 +2,8 @@
 
 use hsc_flow::Language;
 use hsc_hdl::parts::{Fifo, Fitted};
-use hsc_hdl::{PciIds, bundle, constants, pci_target, ports};
+use hsc_hdl::{PciIds, bundle, constants, frl_dyn, monitor, pci_target, ports};
+use hsc_regmap::{Build, Profile};
 use rust_hdl::prelude::*;
 
 use crate::export_gates::{assert_clean, assert_faithful, shaken};
@@ -259,4 +260,19 @@ fn a_ram_is_inferred_as_one_block_ram() {
 #[test]
 fn the_pci_target_passes_every_gate() {
     assert_faithful(&shaken(pci_target(PciIds::default()), "clk", 1000));
+}
+
+#[test]
+fn frl_dyn_passes_every_gate_in_every_profile() {
+    for &profile in Profile::ALL {
+        assert_faithful(&shaken(frl_dyn(profile), "clk", 300));
+    }
+}
+
+#[test]
+fn the_whole_monitor_passes_every_gate_in_every_profile() {
+    for &profile in Profile::ALL {
+        let design = monitor(Build::new(profile), PciIds::default()).unwrap();
+        assert_faithful(&shaken(design, "clk", 100));
+    }
 }

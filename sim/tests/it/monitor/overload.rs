@@ -52,8 +52,9 @@ fn the_fifo_outlasts_a_flush_at_the_core_s_full_rate() {
         let mut records = Vec::new();
         driver.configure(pages(""), &mut records).unwrap();
         let ranges = profile.entries as u64;
-        let event =
-            move |clock: u64| (clock % clocks_each == 0).then(|| read(clock / clocks_each % ranges));
+        let event = move |clock: u64| {
+            (clock % clocks_each == 0).then(|| read(clock / clocks_each % ranges))
+        };
         driver.bus_mut().set_traffic((0..).map(event));
         driver.bus_mut().idle(100).unwrap();
         driver.flush(&mut records).unwrap();
