@@ -1,21 +1,46 @@
 //! FRL_dyn, without its clock.
 
-use hsc_host::{DynamicRecord, Event, Kind, Reason, Settings, Totals, Window, WordAddress};
-use hsc_regmap::{Core, Profile};
+use hsc_host::{
+    DynamicRecord, Event, Kind, Reason, Settings, Totals, TransactionType, Window, WordAddress,
+};
+use hsc_regmap::{Core, Profile, transaction};
 
 use super::ring::Ring;
 use super::table::{Entry, Owner, Table};
+
+const TYPES: usize = 1 << transaction::NAMES.len();
 
 #[derive(Clone, Debug)]
 pub(super) struct Dynamic {
     profile: Profile,
     table: Table,
-    pub settings: Settings,
+    settings: Settings,
+    /// For each type, the kind under which it counts, or `None` if it is filtered. A table,
+    /// because branches on a mix of reads and writes are unpredictable.
+    kinds: [Option<Kind>; TYPES],
 }
 
 impl Dynamic {
     pub fn new(profile: Profile) -> Self {
-        Self { profile, table: Table::new(profile.entries), settings: Settings::default() }
+        Self {
+            profile,
+            table: Table::new(profile.entries),
+            settings: Settings::default(),
+            kinds: [None; TYPES],
+        }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub fn configure(&mut self, settings: Settings) {
+        self.settings = settings;
+        self.kinds = std::array::from_fn(|bits| {
+            let transaction = TransactionType::from_bits(bits as u16).ok()?;
+            let kind = if settings.split { transaction.kind() } else { Kind::Unknown };
+            settings.init.types().passes(transaction).then_some(kind)
+        });
     }
 
     /// Takes events until a record has to wait for the ring, and returns how many.
@@ -44,7 +69,6 @@ impl Dynamic {
         }
         let maxrange = settings.range_words() - 1;
         let base_mask = if settings.window == Window::Aligned { !maxrange } else { u64::MAX };
-        let types = settings.init.types();
         let profile = self.profile;
 
         let (mut taken, mut filtered, mut lost) = (0, 0, 0);
@@ -54,11 +78,10 @@ impl Dynamic {
                 lost += 1;
                 continue;
             }
-            if !types.passes(event.transaction) {
+            let Some(kind) = self.kinds[usize::from(event.transaction.bits()) % TYPES] else {
                 filtered += 1;
                 continue;
-            }
-            let kind = if settings.split { event.transaction.kind() } else { Kind::Unknown };
+            };
             let owner = Owner::new(event.src, event.dst, kind);
             let base = event.address.get() & base_mask;
             let hit = match PIPELINE {

@@ -81,7 +81,7 @@ impl Model {
         if event.fits(&self.build.profile) && self.fifo_room() > 0 {
             self.fifo.push_back(event);
             self.advance();
-        } else if self.dynamic.settings.init.enable() {
+        } else if self.dynamic.settings().init.enable() {
             self.totals.seen += 1;
             self.totals.lost += 1;
         }
@@ -131,7 +131,7 @@ impl Model {
     fn execute(&mut self, opcode: u32) {
         match opcode {
             opcode::INIT => {
-                self.dynamic.settings = Settings::unpack(self.registers.init, self.registers.mode);
+                self.dynamic.configure(Settings::unpack(self.registers.init, self.registers.mode));
             }
             opcode::SWAP_ALL => self.dynamic.flush(&mut self.ring),
             _ => {}

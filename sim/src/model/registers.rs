@@ -56,7 +56,7 @@ impl Model {
             reg::interrupt_enable::OFFSET => registers.interrupt_enable,
             reg::interrupt_status::OFFSET => self.interrupt_status(),
             settings::OFFSET => {
-                let taken = self.dynamic.settings;
+                let taken = self.dynamic.settings();
                 settings::INIT.put(taken.init.pack()) | settings::MODE.put(taken.mode())
             }
             snapshot::OFFSET => {
