@@ -27,7 +27,7 @@ bundle! {
 pub type WideEvent = Event<WIDEST_ID, WIDEST_ADDRESS>;
 
 /// Takes an event in each clock in which `valid` and `ready` are both high.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct EventInput<const I: usize, const A: usize> {
     pub valid: Signal<In, Bit>,
     pub event: Signal<In, Event<I, A>>,

@@ -5,6 +5,9 @@
 // `#[hdl_gen]` translates a fixed set of forms, and these lints suggest others.
 #![allow(clippy::needless_range_loop, clippy::manual_range_contains, clippy::assign_op_pattern)]
 
+#[macro_use]
+extern crate hsc_hdl_derive;
+
 mod design;
 mod event;
 mod frl_dyn;
@@ -15,6 +18,7 @@ pub mod parts;
 pub mod pci_target;
 mod record;
 mod register_bus;
+mod settle;
 mod sizes;
 mod system;
 mod type_mask;
@@ -24,4 +28,6 @@ pub use design::{Design, Port};
 pub use design::{Leaves, Ports};
 pub use frl_dyn::frl_dyn;
 pub use pci_target::{PciIds, pci_target};
+#[doc(hidden)]
+pub use settle::Settle;
 pub use system::monitor;

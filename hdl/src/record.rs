@@ -31,7 +31,7 @@ bundle! {
 
 /// Gives a record in each clock in which `valid` and `ready` are both high. Once `valid` is high,
 /// it and `record` stay as they are until then.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 #[join = "RecordInput"]
 pub struct RecordOutput<const I: usize, const A: usize> {
     pub valid: Signal<Out, Bit>,
@@ -41,7 +41,7 @@ pub struct RecordOutput<const I: usize, const A: usize> {
 ports!(RecordOutput<I, A> { valid, record, ready });
 
 /// The other end of a [`RecordOutput`].
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct RecordInput<const I: usize, const A: usize> {
     pub valid: Signal<In, Bit>,
     pub record: Signal<In, Record<I, A>>,
@@ -59,7 +59,7 @@ constants! {
 }
 
 /// Lays a record out as the host reads it. Only wiring.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct RecordPacker<const I: usize, const A: usize> {
     pub record: Signal<In, Record<I, A>>,
     pub packed: Signal<Out, Bits<128>>,

@@ -28,7 +28,7 @@ bundle! {
 /// It takes a request in every clock, in order, and never stalls. `read_data` answers a read
 /// exactly [`READ_LATENCY`] clocks after its request, and is zero in every other clock, so the
 /// answers of several monitors can be ORed. A read has no side effect: a port may read ahead.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct RegisterTarget {
     pub request: Signal<In, Request>,
     pub read_data: Signal<Out, Bits<32>>,
@@ -38,7 +38,7 @@ pub struct RegisterTarget {
 ports!(RegisterTarget { request, read_data, interrupt });
 
 /// A control port's side of the register bus: see [`RegisterTarget`].
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 #[join = "RegisterTarget"]
 pub struct RegisterPort {
     pub request: Signal<Out, Request>,

@@ -7,16 +7,17 @@ use crate::event::WideEvent;
 use crate::monitor::Monitor;
 use crate::pci_target::{PciIds, PciPins, PciTarget};
 use crate::register_bus::RegisterPort;
+use crate::settle::scheduled;
 use crate::sizes::sized;
 use crate::{Design, ports};
 
 /// FRL_dyn and its ring behind PCI_Target. Events enter at the `ev_*` ports.
 pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, DepthError> {
     build.check()?;
-    Ok(sized!(build.profile, Box::new(System::<I, A, N>::new(&build, ids))))
+    Ok(sized!(build.profile, scheduled(System::<I, A, N>::new(&build, ids))))
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 struct System<const I: usize, const A: usize, const N: usize> {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,

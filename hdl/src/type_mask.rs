@@ -15,7 +15,7 @@ constants! {
 }
 
 /// Passes a type when, in every group, the mask has the type's bit or no bit. Combinational.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct TypeMask {
     pub mask: Signal<In, Bits<TYPE_BITS>>,
     pub transaction: Signal<In, Bits<TYPE_BITS>>,

@@ -10,7 +10,7 @@ pub const WARNING_COUNT: u16 = u16::MAX - 9;
 /// The counts are in RAM, several clocks downstream, yet an overflow frees its slot for the very
 /// next event. So the ledger gives a warning at [`WARNING_COUNT`], which has seven clocks to get
 /// here. The next hit that finds the low bits at 5 brings the count to 65534.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Brink<const N: usize> {
     pub clock: Signal<In, Clock>,
     /// The slot whose count rises by one.

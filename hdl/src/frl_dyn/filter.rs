@@ -47,7 +47,7 @@ constants! {
 
 /// Holds the parameters from one `load` to the next. `passes` and `key` follow `event` in the same
 /// clock.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Filter<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

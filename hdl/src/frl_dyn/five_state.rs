@@ -23,7 +23,7 @@ enum State {
 }
 
 /// Takes two clocks for a filtered event, three for a counted one and four for one that swaps.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct FiveState<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

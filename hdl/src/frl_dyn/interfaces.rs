@@ -7,7 +7,7 @@ use crate::event::EventInput;
 use crate::record::Key;
 
 /// FRL_dyn's own ports, which a core serves.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct Front<const I: usize, const A: usize> {
     /// Takes `settings` if `idle` is high. No event moves while it is high.
     pub init: Signal<In, Bit>,
@@ -24,7 +24,7 @@ pub struct Front<const I: usize, const A: usize> {
 }
 
 /// A core's side of the tally: see [`TallyInput`].
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 #[join = "TallyInput"]
 pub struct TallyOutput<const I: usize, const A: usize, const N: usize> {
     pub matched: Signal<Out, Bits<N>>,
@@ -40,7 +40,7 @@ pub struct TallyOutput<const I: usize, const A: usize, const N: usize> {
 }
 
 /// The other end of a [`TallyOutput`].
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct TallyInput<const I: usize, const A: usize, const N: usize> {
     /// The one valid slot that the event matches, if any.
     pub matched: Signal<In, Bits<N>>,

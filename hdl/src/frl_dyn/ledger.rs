@@ -43,7 +43,7 @@ bundle! {
 /// Keys and counts are in RAM, so an eviction needs no wide multiplexer. A hit may find its count
 /// still on the way to the RAM and takes it from there. A record never does: an evicted slot was
 /// last counted at least fifteen events ago, and a sweep starts only when the ledger is idle.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Ledger<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

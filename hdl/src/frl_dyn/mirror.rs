@@ -11,7 +11,7 @@ use crate::record::Record;
 ///
 /// One clock after `slot`, `record` is what a flush would write, with a reason of zero if the slot
 /// is free. While events are under way it may mix a slot's old and new contents.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Mirror<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub writes: Signal<In, Writes<I, A>>,

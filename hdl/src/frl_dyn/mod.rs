@@ -28,7 +28,7 @@ use crate::parts::{Fitted, Parameter};
 use crate::record::{Record, RecordOutput};
 
 /// One of the two cores, and the tally that counts for it.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct FrlDyn<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -12,7 +12,7 @@ use crate::record::Key;
 ///
 /// A new key reaches the table two events late. So an event is also compared with the two before
 /// it, and where one of those has taken a slot, that comparison stands in for the table's.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Pipeline<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -8,7 +8,7 @@ use crate::parts::Parameter;
 ///
 /// `oldest` follows `touch` one clock later. It needs no reset: it is asked for only when every
 /// slot is valid, and by then each has been touched.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 pub struct Recency<const N: usize> {
     pub clock: Signal<In, Clock>,
     /// The slot that becomes the newest, if any.

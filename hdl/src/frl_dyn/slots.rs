@@ -25,7 +25,7 @@ bundle! {
 
 /// Places one event a clock, or sweeps the slots for SWAP_ALL. The decision is at `slot` and
 /// `action` one clock later. `place` stays low during a sweep.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Slots<const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

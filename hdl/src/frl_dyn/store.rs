@@ -20,7 +20,7 @@ bundle! {
 }
 
 /// `key` and `count` follow `slot` one clock later.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Store<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub writes: Signal<In, Writes<I, A>>,

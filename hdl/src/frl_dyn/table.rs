@@ -7,7 +7,7 @@ use crate::parts::Parameter;
 use crate::record::Key;
 
 /// Compares `probe` with every slot's key in the same clock. It does not know which are valid.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Table<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     /// The slots that take `key` at this edge.

@@ -9,7 +9,7 @@ use super::store::Writes;
 use crate::record::RecordOutput;
 
 /// Gives each event a slot and counts it there.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Tally<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -6,15 +6,16 @@ use rust_hdl::prelude::*;
 use super::FrlDyn;
 use crate::event::Event;
 use crate::record::RecordPacker;
+use crate::settle::scheduled;
 use crate::sizes::sized;
 use crate::{Design, ports};
 
 /// FRL_dyn alone: events in, packed records out.
 pub fn frl_dyn(profile: Profile) -> Box<dyn Design> {
-    sized!(profile, Box::new(Top::<I, A, N, R>::new(profile)))
+    sized!(profile, scheduled(Top::<I, A, N, R>::new(profile)))
 }
 
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 struct Top<const I: usize, const A: usize, const N: usize, const R: usize> {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -74,5 +75,47 @@ impl<const I: usize, const A: usize, const N: usize, const R: usize> Logic for T
         self.rec_valid.next = self.frl_dyn.records.valid.val();
         self.packer.record.next = self.frl_dyn.records.record.val();
         self.rec_data.next = self.packer.packed.val().get_bits::<R>(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settle::until_quiet;
+
+    #[test]
+    fn the_scheduler_agrees_with_rust_hdl_s_own_loop() {
+        let stock: Box<dyn Design> = Box::new(Top::<5, 28, 16, 64>::new(Profile::CLASSIC));
+        let mut designs = [stock, frl_dyn(Profile::CLASSIC)];
+        let mut ports = Vec::new();
+        designs[0].describe("", &mut ports);
+        let position = |name| ports.iter().position(|port| port.name == name).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut inputs = vec![0; ports.len()];
+        let mut records = 0;
+        for step in 0..4000 {
+            if step % 2 == 0 {
+                inputs.fill_with(|| random.u128(..));
+                inputs[position("din")] = 0x7ff;
+                for rare in ["rst", "init", "swap_all"] {
+                    inputs[position(rare)] =
+                        (step == 2 && rare == "init" || random.u16(..500) == 0).into();
+                }
+            }
+            inputs[position("clk")] = step % 2;
+            let [stock, scheduled] = designs.each_mut().map(|design| {
+                let mut values = inputs.clone();
+                design.exchange(&mut values.iter_mut());
+                until_quiet("the top", || {
+                    design.update_all();
+                    design.has_changed()
+                });
+                design.exchange(&mut values.iter_mut());
+                values
+            });
+            assert_eq!(stock, scheduled, "step {step}");
+            records += stock[position("rec_valid")];
+        }
+        assert!(records > 0);
     }
 }

@@ -51,7 +51,7 @@ enum Progress {
 }
 
 /// The `command`, `init`, `mode` and `settings` registers.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Commands {
     pub clock: Signal<In, Clock>,
     /// The reset pin.

@@ -6,7 +6,7 @@ use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::parts::Fifo;
 
 /// A monitor's side of a tap. The watched bus never waits, so there is no handshake.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 pub struct TapInput {
     pub valid: Signal<In, Bit>,
     pub event: Signal<In, WideEvent>,
@@ -27,7 +27,7 @@ enum Gate {
 }
 
 /// The event FIFO, and the gate that keeps events and commands in their order of arrival.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Intake<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

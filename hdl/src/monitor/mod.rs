@@ -24,7 +24,7 @@ use crate::record::RecordOutput;
 use crate::register_bus::RegisterTarget;
 
 /// The event FIFO, the counters, the ring and the registers.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -51,7 +51,7 @@ constants! {
 }
 
 /// The identity, capability, status and interrupt registers.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Overview {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -32,7 +32,7 @@ constants! {
 }
 
 /// Gives the registers of a page a clock to be written or read, and keeps the bus's timing.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Page {
     pub clock: Signal<In, Clock>,
     pub request: Signal<In, Request>,

@@ -26,7 +26,7 @@ constants! {
 ///
 /// Both pointers count records modulo 65536, so a full ring differs from an empty one and a
 /// repeated write of the read pointer changes nothing.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Ring<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

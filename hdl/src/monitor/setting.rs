@@ -8,7 +8,7 @@ use crate::parts::Parameter;
 use crate::register_bus::ADDRESS_BITS;
 
 /// Keeps the bits of its fields, byte enable by byte enable. Zero after a reset.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Setting {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

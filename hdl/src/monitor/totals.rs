@@ -12,7 +12,7 @@ use crate::register_bus::ADDRESS_BITS;
 const HIGH_BITS: usize = code::TOTAL_BITS as usize - 32;
 
 /// A total, and its copy that the host reads.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 struct Total {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
@@ -86,7 +86,7 @@ constants! {
 
 /// Adds each event to `seen` and to one other total in the same clock, and copies all four in the
 /// same clock, so every snapshot keeps the law.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Totals {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

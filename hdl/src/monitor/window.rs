@@ -8,7 +8,7 @@ use crate::record::{Record, RecordPacker};
 use crate::register_bus::{ADDRESS_BITS, Request};
 
 /// Answers reads from a RAM of records. What is no record reads as zeros.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct Window<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub request: Signal<In, Request>,

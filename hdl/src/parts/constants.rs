@@ -22,6 +22,8 @@ macro_rules! constants {
             }
         }
 
+        impl $crate::Settle for $name {}
+
         impl Logic for $name {
             fn update(&mut self) {}
         }

@@ -5,7 +5,7 @@ use rust_hdl::prelude::*;
 use super::Parameter;
 
 /// The position of the one high bit of `one_hot`, or zero. Combinational, for up to 32 bits.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 #[allow(missing_docs)]
 pub struct Encoder<const N: usize> {
     pub one_hot: Signal<In, Bits<N>>,

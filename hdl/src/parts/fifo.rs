@@ -8,7 +8,7 @@ use super::{Parameter, Ram};
 ///
 /// A word pushed in one clock is at `head` three clocks later, and words then leave at one a
 /// clock. A push while `full` and a pop without `head_valid` are ignored.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 #[allow(missing_docs)]
 pub struct Fifo<T: Synth> {
     pub clock: Signal<In, Clock>,

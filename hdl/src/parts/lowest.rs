@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 
 /// Keeps the lowest high bit of `all`. Combinational.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 #[allow(missing_docs)]
 pub struct Lowest<const N: usize> {
     pub all: Signal<In, Bits<N>>,

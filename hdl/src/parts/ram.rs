@@ -13,7 +13,7 @@ use super::Parameter;
 /// `read_data` changes one clock after `read_enable` and holds otherwise. Address bits beyond the
 /// depth are ignored. What a read of the word being written returns is not promised, so that a
 /// synthesiser need add no bypass logic.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 #[allow(missing_docs)]
 pub struct Ram<T: Synth> {
     pub write_clock: Signal<In, Clock>,

@@ -77,7 +77,7 @@ constants! {
 
 /// `read_data` follows `register` in the same clock. A write takes its data and byte enables from
 /// the sample, and is in force for an address phase that follows it at once.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 pub(super) struct ConfigurationSpace {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -11,6 +11,7 @@ use self::configuration::ConfigurationSpace;
 use self::parity::Parity;
 use self::sequencer::Sequencer;
 use crate::register_bus::RegisterPort;
+use crate::settle::scheduled;
 use crate::{Design, bundle, ports};
 
 pub use configuration::PciIds;
@@ -35,7 +36,7 @@ bundle! {
 /// Every output comes from a register, but for one gate: `reset` (active high) floats them all
 /// without a clock. It clears the state at the next rising edge.
 #[doc(hidden)]
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 pub struct PciTarget {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -130,7 +131,7 @@ impl Logic for PciTarget {
 }
 
 /// The target under the port names that every exported design uses.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Settle)]
 struct Top {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -152,7 +153,7 @@ impl Logic for Top {
 
 /// The target alone, for a monitor of your own: ports `clk`, `rst`, `pci_*` and `registers_*`.
 pub fn pci_target(ids: PciIds) -> Box<dyn Design> {
-    Box::new(Top {
+    scheduled(Top {
         clk: Signal::default(),
         rst: Signal::default(),
         pci: PciPins::default(),

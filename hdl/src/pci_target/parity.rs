@@ -6,7 +6,7 @@ use super::Sample;
 
 /// Sends PAR a clock after read data. Checks every address phase on the bus and the write data
 /// that the target takes, and reports an error two clocks after the word.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub(super) struct Parity {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -8,7 +8,7 @@ use crate::ports;
 ///
 /// `_n` is active low, as on the bus. A pad drives its wire while `_oe` is high. SERR# and INTA#
 /// are open drain: their pads drive a constant low.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, SettlePorts, Default)]
 #[allow(missing_docs)]
 pub struct PciPins {
     pub frame_n: Signal<In, Bit>,

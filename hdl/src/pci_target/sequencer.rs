@@ -39,7 +39,7 @@ constants! {
 /// With edge 0 the address phase, the master sees DEVSEL# at edge 2, and TRDY# at edge 2 for a
 /// write, 3 for a configuration read and 6 for a memory read. Later words take one clock to write
 /// and five to read. It never reads ahead, retries or aborts.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock, Settle, Default)]
 pub(super) struct Sequencer {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
