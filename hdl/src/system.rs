@@ -1,47 +1,64 @@
 //! A whole monitor: a tap, the counters and a control port.
 
-use hsc_regmap::{Build, DepthError};
+use hsc_regmap::{Build, ControlPort, DepthError, Profile, Tap};
 use rust_hdl::prelude::*;
 
-use crate::event::WideEvent;
+use crate::event::{TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::monitor::Monitor;
+use crate::parts::{Fitted, Parameter};
 use crate::pci_target::{PciIds, PciPins, PciTarget};
-use crate::register_bus::RegisterPort;
+use crate::register_bus::{RegisterTarget, Request};
 use crate::settle::scheduled;
 use crate::sizes::sized;
 use crate::{Design, ports};
 
-/// FRL_dyn and its ring behind PCI_Target. Events enter at the `ev_*` ports.
+/// The monitor that `build` describes. Only a PCI port uses `ids`.
 pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, DepthError> {
     build.check()?;
-    Ok(sized!(build.profile, scheduled(System::<I, A, N>::new(&build, ids))))
+    // FRL_stat alone has, in `classic`, the widths of `soc`.
+    let is_wider = build.address_bits() > build.profile.address_bits;
+    let widths = if is_wider { Profile::SOC } else { build.profile };
+    Ok(sized!(widths, scheduled(System::<I, A, N>::new(&build, ids))))
 }
 
-#[derive(LogicBlock, Settle)]
+#[derive(LogicInterface, SettlePorts, Default)]
+struct EventPins {
+    valid: Signal<In, Bit>,
+    src: Signal<In, Bits<WIDEST_ID>>,
+    dst: Signal<In, Bits<WIDEST_ID>>,
+    addr: Signal<In, Bits<WIDEST_ADDRESS>>,
+    type_: Signal<In, Bits<TYPE_BITS>>,
+    room: Signal<Out, Bit>,
+}
+ports!(EventPins { valid, src, dst, addr, type_, room });
+
+#[derive(LogicBlock, Settle, Default)]
 struct System<const I: usize, const A: usize, const N: usize> {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
-    ev_valid: Signal<In, Bit>,
-    ev: Signal<In, WideEvent>,
-    ev_room: Signal<Out, Bit>,
-    pci: PciPins,
+    ev: Fitted<EventPins>,
+    pci: Fitted<PciPins>,
+    registers: Fitted<RegisterTarget>,
 
-    pci_target: PciTarget,
+    pci_target: Fitted<PciTarget>,
     monitor: Monitor<I, A, N>,
+    request: Signal<Local, Request>,
+    read_data: Signal<Local, Bits<32>>,
+    no_request: Parameter<Request>,
+    no_event: Parameter<WideEvent>,
 }
-ports!(System<I, A, N> { clk, rst, ev_valid, ev, ev_room, pci });
+ports!(System<I, A, N> { clk, rst, ev, pci, registers });
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
     fn new(build: &Build, ids: PciIds) -> Self {
+        let has_pci = build.port == ControlPort::Pci;
         Self {
-            clk: Signal::default(),
-            rst: Signal::default(),
-            ev_valid: Signal::default(),
-            ev: Signal::default(),
-            ev_room: Signal::default(),
-            pci: PciPins::default(),
-            pci_target: PciTarget::new(ids),
+            ev: Fitted::when(build.tap == Tap::Events, Default::default),
+            pci: Fitted::when(has_pci, Default::default),
+            registers: Fitted::when(build.port == ControlPort::Registers, Default::default),
+            pci_target: Fitted::when(has_pci, || PciTarget::new(ids)),
             monitor: Monitor::new(build),
+            ..Self::default()
         }
     }
 }
@@ -49,15 +66,41 @@ impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
 impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clk, pci_target, monitor);
-        self.pci_target.reset.next = self.rst.val();
+        clock!(self, clk, monitor);
         self.monitor.reset.next = self.rst.val();
-        PciPins::link(&mut self.pci, &mut self.pci_target.pins);
-        RegisterPort::join(&mut self.pci_target.registers, &mut self.monitor.registers);
 
-        self.monitor.tap.valid.next = self.ev_valid.val();
-        self.monitor.tap.event.next = self.ev.val();
+        self.request.next = self.no_request.val();
+        for i in 0..self.pci.count() {
+            self.request.next = self.pci_target[i].registers.request.val();
+        }
+        for i in 0..self.registers.count() {
+            self.request.next = self.registers[i].request.val();
+        }
+        self.monitor.registers.request.next = self.request.val();
+        self.read_data.next = self.monitor.registers.read_data.val();
+
+        self.monitor.tap.valid.next = false;
+        self.monitor.tap.event.next = self.no_event.val();
         self.monitor.tap.dropped.next = 0.into();
-        self.ev_room.next = self.monitor.tap.room.val();
+        for i in 0..self.ev.count() {
+            self.monitor.tap.valid.next = self.ev[i].valid.val();
+            self.monitor.tap.event.next.src = self.ev[i].src.val();
+            self.monitor.tap.event.next.dst = self.ev[i].dst.val();
+            self.monitor.tap.event.next.addr = self.ev[i].addr.val();
+            self.monitor.tap.event.next.type_ = self.ev[i].type_.val();
+            self.ev[i].room.next = self.monitor.tap.room.val();
+        }
+
+        for i in 0..self.pci.count() {
+            self.pci_target[i].clock.next = self.clk.val();
+            self.pci_target[i].reset.next = self.rst.val();
+            PciPins::link(&mut self.pci[i], &mut self.pci_target[i].pins);
+            self.pci_target[i].registers.read_data.next = self.read_data.val();
+            self.pci_target[i].registers.interrupt.next = self.monitor.registers.interrupt.val();
+        }
+        for i in 0..self.registers.count() {
+            self.registers[i].read_data.next = self.read_data.val();
+            self.registers[i].interrupt.next = self.monitor.registers.interrupt.val();
+        }
     }
 }

@@ -21,8 +21,12 @@ pub mod opcode {
     pub const RESET: u32 = 1;
     /// Apply the `init` and `mode` registers.
     pub const INIT: u32 = 2;
-    /// Swap every counter out to the ring.
+    /// Swap every counter of both monitors out to the ring. One that is zero makes no record.
     pub const SWAP_ALL: u32 = 3;
+    /// Raise the global event that the argument names. A disabled monitor ignores it.
+    pub const GLOBAL: u32 = 4;
+    /// Swap out the static counter that the argument names.
+    pub const SWAP_COUNTER: u32 = 5;
 }
 
 /// Why a record was written: the values of [`REASON`](crate::record::REASON). Zero is invalid.

@@ -18,7 +18,7 @@ pub mod reg;
 mod register;
 pub mod transaction;
 
-pub use build::{Build, DepthError};
+pub use build::{Build, ControlPort, DepthError, Monitors, Tap};
 pub use field::Field;
 pub use profile::{Core, Profile};
 pub use register::{Access, Register};

@@ -28,6 +28,10 @@ pub struct Profile {
     pub id_bits: u32,
     /// The bits of a word address.
     pub address_bits: u32,
+    /// The bits of a node in FRL_stat's page table.
+    pub static_node_bits: u32,
+    /// The bits of a word address in FRL_stat.
+    pub static_address_bits: u32,
     /// The layout of a record.
     pub record: Layout,
 }
@@ -41,6 +45,8 @@ impl Profile {
         entries: 16,
         id_bits: 5,
         address_bits: 28,
+        static_node_bits: 4,
+        static_address_bits: 30,
         record: TWO_WORDS,
     };
 
@@ -52,6 +58,8 @@ impl Profile {
         entries: 16,
         id_bits: 5,
         address_bits: 30,
+        static_node_bits: 5,
+        static_address_bits: 30,
         record: TWO_WORDS,
     };
 
@@ -63,6 +71,8 @@ impl Profile {
         entries: 32,
         id_bits: 8,
         address_bits: 62,
+        static_node_bits: 8,
+        static_address_bits: 62,
         record: FOUR_WORDS,
     };
 

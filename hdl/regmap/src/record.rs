@@ -2,6 +2,8 @@
 //!
 //! All zeros (unwritten RAM) has an invalid reason and all ones (a removed card) an invalid tag,
 //! so neither is ever a record.
+//!
+//! FRL_stat's records have a count, a reason, their tag and a [`counter`](Layout::counter).
 
 use crate::Field;
 
@@ -26,6 +28,8 @@ pub struct Layout {
     pub destination: Field,
     /// The range's first word address.
     pub base: Field,
+    /// In a record of FRL_stat, the counter's index. It lies where FRL_dyn has the source.
+    pub counter: Field,
 }
 
 impl Layout {
@@ -37,6 +41,7 @@ impl Layout {
     ) -> Self {
         Self {
             words,
+            counter: Field::new("COUNTER", source.1 + 3, source.1, "The static counter's index."),
             source: Field::new("SOURCE", source.0, source.1, "The source id."),
             destination: Field::new(
                 "DESTINATION",

@@ -12,6 +12,8 @@ pub enum Access {
     ReadWrite,
     /// Takes only a whole word with [`KEY`](crate::code::KEY) in its low byte.
     Keyed,
+    /// Takes only whole words, and only while the monitor is disabled.
+    Table,
 }
 
 /// A 32-bit register, or an array of them.
@@ -52,7 +54,7 @@ impl Register {
     }
 }
 
-/// Makes a module for each register, with its offset and fields, and the list `ALL`.
+/// Makes a module for each register, with its offset and fields, and the list `TABLE`.
 macro_rules! registers {
     ($(
         $(#[doc = $doc:literal])+
@@ -82,8 +84,7 @@ macro_rules! registers {
             }
         )+
 
-        /// Every register, by rising offset.
-        pub const ALL: &[$crate::Register] = &[$($name::REGISTER),+];
+        pub(super) const TABLE: &[$crate::Register] = &[$($name::REGISTER),+];
     };
 }
 pub(crate) use registers;

@@ -1,10 +1,4 @@
-//! The register map. Offsets that it does not name read as zero and ignore writes.
-
-/// The size of the whole map in bytes.
-pub const SPAN: u32 = 0x2_0000;
-
-/// The words that each slot takes in [`live`], whatever the record size.
-pub const LIVE_STRIDE: u32 = 4;
+//! The registers that every monitor has.
 
 crate::register::registers! {
     /// Reads 0x4853434d ("HSCM") on every HSC monitor.
@@ -19,9 +13,11 @@ crate::register::registers! {
         PROFILE = 3:0,
         /// FRL_dyn is fitted.
         DYNAMIC = 4:4,
+        /// FRL_stat is fitted.
+        STATIC = 5:5,
         /// FRL_dyn can anchor its windows.
         ANCHORED = 6:6,
-        /// The number of FRL_dyn's entries.
+        /// The number of FRL_dyn's entries, or zero without it.
         ENTRIES = 15:8,
         /// The bits of a source or destination id.
         ID_BITS = 20:16,
@@ -29,7 +25,7 @@ crate::register::registers! {
         ADDRESS_BITS = 30:24,
     }
 
-    /// The sizes of the buffers.
+    /// The sizes of the buffers, and what feeds them.
     geometry[1] @ 0x00c, ReadOnly {
         /// The ring holds two to this power of records.
         RING_LOG2 = 4:0,
@@ -37,6 +33,8 @@ crate::register::registers! {
         FIFO_LOG2 = 12:8,
         /// The 32-bit words of one record.
         RECORD_WORDS = 18:16,
+        /// The tap: 0 the event ports, 1 B-Link.
+        TAP = 27:24,
     }
 
     /// What the monitor is doing in this clock.
@@ -53,6 +51,8 @@ crate::register::registers! {
         FIFO_BUSY = 4:4,
         /// FRL_dyn is working on an event, a flush or a record.
         DYNAMIC_BUSY = 5:5,
+        /// FRL_stat is working on an event, a flush or a record.
+        STATIC_BUSY = 6:6,
     }
 
     /// Issues a command, and reads back the last one taken. A command acts after every event
@@ -61,18 +61,18 @@ crate::register::registers! {
     command[1] @ 0x014, Keyed {
         /// The key, 0xc5.
         KEY = 7:0,
-        /// 1 RESET, 2 INIT, 3 SWAP_ALL. Any other is taken and does nothing.
+        /// 1 RESET, 2 INIT, 3 SWAP_ALL, 4 GLOBAL, 5 SWAP_COUNTER. Any other is taken and does nothing.
         OPCODE = 15:8,
         /// One more than the last command's, modulo 256, or the write is ignored: a repeated
         /// write acts once. RESET does not clear it.
         SEQUENCE = 23:16,
-        /// The opcode's argument, or zero.
+        /// The number of a global event or of a static counter, modulo 16; otherwise zero.
         ARGUMENT = 31:24,
     }
 
     /// The init word that the next INIT command applies.
     init[1] @ 0x018, ReadWrite {
-        /// Count events.
+        /// Count events, in both monitors.
         ENABLE = 0:0,
         /// A range is this many words and one more.
         MAXRANGE = 10:1,
@@ -116,12 +116,16 @@ crate::register::registers! {
     interrupt_enable[1] @ 0x02c, ReadWrite {
         /// The ring's fill interrupt.
         RING = 0:0,
+        /// FRL_stat's overflow interrupt.
+        OVERFLOW = 1:1,
     }
 
     /// The causes of an interrupt that stand now, enabled or not.
     interrupt_status[1] @ 0x030, ReadOnly {
         /// The ring is filled beyond `ring_threshold`. Draining it clears the bit.
         RING = 0:0,
+        /// A static counter has overflowed: `stat_overflow` and `stat_overflow_seen` differ.
+        OVERFLOW = 1:1,
     }
 
     /// What the last INIT command took from `init` and `mode`.
@@ -161,33 +165,4 @@ crate::register::registers! {
     /// The ring's RAM. Record number n starts at word (n modulo the ring's depth) times the record
     /// size; words past the ring's end read as zero.
     ring[16384] @ 0x10000, ReadOnly {}
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn registers_rise_without_overlap_and_fit_the_span() {
-        let mut end = 0;
-        for register in ALL {
-            assert!(register.offset >= end, "{} overlaps its neighbour", register.name);
-            // The gateware selects an array by its high address bits alone.
-            assert_eq!(register.offset % (4 * register.words), 0, "{}", register.name);
-            end = register.offset + 4 * register.words;
-        }
-        assert!(end <= SPAN);
-    }
-
-    #[test]
-    fn fields_rise_without_overlap_and_fit_a_word() {
-        for register in ALL {
-            let mut end = 0;
-            for field in register.fields {
-                assert!(field.lsb >= end, "{}.{}", register.name, field.name);
-                end = field.lsb + field.width;
-            }
-            assert!(end <= 32, "{}", register.name);
-        }
-    }
 }

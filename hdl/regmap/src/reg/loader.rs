@@ -1,0 +1,3 @@
+//! The loader's registers.
+
+pub(super) const TABLE: &[crate::Register] = &[];

@@ -1,0 +1,3 @@
+//! The taps' registers.
+
+pub(super) const TABLE: &[crate::Register] = &[];
