@@ -11,6 +11,7 @@ extern crate hsc_hdl_derive;
 mod design;
 mod event;
 mod frl_dyn;
+mod frl_stat;
 mod monitor;
 #[doc(hidden)]
 pub mod parts;
@@ -27,6 +28,7 @@ pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
 pub use frl_dyn::frl_dyn;
+pub use frl_stat::frl_stat;
 pub use pci_target::{PciIds, pci_target};
 #[doc(hidden)]
 pub use settle::Settle;

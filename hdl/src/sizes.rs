@@ -21,3 +21,12 @@ macro_rules! sized {
     }};
 }
 pub(crate) use sized;
+
+/// The profile whose widths FRL_stat has when it is alone: in `classic`, those of `soc`.
+pub fn static_widths(profile: hsc_regmap::Profile) -> hsc_regmap::Profile {
+    if profile.static_address_bits > profile.address_bits {
+        hsc_regmap::Profile::SOC
+    } else {
+        profile
+    }
+}

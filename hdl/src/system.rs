@@ -1,6 +1,6 @@
 //! A whole monitor: a tap, the counters and a control port.
 
-use hsc_regmap::{Build, ControlPort, DepthError, Profile, Tap};
+use hsc_regmap::{Build, ControlPort, DepthError, Tap};
 use rust_hdl::prelude::*;
 
 use crate::event::{TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
@@ -9,15 +9,14 @@ use crate::parts::{Fitted, Parameter};
 use crate::pci_target::{PciIds, PciPins, PciTarget};
 use crate::register_bus::{RegisterTarget, Request};
 use crate::settle::scheduled;
-use crate::sizes::sized;
+use crate::sizes::{sized, static_widths};
 use crate::{Design, ports};
 
 /// The monitor that `build` describes. Only a PCI port uses `ids`.
 pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, DepthError> {
     build.check()?;
-    // FRL_stat alone has, in `classic`, the widths of `soc`.
-    let is_wider = build.address_bits() > build.profile.address_bits;
-    let widths = if is_wider { Profile::SOC } else { build.profile };
+    let Build { profile, monitors, .. } = build;
+    let widths = if monitors.has_dynamic() { profile } else { static_widths(profile) };
     Ok(sized!(widths, scheduled(System::<I, A, N>::new(&build, ids))))
 }
 

@@ -1,13 +1,26 @@
 //! Latches the host's commands, and issues each when the monitors are idle.
 
 use hsc_regmap::code::{self, opcode};
-use hsc_regmap::reg::{command, init, mode, settings};
+use hsc_regmap::reg::{STAT_ENTRIES, command, init, mode, settings};
 use rust_hdl::prelude::*;
 
 use super::page::Access;
 use super::setting::Setting;
-use crate::constants;
 use crate::frl_dyn::Settings;
+use crate::frl_stat::Signalled;
+use crate::{bundle, constants};
+
+bundle! {
+    /// A command as the monitors take it. What asks for an action is high for one clock.
+    pub struct Orders {
+        init: Bit,
+        enable: Bit,
+        settings: Settings,
+        swap_all: Bit,
+        swap_static: Bits<STAT_ENTRIES>,
+        global: Signalled,
+    }
+}
 
 constants! {
     struct Map {
@@ -15,6 +28,8 @@ constants! {
         settings: 15 = settings::OFFSET / 4,
         key: 32 = command::KEY.put(code::KEY),
         key_mask: 32 = command::KEY.mask(),
+        first_counter: 16 = 1_u8,
+        all_counters: 16 = u16::MAX,
     }
 }
 
@@ -22,6 +37,7 @@ constants! {
     struct Places {
         opcode: 5 = command::OPCODE.lsb,
         sequence: 5 = command::SEQUENCE.lsb,
+        argument: 5 = command::ARGUMENT.lsb,
         init: 5 = settings::INIT.lsb,
         mode: 5 = settings::MODE.lsb,
         enable: 5 = settings::INIT.lsb + init::ENABLE.lsb,
@@ -35,6 +51,8 @@ constants! {
         reset: 8 = opcode::RESET,
         init: 8 = opcode::INIT,
         swap_all: 8 = opcode::SWAP_ALL,
+        global: 8 = opcode::GLOBAL,
+        swap_counter: 8 = opcode::SWAP_COUNTER,
     }
 }
 
@@ -65,12 +83,7 @@ pub struct Commands {
     pub hold: Signal<Out, Bit>,
     /// No event is ahead of the command and the monitors are idle.
     pub quiet: Signal<In, Bit>,
-    pub enabled: Signal<Out, Bit>,
-    pub settings: Signal<Out, Settings>,
-    /// High for one clock.
-    pub init: Signal<Out, Bit>,
-    /// High for one clock.
-    pub swap_all: Signal<Out, Bit>,
+    pub orders: Signal<Out, Orders>,
 
     progress: DFF<Progress>,
     last: DFF<Bits<32>>,
@@ -78,9 +91,12 @@ pub struct Commands {
     clearing: DFF<Bit>,
     issue_init: DFF<Bit>,
     issue_swap_all: DFF<Bit>,
+    issue_swap_static: DFF<Bits<STAT_ENTRIES>>,
+    issue_global: DFF<Bit>,
     staged_init: Setting,
     staged_mode: Setting,
     operation: Signal<Local, Bits<8>>,
+    argument: Signal<Local, Bits<4>>,
     in_sequence: Signal<Local, Bit>,
     asks_reset: Signal<Local, Bit>,
     map: Map,
@@ -101,7 +117,8 @@ impl Commands {
 impl Logic for Commands {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, progress, last, applied, clearing, issue_init, issue_swap_all);
+        dff_setup!(self, clock, progress, last, applied, clearing);
+        dff_setup!(self, clock, issue_init, issue_swap_all, issue_swap_static, issue_global);
         clock!(self, clock, staged_init, staged_mode);
         self.staged_init.reset.next = self.clearing.q.val();
         self.staged_init.access.next = self.access.val();
@@ -111,16 +128,23 @@ impl Logic for Commands {
         self.clear.next = self.clearing.q.val();
         self.pending.next = self.progress.q.val() != Progress::Ready;
         self.hold.next = self.pending.val() && self.progress.q.val() != Progress::Taken;
-        self.init.next = self.issue_init.q.val();
-        self.swap_all.next = self.issue_swap_all.q.val();
-        self.enabled.next = self.applied.q.val().get_bit(self.at.enable.val().index());
-        self.settings.next.word = self.applied.q.val() >> self.at.init.val();
-        self.settings.next.aligned = self.applied.q.val().get_bit(self.at.aligned.val().index());
-        self.settings.next.split = self.applied.q.val().get_bit(self.at.split.val().index());
+        self.orders.next.init = self.issue_init.q.val();
+        self.orders.next.swap_all = self.issue_swap_all.q.val();
+        self.orders.next.swap_static = self.issue_swap_static.q.val();
+        self.argument.next = self.last.q.val().get_bits::<4>(self.at.argument.val().index());
+        self.orders.next.global.valid = self.issue_global.q.val();
+        self.orders.next.global.number = self.argument.val();
+        self.orders.next.enable = self.applied.q.val().get_bit(self.at.enable.val().index());
+        self.orders.next.settings.word = self.applied.q.val() >> self.at.init.val();
+        self.orders.next.settings.aligned =
+            self.applied.q.val().get_bit(self.at.aligned.val().index());
+        self.orders.next.settings.split = self.applied.q.val().get_bit(self.at.split.val().index());
 
         self.operation.next = self.last.q.val().get_bits::<8>(self.at.opcode.val().index());
         self.issue_init.d.next = false;
         self.issue_swap_all.d.next = false;
+        self.issue_swap_static.d.next = 0.into();
+        self.issue_global.d.next = false;
         match self.progress.q.val() {
             Progress::Ready => {}
             Progress::Taken => {
@@ -135,6 +159,13 @@ impl Logic for Commands {
                     self.progress.d.next = Progress::Issuing;
                     self.issue_init.d.next = self.operation.val() == self.opcode.init.val();
                     self.issue_swap_all.d.next = self.operation.val() == self.opcode.swap_all.val();
+                    self.issue_global.d.next = self.operation.val() == self.opcode.global.val();
+                    if self.operation.val() == self.opcode.swap_all.val() {
+                        self.issue_swap_static.d.next = self.map.all_counters.val();
+                    } else if self.operation.val() == self.opcode.swap_counter.val() {
+                        self.issue_swap_static.d.next =
+                            self.map.first_counter.val() << self.argument.val();
+                    }
                 }
             }
             Progress::Issuing => self.progress.d.next = Progress::Finishing,
@@ -172,6 +203,8 @@ impl Logic for Commands {
             self.applied.d.next = 0.into();
             self.issue_init.d.next = false;
             self.issue_swap_all.d.next = false;
+            self.issue_swap_static.d.next = 0.into();
+            self.issue_global.d.next = false;
         }
         if self.reset.val() {
             self.last.d.next = 0.into();

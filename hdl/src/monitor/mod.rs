@@ -1,6 +1,7 @@
 //! A monitor without its tap and its control port.
 
 mod commands;
+mod counters;
 mod intake;
 mod overview;
 pub mod page;
@@ -13,13 +14,12 @@ use hsc_regmap::{Build, reg};
 use rust_hdl::prelude::*;
 
 use self::commands::Commands;
+use self::counters::Counters;
 use self::intake::{Intake, TapInput};
 use self::overview::Overview;
 use self::page::Page;
 use self::ring::Ring;
 use self::totals::Totals;
-use self::window::Window;
-use crate::frl_dyn::FrlDyn;
 use crate::record::RecordOutput;
 use crate::register_bus::RegisterTarget;
 
@@ -34,8 +34,7 @@ pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     page: Page,
     commands: Commands,
     intake: Intake<I, A>,
-    frl_dyn: FrlDyn<I, A, N>,
-    live: Window<I, A>,
+    counters: Counters<I, A, N>,
     ring: Ring<I, A>,
     totals: Totals,
     overview: Overview,
@@ -47,8 +46,7 @@ impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
             page: Page::at(reg::identity::OFFSET),
             commands: Commands::new(),
             intake: Intake::new(build.fifo_depth),
-            frl_dyn: FrlDyn::new(build.profile, true),
-            live: Window::new(reg::live::OFFSET, N as u32, reg::LIVE_STRIDE, build.profile.record),
+            counters: Counters::new(build),
             ring: Ring::new(build),
             totals: Totals::new(build),
             overview: Overview::new(build),
@@ -60,35 +58,37 @@ impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
 impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, page, commands, intake, frl_dyn, live, ring, totals, overview);
+        clock!(self, clock, page, commands, intake, counters, ring, totals, overview);
         self.commands.reset.next = self.reset.val();
         self.intake.reset.next = self.commands.clear.val();
-        self.frl_dyn.reset.next = self.commands.clear.val();
+        self.counters.reset.next = self.commands.clear.val();
         self.ring.reset.next = self.commands.clear.val();
         self.totals.reset.next = self.commands.clear.val();
         self.overview.reset.next = self.commands.clear.val();
 
         TapInput::link(&mut self.tap, &mut self.intake.tap);
-        self.frl_dyn.front.events.valid.next = self.intake.valid.val();
-        self.frl_dyn.front.events.event.next = self.intake.event.val();
-        self.intake.ready.next = self.frl_dyn.front.events.ready.val();
-        RecordOutput::<I, A>::join(&mut self.frl_dyn.records, &mut self.ring.records);
-        self.totals.counted.next = self.frl_dyn.front.counted.val();
-        self.totals.filtered.next = self.frl_dyn.front.filtered.val();
+        self.counters.events.valid.next = self.intake.valid.val();
+        self.counters.events.event.next = self.intake.event.val();
+        self.intake.ready.next = self.counters.events.ready.val();
+        RecordOutput::<I, A>::join(&mut self.counters.records, &mut self.ring.records);
+        self.totals.counted.next = self.counters.counted.val();
+        self.totals.filtered.next = self.counters.filtered.val();
         self.totals.lost.next = self.intake.lost.val();
 
         self.intake.hold.next = self.commands.hold.val();
-        self.intake.will_count.next = self.commands.enabled.val();
-        self.commands.quiet.next = self.intake.held.val() && self.frl_dyn.front.idle.val();
-        self.frl_dyn.front.init.next = self.commands.init.val();
-        self.frl_dyn.front.settings.next = self.commands.settings.val();
-        self.frl_dyn.front.swap_all.next = self.commands.swap_all.val();
+        self.intake.will_count.next = self.commands.orders.val().enable;
+        self.commands.quiet.next = self.intake.held.val()
+            && !self.counters.dynamic_busy.val()
+            && !self.counters.static_busy.val();
+        self.counters.orders.next = self.commands.orders.val();
 
         self.overview.activity.next.command_pending = self.commands.pending.val();
         self.overview.activity.next.ring_full = !self.ring.records.ready.val();
         self.overview.activity.next.fifo_full = !self.intake.tap.room.val();
         self.overview.activity.next.fifo_busy = self.intake.busy.val();
-        self.overview.activity.next.dynamic_busy = !self.frl_dyn.front.idle.val();
+        self.overview.activity.next.dynamic_busy = self.counters.dynamic_busy.val();
+        self.overview.activity.next.static_busy = self.counters.static_busy.val();
+        self.overview.overflowed.next = self.counters.registers.interrupt.val();
         self.overview.ring_filled.next = self.ring.filled.val();
         self.registers.interrupt.next = self.overview.interrupt.val();
 
@@ -102,10 +102,9 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
             | self.totals.value.val()
             | self.overview.value.val();
         self.ring.request.next = self.registers.request.val();
-        self.live.request.next = self.registers.request.val();
-        self.frl_dyn.live_slot.next = self.live.position.val().get_bits::<5>(0);
-        self.live.record.next = self.frl_dyn.live.val();
-        self.registers.read_data.next =
-            self.page.read_data.val() | self.ring.read_data.val() | self.live.read_data.val();
+        self.counters.registers.request.next = self.registers.request.val();
+        self.registers.read_data.next = self.page.read_data.val()
+            | self.ring.read_data.val()
+            | self.counters.registers.read_data.val();
     }
 }

@@ -17,6 +17,7 @@ bundle! {
         fifo_full: Bit,
         fifo_busy: Bit,
         dynamic_busy: Bit,
+        static_busy: Bit,
     }
 }
 
@@ -46,6 +47,8 @@ constants! {
         fifo_full: 5 = status::FIFO_FULL.lsb,
         fifo_busy: 5 = status::FIFO_BUSY.lsb,
         dynamic_busy: 5 = status::DYNAMIC_BUSY.lsb,
+        static_busy: 5 = status::STATIC_BUSY.lsb,
+        overflow_interrupt: 5 = interrupt_status::OVERFLOW.lsb,
         ring_interrupt: 5 = interrupt_status::RING.lsb,
     }
 }
@@ -60,6 +63,7 @@ pub struct Overview {
     /// Shows in `status` one clock later, but for a pending command, which shows at once.
     pub activity: Signal<In, Activity>,
     pub ring_filled: Signal<In, Bit>,
+    pub overflowed: Signal<In, Bit>,
     pub interrupt: Signal<Out, Bit>,
 
     sampled: DFF<Activity>,
@@ -99,13 +103,15 @@ impl Logic for Overview {
                 self.at.idle.val().index(),
                 !self.activity.val().command_pending
                     && !self.sampled.q.val().fifo_busy
-                    && !self.sampled.q.val().dynamic_busy,
+                    && !self.sampled.q.val().dynamic_busy
+                    && !self.sampled.q.val().static_busy,
             )
             .replace_bit(self.at.command_pending.val().index(), self.activity.val().command_pending)
             .replace_bit(self.at.ring_full.val().index(), self.sampled.q.val().ring_full)
             .replace_bit(self.at.fifo_full.val().index(), self.sampled.q.val().fifo_full)
             .replace_bit(self.at.fifo_busy.val().index(), self.sampled.q.val().fifo_busy)
-            .replace_bit(self.at.dynamic_busy.val().index(), self.sampled.q.val().dynamic_busy);
+            .replace_bit(self.at.dynamic_busy.val().index(), self.sampled.q.val().dynamic_busy)
+            .replace_bit(self.at.static_busy.val().index(), self.sampled.q.val().static_busy);
 
         self.interrupt_enable.reset.next = self.reset.val();
         self.interrupt_enable.access.next = self.access.val();
@@ -113,7 +119,8 @@ impl Logic for Overview {
         self.causes.next = self
             .causes
             .val()
-            .replace_bit(self.at.ring_interrupt.val().index(), self.ring_filled.val());
+            .replace_bit(self.at.ring_interrupt.val().index(), self.ring_filled.val())
+            .replace_bit(self.at.overflow_interrupt.val().index(), self.overflowed.val());
         self.raised.d.next = (self.causes.val() & self.interrupt_enable.word.val()).any();
         self.interrupt.next = self.raised.q.val();
 

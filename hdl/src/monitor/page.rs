@@ -11,6 +11,7 @@ use crate::{bundle, constants};
 bundle! {
     /// A request to one page, a clock after it was on the bus.
     pub struct Access {
+        read: Bit,
         write: Bit,
         /// A write of a whole word that carries the key.
         keyed: Bit,
@@ -42,8 +43,7 @@ pub struct Page {
     pub value: Signal<In, Bits<32>>,
 
     taken: DFF<Access>,
-    /// A read, one and two clocks on.
-    reading: DFF<Bits<2>>,
+    answering: DFF<Bit>,
     sampled: DFF<Bits<32>>,
     answer: DFF<Bits<32>>,
     selected: Signal<Local, Bit>,
@@ -62,7 +62,7 @@ impl Page {
 impl Logic for Page {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, taken, reading, sampled, answer);
+        dff_setup!(self, clock, taken, answering, sampled, answer);
         self.selected.next =
             (self.request.val().address & !self.guard.inside.val()) == self.base.val();
         self.mask.next = 0.into();
@@ -70,6 +70,7 @@ impl Logic for Page {
             self.mask.next =
                 self.mask.val().replace_bit(bit, self.request.val().byte_enable.get_bit(bit >> 3));
         }
+        self.taken.d.next.read = self.selected.val() && self.request.val().read;
         self.taken.d.next.write = self.selected.val() && self.request.val().write;
         self.taken.d.next.keyed = self.selected.val()
             && self.request.val().write
@@ -82,11 +83,10 @@ impl Logic for Page {
         self.access.next = self.taken.q.val();
         self.access.next.address = self.taken.q.val().address | self.base.val();
 
-        self.reading.d.next = (self.reading.q.val() << 1)
-            .replace_bit(0, self.selected.val() && self.request.val().read);
+        self.answering.d.next = self.taken.q.val().read;
         self.sampled.d.next = self.value.val();
         self.answer.d.next = 0.into();
-        if self.reading.q.val().get_bit(1) {
+        if self.answering.q.val() {
             self.answer.d.next = self.sampled.q.val();
         }
         self.read_data.next = self.answer.q.val();
