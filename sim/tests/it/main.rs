@@ -25,4 +25,6 @@ mod pci_memory;
 #[cfg(feature = "gateware")]
 mod pci_waves;
 #[cfg(feature = "gateware")]
+mod stat_block;
+#[cfg(feature = "gateware")]
 mod waves;
