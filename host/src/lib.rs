@@ -25,6 +25,7 @@ mod record;
 mod replay;
 mod settings;
 mod sink;
+mod stat;
 #[doc(hidden)]
 pub mod text;
 mod totals;
@@ -32,12 +33,16 @@ mod transaction;
 
 pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};
-pub use driver::{Capabilities, Driver, DriverError, Interrupts, Status};
+pub use driver::{Capabilities, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status};
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
-pub use record::{DynamicRecord, Kind, Reason, Record, RecordError};
-pub use replay::{Batch, EventList, EventSource, ReplayError, replay};
+pub use record::{DynamicRecord, Kind, Reason, Record, RecordError, StaticRecord};
+pub use replay::{Batch, EventList, EventSource, ReplayError, replay, replay_static};
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
 pub use sink::{RecordSink, SinkError};
+pub use stat::{
+    CounterControl, EventEntry, PageEntry, StatIndex, StaticTables, TableError, TableWord, Timer,
+    Trigger,
+};
 pub use totals::Totals;
 pub use transaction::{TransactionType, TypeError, TypeMask};

@@ -4,7 +4,7 @@ use hsc_regmap::Profile;
 use hsc_regmap::code::{kind, reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
 
-use crate::{Event, Misfit, TransactionType, WordAddress};
+use crate::{Event, Misfit, StatIndex, TransactionType, WordAddress};
 
 /// One record of the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,19 @@ use crate::{Event, Misfit, TransactionType, WordAddress};
 pub enum Record {
     /// An entry that FRL_dyn swapped out.
     Dynamic(DynamicRecord),
+    /// A counter that FRL_stat swapped out.
+    Static(StaticRecord),
+}
+
+/// What one of FRL_stat's counters counted since it was last swapped out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StaticRecord {
+    /// The counter.
+    pub counter: StatIndex,
+    /// The number of events.
+    pub count: u16,
+    /// Why it was swapped out: it overflowed, or was flushed.
+    pub reason: Reason,
 }
 
 /// How often one source touched one range of one destination while the range held an entry.
@@ -73,15 +86,18 @@ pub enum RecordError {
     /// Every bit is one.
     #[error("all ones is what a removed card reads as, not a record: check the device")]
     AllOnes,
-    /// The tag is not FRL_dyn's.
-    #[error("tag {0} does not mark a record of FRL_dyn: check the profile and the word order")]
+    /// The tag is neither monitor's.
+    #[error("tag {0} marks no record of FRL_dyn or FRL_stat: check the profile and the word order")]
     Tag(u32),
     /// The reason is zero.
     #[error("reason 0 is invalid: check the profile, and that the low word comes first")]
     NoReason,
+    /// A record of FRL_stat has a reason that only FRL_dyn gives.
+    #[error("FRL_stat evicts no counter: check the profile, and that the low word comes first")]
+    EvictedCounter,
     /// Bits are set that the profile leaves zero.
     #[error(
-        "bit {bit} is set, but is zero in every record of profile {profile}: check the profile"
+        "bit {bit} is set, but is zero in every such record of profile {profile}: check the profile"
     )]
     StrayBit {
         /// The lowest such bit.
@@ -103,6 +119,7 @@ impl Record {
         match TAG.extract(bits) as u32 {
             _ if bits == 0 => Err(RecordError::AllZeros),
             tag::DYNAMIC => DynamicRecord::from_bits(bits, profile).map(Self::Dynamic),
+            tag::STATIC => StaticRecord::from_bits(bits, profile).map(Self::Static),
             _ if words.iter().all(|&word| word == u32::MAX) => Err(RecordError::AllOnes),
             other => Err(RecordError::Tag(other)),
         }
@@ -110,10 +127,14 @@ impl Record {
 
     /// The record's words, low word first.
     pub fn pack(&self, profile: &Profile) -> Result<Vec<u32>, Misfit> {
-        let Self::Dynamic(record) = self;
-        Event::new(record.src, record.dst, record.base, TransactionType::default())
-            .check(profile)?;
-        let bits = record.to_bits(profile);
+        let bits = match self {
+            Self::Dynamic(record) => {
+                Event::new(record.src, record.dst, record.base, TransactionType::default())
+                    .check(profile)?;
+                record.to_bits(profile)
+            }
+            Self::Static(record) => record.to_bits(profile),
+        };
         Ok((0..profile.record.words as u32)
             .map(|word| (bits >> (word * u32::BITS)) as u32)
             .collect())
@@ -124,7 +145,48 @@ impl Record {
     pub const fn as_dynamic(&self) -> Option<&DynamicRecord> {
         match self {
             Self::Dynamic(record) => Some(record),
+            Self::Static(_) => None,
         }
+    }
+
+    /// The record, if FRL_stat wrote it.
+    #[inline]
+    pub const fn as_static(&self) -> Option<&StaticRecord> {
+        match self {
+            Self::Static(record) => Some(record),
+            Self::Dynamic(_) => None,
+        }
+    }
+}
+
+impl StaticRecord {
+    /// The record as one number.
+    #[doc(hidden)]
+    pub const fn to_bits(&self, profile: &Profile) -> u128 {
+        COUNT.place(self.count as u64)
+            | REASON.place(self.reason as u64)
+            | TAG.place(tag::STATIC as u64)
+            | profile.record.counter.place(self.counter.get() as u64)
+    }
+
+    fn from_bits(bits: u128, profile: &Profile) -> Result<Self, RecordError> {
+        let record = Self {
+            counter: StatIndex::in_field(profile.record.counter, bits),
+            count: COUNT.extract(bits) as u16,
+            reason: Reason::from_bits(bits)?,
+        };
+        if record.reason == Reason::Evicted {
+            return Err(RecordError::EvictedCounter);
+        }
+        refuse_stray(bits ^ record.to_bits(profile), profile).map(|()| record)
+    }
+}
+
+#[inline]
+fn refuse_stray(stray: u128, profile: &Profile) -> Result<(), RecordError> {
+    match stray {
+        0 => Ok(()),
+        _ => Err(RecordError::StrayBit { bit: stray.trailing_zeros(), profile: profile.name }),
     }
 }
 
@@ -152,19 +214,9 @@ impl DynamicRecord {
             base: WordAddress::new(layout.base.extract(bits)),
             count: COUNT.extract(bits) as u16,
             kind: Kind::from_code(KIND.extract(bits) as u32),
-            reason: match REASON.extract(bits) as u32 {
-                reason::EVICTED => Reason::Evicted,
-                reason::OVERFLOW => Reason::Overflow,
-                reason::FLUSHED => Reason::Flushed,
-                _ => return Err(RecordError::NoReason),
-            },
+            reason: Reason::from_bits(bits)?,
         };
-        match bits ^ record.to_bits(profile) {
-            0 => Ok(record),
-            stray => {
-                Err(RecordError::StrayBit { bit: stray.trailing_zeros(), profile: profile.name })
-            }
-        }
+        refuse_stray(bits ^ record.to_bits(profile), profile).map(|()| record)
     }
 }
 
@@ -191,6 +243,16 @@ impl Kind {
 }
 
 impl Reason {
+    #[inline]
+    fn from_bits(record: u128) -> Result<Self, RecordError> {
+        match REASON.extract(record) as u32 {
+            reason::EVICTED => Ok(Self::Evicted),
+            reason::OVERFLOW => Ok(Self::Overflow),
+            reason::FLUSHED => Ok(Self::Flushed),
+            _ => Err(RecordError::NoReason),
+        }
+    }
+
     /// The name in reports.
     pub const fn name(self) -> &'static str {
         match self {

@@ -5,14 +5,16 @@ use std::error::Error;
 
 use crate::{
     Bus, Driver, DriverError, Event, EventSink, Misfit, Record, RecordSink, Settings, SinkError,
-    Totals,
+    StatIndex, StaticTables, Totals,
 };
 
-/// A run of events, each with the line that it came from.
+/// A run of events, each with the line that it came from, and the global events among them.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     events: Vec<Event>,
     lines: Vec<u64>,
+    /// Each with the number of events before it.
+    globals: Vec<(usize, StatIndex)>,
 }
 
 impl Batch {
@@ -26,10 +28,20 @@ impl Batch {
         self.lines.push(line);
     }
 
+    /// Adds a global event, after the events so far.
+    pub fn push_global(&mut self, global: StatIndex) {
+        self.globals.push((self.events.len(), global));
+    }
+
+    /// Whether it holds neither an event nor a global event.
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.globals.is_empty()
+    }
+
     /// Whether a source should stop adding.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.events.len() >= Self::EVENTS
+        self.events.len() + self.globals.len() >= Self::EVENTS
     }
 
     /// The events, in order.
@@ -41,6 +53,7 @@ impl Batch {
     pub fn clear(&mut self) {
         self.events.clear();
         self.lines.clear();
+        self.globals.clear();
     }
 }
 
@@ -113,7 +126,7 @@ pub enum ReplayError<E> {
     Audit {
         /// The events that it took.
         offered: u64,
-        /// The sum of its records' counts.
+        /// The sum of the counts in FRL_dyn's records.
         recorded: u64,
         /// What it reports.
         totals: Totals,
@@ -130,10 +143,36 @@ pub fn replay<B: Bus + EventSink, S: EventSource>(
     source: &mut S,
     sink: &mut dyn RecordSink,
 ) -> Result<Totals, ReplayError<S::Error>> {
+    run(driver, settings, None, source, sink)
+}
+
+/// Like [`replay`], with FRL_stat loaded. The trace's global events are raised in their places.
+///
+/// Afterwards [`Driver::static_totals`] has what each counter counted.
+pub fn replay_static<B: Bus + EventSink, S: EventSource>(
+    driver: &mut Driver<B>,
+    settings: Settings,
+    tables: &StaticTables,
+    source: &mut S,
+    sink: &mut dyn RecordSink,
+) -> Result<Totals, ReplayError<S::Error>> {
+    run(driver, settings, Some(tables), source, sink)
+}
+
+fn run<B: Bus + EventSink, S: EventSource>(
+    driver: &mut Driver<B>,
+    settings: Settings,
+    tables: Option<&StaticTables>,
+    source: &mut S,
+    sink: &mut dyn RecordSink,
+) -> Result<Totals, ReplayError<S::Error>> {
     let profile = driver.capabilities().profile;
     let mut tally = Tally { sink, recorded: 0 };
     driver.reset()?;
     let before = driver.totals()?;
+    if let Some(tables) = tables {
+        driver.load_static(tables, &mut tally)?;
+    }
     driver.configure(Settings { init: settings.init.with_enable(true), ..settings }, &mut tally)?;
 
     let mut batch = Batch::default();
@@ -148,22 +187,31 @@ pub fn replay<B: Bus + EventSink, S: EventSource>(
             }
         }
         filled.map_err(ReplayError::Source)?;
-        if batch.events.is_empty() {
+        if batch.is_empty() {
             break;
         }
-        driver.feed(&batch.events, &mut tally)?;
+        let mut sent = 0;
+        // With empty tables a global event changes nothing.
+        for &(position, global) in batch.globals.iter().filter(|_| tables.is_some()) {
+            driver.feed(&batch.events[sent..position], &mut tally)?;
+            driver.raise_global(global, &mut tally)?;
+            sent = position;
+        }
+        driver.feed(&batch.events[sent..], &mut tally)?;
         offered += batch.events.len() as u64;
     }
 
     driver.flush(&mut tally)?;
     let totals = driver.totals()?.since(&before);
-    if totals.seen != offered || totals.counted != tally.recorded {
+    // FRL_stat's records have no such sum: an event can be in any number of its counters.
+    let has_dynamic = driver.capabilities().monitors.has_dynamic();
+    if totals.seen != offered || (has_dynamic && totals.counted != tally.recorded) {
         return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
     }
     Ok(totals)
 }
 
-/// Sums the counts of the records that pass through it.
+/// Sums the counts of FRL_dyn's records that pass through it.
 struct Tally<'a> {
     sink: &'a mut dyn RecordSink,
     recorded: u64,

@@ -2,7 +2,7 @@
 
 use hsc_regmap::code::{IDENTITY, VERSION};
 
-use crate::{BusError, RecordError, SinkError, Totals};
+use crate::{BusError, RecordError, SinkError, TableError, Totals};
 
 /// Why a [`Driver`](crate::Driver) call failed.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +47,15 @@ pub enum DriverError {
     /// Anchored windows were asked of a pipeline.
     #[error("profile {0} cannot anchor its windows: use aligned windows, or profile classic")]
     CannotAnchor(&'static str),
+    /// A call needs FRL_stat.
+    #[error("this monitor has no FRL_stat: load a bitstream that has it")]
+    NoStatic,
+    /// FRL_stat cannot hold the tables.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// A call needs a disabled monitor.
+    #[error("the monitor is counting: disable it first")]
+    Enabled,
     /// A write never took effect.
     #[error(
         "register `{register}` reads {read:#010x} after repeated writes of {written:#010x}: check the link"

@@ -4,16 +4,19 @@ mod error;
 mod link;
 mod patience;
 mod ring;
+mod stat;
 mod state;
 
 use std::time::Duration;
 
+use hsc_regmap::Field;
 use hsc_regmap::code::{KEY, opcode};
 use hsc_regmap::reg::{self, command, interrupt_enable, settings, snapshot};
 
 pub use error::DriverError;
 use patience::Patience;
 use ring::RingReader;
+pub use stat::{LiveCounter, Overflows};
 pub use state::{Capabilities, Interrupts, Status};
 
 use crate::{Bus, Event, EventSink, Record, RecordSink, Settings, Totals, Window, totals};
@@ -61,7 +64,7 @@ impl<B: Bus> Driver<B> {
 
     /// Disables the monitor and discards its entries, totals and unread records.
     pub fn reset(&mut self) -> Result<(), DriverError> {
-        self.issue(opcode::RESET)?;
+        self.issue(opcode::RESET, 0)?;
         self.ring = RingReader::default();
         let mut patience = self.patience("finish its reset");
         while self.status()?.command_pending {
@@ -95,11 +98,9 @@ impl<B: Bus> Driver<B> {
         self.apply(Settings { init: present.init.with_enable(false), ..present }, Some(sink))
     }
 
-    /// Swaps every entry out. Afterwards `sink` has every event that was counted before the call.
+    /// Swaps every entry and counter out. Afterwards `sink` has every event that was counted before the call.
     pub fn flush(&mut self, sink: &mut dyn RecordSink) -> Result<(), DriverError> {
-        self.settle(Some(sink))?;
-        self.issue(opcode::SWAP_ALL)?;
-        self.settle(Some(sink))?;
+        self.command(opcode::SWAP_ALL, 0, sink)?;
         self.drain(sink).map(drop)
     }
 
@@ -128,6 +129,9 @@ impl<B: Bus> Driver<B> {
     /// call fails with [`DriverError::Busy`].
     pub fn live_entries(&mut self) -> Result<Vec<Record>, DriverError> {
         let profile = self.capabilities.profile;
+        if !self.capabilities.monitors.has_dynamic() {
+            return Ok(Vec::new());
+        }
         let stride = reg::LIVE_STRIDE as usize;
         let mut words = vec![0; profile.entries * stride];
         self.read_while_idle(reg::live::OFFSET, &mut words)?;
@@ -159,10 +163,7 @@ impl<B: Bus> Driver<B> {
             let word = reg::ring_threshold::RECORDS.put(records.into());
             link::write(&mut self.bus, &reg::ring_threshold::REGISTER, word)?;
         }
-        let enabled = link::read(&mut self.bus, &interrupt_enable::REGISTER)?;
-        let ring = interrupt_enable::RING;
-        let word = enabled & !ring.mask() | ring.put(threshold.is_some().into());
-        link::write(&mut self.bus, &interrupt_enable::REGISTER, word)
+        self.enable_interrupt(interrupt_enable::RING, threshold.is_some())
     }
 
     /// The causes of an interrupt that stand now.
@@ -174,10 +175,29 @@ impl<B: Bus> Driver<B> {
         Patience::new(task, &self.capabilities, self.timeout)
     }
 
-    fn issue(&mut self, opcode: u32) -> Result<(), DriverError> {
+    fn enable_interrupt(&mut self, cause: Field, enabled: bool) -> Result<(), DriverError> {
+        let others = link::read(&mut self.bus, &interrupt_enable::REGISTER)? & !cause.mask();
+        link::write(&mut self.bus, &interrupt_enable::REGISTER, others | cause.put(enabled.into()))
+    }
+
+    /// Issues a command once the last has finished, and waits for it.
+    fn command(
+        &mut self,
+        opcode: u32,
+        argument: u32,
+        sink: &mut dyn RecordSink,
+    ) -> Result<(), DriverError> {
+        self.settle(Some(sink))?;
+        self.issue(opcode, argument)?;
+        self.settle(Some(sink))
+    }
+
+    fn issue(&mut self, opcode: u32, argument: u32) -> Result<(), DriverError> {
         let last = command::SEQUENCE.get(link::read(&mut self.bus, &command::REGISTER)?);
-        let word =
-            command::KEY.put(KEY) | command::OPCODE.put(opcode) | command::SEQUENCE.put(last + 1);
+        let word = command::KEY.put(KEY)
+            | command::OPCODE.put(opcode)
+            | command::SEQUENCE.put(last + 1)
+            | command::ARGUMENT.put(argument);
         link::write(&mut self.bus, &command::REGISTER, word)
     }
 
@@ -201,7 +221,7 @@ impl<B: Bus> Driver<B> {
     ) -> Result<(), DriverError> {
         link::write(&mut self.bus, &reg::init::REGISTER, wanted.init.pack())?;
         link::write(&mut self.bus, &reg::mode::REGISTER, wanted.mode())?;
-        self.issue(opcode::INIT)?;
+        self.issue(opcode::INIT, 0)?;
         self.settle(sink)?;
         let read = link::read(&mut self.bus, &settings::REGISTER)?;
         if Settings::unpack(settings::INIT.get(read), settings::MODE.get(read)) != wanted {

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use hsc_regmap::reg::STAT_ENTRIES;
+
 use crate::{Capabilities, DriverError};
 
 /// Ends a wait once it has used up both its polls and its time.
@@ -20,7 +22,8 @@ impl Patience {
     pub fn new(task: &'static str, capabilities: &Capabilities, timeout: Duration) -> Self {
         // A poll takes a clock or more, and all that can be queued ahead fewer than this each.
         const CLOCKS_EACH: u64 = 16;
-        let queued = u64::from(capabilities.fifo_depth) + capabilities.profile.entries as u64;
+        let counters = capabilities.profile.entries + STAT_ENTRIES;
+        let queued = u64::from(capabilities.fifo_depth) + counters as u64;
         Self { task, polls: 0, least_polls: CLOCKS_EACH * queued, timeout, start: None }
     }
 

@@ -1,7 +1,7 @@
 //! The host's end of the ring.
 
 use hsc_regmap::code::KEY;
-use hsc_regmap::reg::{ring, ring_read, ring_write};
+use hsc_regmap::reg::{STAT_ENTRIES, ring, ring_read, ring_write};
 
 use super::link;
 use crate::{Bus, Capabilities, DriverError, Record, RecordSink};
@@ -12,6 +12,8 @@ pub(super) struct RingReader {
     delivered: u16,
     /// What the device knows of that. It lags after a failed write, and no record comes twice.
     freed: u16,
+    /// Each static counter's sum over the records that a sink has taken.
+    pub static_totals: [u64; STAT_ENTRIES],
     words: Vec<u32>,
     records: Vec<Record>,
 }
@@ -43,6 +45,9 @@ impl RingReader {
             self.fetch(bus, capabilities, 0, waiting - before_the_end)?;
             sink.accept(&self.records)?;
             self.delivered = written;
+            for record in self.records.iter().filter_map(Record::as_static) {
+                self.static_totals[record.counter.get()] += u64::from(record.count);
+            }
         }
         if self.freed != self.delivered {
             let word = ring_read::KEY.put(KEY) | ring_read::POINTER.put(self.delivered.into());

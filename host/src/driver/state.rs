@@ -1,7 +1,7 @@
 //! What a monitor says about itself.
 
 use hsc_regmap::reg::{self, capability, geometry, interrupt_status, status};
-use hsc_regmap::{Profile, code};
+use hsc_regmap::{Monitors, Profile, code};
 
 use super::link;
 use crate::{Bus, DriverError};
@@ -12,6 +12,8 @@ use crate::{Bus, DriverError};
 pub struct Capabilities {
     /// Its profile, with the entries and widths that the device itself reports.
     pub profile: Profile,
+    /// The monitors that are fitted. Without FRL_dyn the profile has no entries.
+    pub monitors: Monitors,
     /// Whether windows may be anchored.
     pub can_anchor: bool,
     /// The records that its ring holds.
@@ -44,9 +46,16 @@ impl Capabilities {
         let ring_depth = 1 << geometry::RING_LOG2.get(geometry);
         let fifo_depth = 1 << geometry::FIFO_LOG2.get(geometry);
 
+        let fitted = [capability::DYNAMIC, capability::STATIC].map(|bit| bit.is_set(capability));
+        let monitors = match fitted {
+            [true, false] => Monitors::Dynamic,
+            [false, true] => Monitors::Static,
+            [true, true] => Monitors::Both,
+            [false, false] => return None,
+        };
+
         let layout = profile.record;
-        let servable = capability::DYNAMIC.is_set(capability)
-            && geometry::RECORD_WORDS.get(geometry) as usize == layout.words
+        let servable = geometry::RECORD_WORDS.get(geometry) as usize == layout.words
             && profile.id_bits <= layout.source.width
             && profile.address_bits <= layout.base.width
             && profile.entries as u32 <= reg::live::REGISTER.words / reg::LIVE_STRIDE
@@ -54,7 +63,7 @@ impl Capabilities {
             // The length of every wait follows from the FIFO's depth.
             && fifo_depth <= u32::from(u16::MAX);
         let can_anchor = capability::ANCHORED.is_set(capability);
-        servable.then_some(Self { profile, can_anchor, ring_depth, fifo_depth })
+        servable.then_some(Self { profile, monitors, can_anchor, ring_depth, fifo_depth })
     }
 }
 
@@ -74,6 +83,8 @@ pub struct Status {
     pub fifo_busy: bool,
     /// FRL_dyn is working on an event, a flush or a record.
     pub dynamic_busy: bool,
+    /// FRL_stat is working on an event, a flush or a record.
+    pub static_busy: bool,
 }
 
 impl Status {
@@ -85,6 +96,7 @@ impl Status {
             fifo_full: status::FIFO_FULL.is_set(word),
             fifo_busy: status::FIFO_BUSY.is_set(word),
             dynamic_busy: status::DYNAMIC_BUSY.is_set(word),
+            static_busy: status::STATIC_BUSY.is_set(word),
         }
     }
 }
@@ -95,10 +107,15 @@ impl Status {
 pub struct Interrupts {
     /// The ring is filled beyond its threshold.
     pub ring: bool,
+    /// A static counter has overflowed.
+    pub overflow: bool,
 }
 
 impl Interrupts {
     pub(super) fn unpack(word: u32) -> Self {
-        Self { ring: interrupt_status::RING.is_set(word) }
+        Self {
+            ring: interrupt_status::RING.is_set(word),
+            overflow: interrupt_status::OVERFLOW.is_set(word),
+        }
     }
 }

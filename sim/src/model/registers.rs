@@ -5,6 +5,7 @@ use hsc_regmap::code::{self, KEY, TOTAL_BITS, opcode};
 use hsc_regmap::reg::{self, command, ring_read, ring_write, settings, snapshot, status};
 
 use super::ring::word_of;
+use super::stat::Static;
 use super::{Model, Pending};
 
 /// What the host has written, and a reset clears.
@@ -21,18 +22,21 @@ pub(super) struct Registers {
 impl Model {
     pub(super) fn interrupt_status(&self) -> u32 {
         let filled = u32::from(self.ring.unread()) > self.registers.ring_threshold;
+        let overflow = self.stat.as_ref().is_some_and(Static::interrupt);
         reg::interrupt_status::RING.put(filled.into())
+            | reg::interrupt_status::OVERFLOW.put(overflow.into())
     }
 
     fn status(&self) -> u32 {
         // Events and commands wait only behind a record that waits.
-        let busy = self.ring.is_blocked();
-        status::IDLE.put((!busy).into())
+        let static_busy = self.stat.as_ref().is_some_and(Static::is_blocked);
+        status::IDLE.put((!self.is_blocked()).into())
             | status::COMMAND_PENDING.put(self.pending.is_some().into())
             | status::RING_FULL.put(self.ring.is_full().into())
             | status::FIFO_FULL.put((self.fifo_room() == 0).into())
             | status::FIFO_BUSY.put((!self.fifo.is_empty()).into())
-            | status::DYNAMIC_BUSY.put(busy.into())
+            | status::DYNAMIC_BUSY.put(self.ring.is_blocked().into())
+            | status::STATIC_BUSY.put(static_busy.into())
     }
 
     fn read_word(&self, offset: u32) -> u32 {
@@ -74,6 +78,9 @@ impl Model {
             let record = self.dynamic.live((index / reg::LIVE_STRIDE) as usize);
             return Some(word_of(record, index % reg::LIVE_STRIDE));
         }
+        if let Some(word) = self.stat.as_ref().and_then(|stat| stat.read(offset)) {
+            return Some(word);
+        }
         let Totals { seen, counted, filtered, lost } = self.registers.snapshot;
         let totals = [
             (reg::seen::REGISTER, seen),
@@ -108,7 +115,11 @@ impl Model {
                 self.ring.free_up_to(ring_read::POINTER.get(word) as u16);
             }
             command::OFFSET if command::KEY.get(word) == KEY => self.take_command(word),
-            _ => {}
+            _ => {
+                if let Some(stat) = &mut self.stat {
+                    stat.write(offset, word, self.dynamic.settings().init.enable());
+                }
+            }
         }
         self.advance();
     }
@@ -121,7 +132,7 @@ impl Model {
         match command::OPCODE.get(word) {
             opcode::RESET => self.reset(),
             _ if self.pending.is_some() => return,
-            opcode => self.pending = Some(Pending { opcode, events_ahead: self.fifo.len() }),
+            _ => self.pending = Some(Pending { word: Some(word), events_ahead: self.fifo.len() }),
         }
         self.command = word;
     }

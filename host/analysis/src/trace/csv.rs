@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use hsc_host::{Batch, ByteAddress, Event, TransactionType, text};
+use hsc_host::{Batch, ByteAddress, Event, StatIndex, TransactionType, text};
 
 use super::fields::Fields;
 use super::{LineParser, TraceFault, TraceOptions};
 
-pub(super) const GLOBAL_EVENTS: u64 = 16;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// More spellings of a type than a real trace has; further ones are parsed each time.
 const REMEMBERED_TYPES: usize = 32;
@@ -144,9 +143,9 @@ impl LineParser for Csv {
         };
         let address =
             text::number(address).ok_or_else(|| TraceFault::Address(text::excerpt(address)))?;
-        // FRL_dyn does not see global events.
         if transaction.eq_ignore_ascii_case(b"global") {
-            return if address < GLOBAL_EVENTS { Ok(()) } else { Err(TraceFault::Global(address)) };
+            batch.push_global(StatIndex::new(address).ok_or(TraceFault::Global(address))?);
+            return Ok(());
         }
         let event = Event::new(
             self.source(src)?,

@@ -108,6 +108,6 @@ pub enum TraceFault {
     #[error(transparent)]
     Type(#[from] TypeError),
     /// A global event does not exist.
-    #[error("there is no global event {0}: use 0 to {last}", last = super::csv::GLOBAL_EVENTS - 1)]
+    #[error("there is no global event {0}: use 0 to {last}", last = hsc_regmap::reg::STAT_ENTRIES - 1)]
     Global(u64),
 }
