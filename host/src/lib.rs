@@ -17,6 +17,7 @@
 //! ```
 
 mod address;
+pub mod bitfile;
 mod bus;
 mod driver;
 mod dump;
@@ -30,6 +31,7 @@ mod stat;
 pub mod text;
 mod totals;
 mod transaction;
+pub mod transport;
 
 pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};

@@ -1,5 +1,6 @@
 //! The `hsc` command.
 
+mod bitfile;
 #[cfg(feature = "gateware")]
 mod demo;
 mod failure;
@@ -40,6 +41,9 @@ enum Command {
     Pack(pack::Monitor),
     /// Decode a dump of the ring's records
     Unpack(unpack::Args),
+    /// Inspect or convert an FPGA configuration file
+    #[command(subcommand)]
+    Bitfile(bitfile::Action),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
         Command::Gen(args) => args.execute(),
         Command::Pack(monitor) => monitor.execute(),
         Command::Unpack(args) => args.execute(),
+        Command::Bitfile(action) => action.execute(),
     };
     outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
 }

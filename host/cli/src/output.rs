@@ -47,7 +47,6 @@ impl OutputFile {
     }
 
     /// Writes all of the file's content.
-    #[cfg(feature = "gateware")]
     pub fn fill(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
         let mut out = self.writer()?;
         write(&mut out).and_then(|()| out.flush()).with_context(|| cannot_write(&self.path))?;

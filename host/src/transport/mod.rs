@@ -1,0 +1,11 @@
+//! Links to a monitor in real hardware. Each is a [`Bus`](crate::Bus).
+
+#[cfg(target_os = "linux")]
+mod mapped;
+#[cfg(target_os = "linux")]
+mod pci_bar;
+
+#[cfg(target_os = "linux")]
+pub use mapped::{MapError, Mapped};
+#[cfg(target_os = "linux")]
+pub use pci_bar::{PciBar, PciError};
