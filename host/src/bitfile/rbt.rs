@@ -170,8 +170,9 @@ impl<'a> Rows<'a> {
         let is_short = last.len() < previous.len();
         let is_closing = is_short && last.ends_with("1111");
         let is_cut = match length_count::read(&self.bytes) {
-            // The few bits by which tools differ are all closing ones.
-            Some(count) => self.bits < count && !is_closing,
+            // The few bits by which tools differ are all closing ones. A cut frame can end in
+            // ones as well, but it starts with a zero.
+            Some(count) => self.bits < count && (!is_closing || last.contains('0')),
             None if style != Some(Style::Old) => false,
             // An old stream's first row alone has 40 bits.
             None => {

@@ -1,5 +1,8 @@
 //! The host's formats, against literal words.
 
+mod bitfile;
 mod dump;
+#[cfg(target_os = "linux")]
+mod mapped;
 mod record;
 mod settings;

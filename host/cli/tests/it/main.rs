@@ -1,5 +1,6 @@
 //! The `hsc` binary, as a user runs it.
 
+mod bitfile;
 #[cfg(feature = "gateware")]
 mod gateware;
 mod run;
