@@ -22,6 +22,7 @@ mod register_bus;
 mod settle;
 mod sizes;
 mod system;
+mod tap;
 mod type_mask;
 
 pub use design::{Design, Port};
@@ -33,3 +34,4 @@ pub use pci_target::{PciIds, pci_target};
 #[doc(hidden)]
 pub use settle::Settle;
 pub use system::monitor;
+pub use tap::blink_tap;

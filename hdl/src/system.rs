@@ -10,6 +10,7 @@ use crate::pci_target::{PciIds, PciPins, PciTarget};
 use crate::register_bus::{RegisterTarget, Request};
 use crate::settle::scheduled;
 use crate::sizes::{sized, static_widths};
+use crate::tap::{BLinkPins, BLinkRegisters, BLinkTap};
 use crate::{Design, ports};
 
 /// The monitor that `build` describes. Only a PCI port uses `ids`.
@@ -36,23 +37,30 @@ struct System<const I: usize, const A: usize, const N: usize> {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
     ev: Fitted<EventPins>,
+    blink: Fitted<BLinkPins>,
     pci: Fitted<PciPins>,
     registers: Fitted<RegisterTarget>,
 
     pci_target: Fitted<PciTarget>,
+    blink_tap: Fitted<BLinkTap<I, A>>,
+    blink_registers: Fitted<BLinkRegisters>,
     monitor: Monitor<I, A, N>,
     request: Signal<Local, Request>,
     read_data: Signal<Local, Bits<32>>,
     no_request: Parameter<Request>,
     no_event: Parameter<WideEvent>,
 }
-ports!(System<I, A, N> { clk, rst, ev, pci, registers });
+ports!(System<I, A, N> { clk, rst, ev, blink, pci, registers });
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
     fn new(build: &Build, ids: PciIds) -> Self {
         let has_pci = build.port == ControlPort::Pci;
+        let has_blink = build.tap == Tap::BLink;
         Self {
             ev: Fitted::when(build.tap == Tap::Events, Default::default),
+            blink: Fitted::when(has_blink, Default::default),
+            blink_tap: Fitted::when(has_blink, BLinkTap::new),
+            blink_registers: Fitted::when(has_blink, BLinkRegisters::new),
             pci: Fitted::when(has_pci, Default::default),
             registers: Fitted::when(build.port == ControlPort::Registers, Default::default),
             pci_target: Fitted::when(has_pci, || PciTarget::new(ids)),
@@ -88,6 +96,20 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.monitor.tap.event.next.addr = self.ev[i].addr.val();
             self.monitor.tap.event.next.type_ = self.ev[i].type_.val();
             self.ev[i].room.next = self.monitor.tap.room.val();
+        }
+        for i in 0..self.blink.count() {
+            BLinkPins::link(&mut self.blink[i], &mut self.blink_tap[i].blink);
+            self.blink_tap[i].clk.next = self.clk.val();
+            self.blink_tap[i].rst.next = self.rst.val();
+            self.blink_tap[i].local_node.next = self.blink_registers[i].local_node.val();
+            self.monitor.tap.valid.next = self.blink_tap[i].ev_valid.val();
+            self.monitor.tap.event.next = self.blink_tap[i].ev.val();
+            self.monitor.tap.dropped.next = self.blink_tap[i].dropped.val();
+            self.blink_registers[i].clock.next = self.clk.val();
+            self.blink_registers[i].reset.next = self.rst.val();
+            self.blink_registers[i].ready.next = self.blink_tap[i].ready.val();
+            self.blink_registers[i].request.next = self.request.val();
+            self.read_data.next = self.read_data.val() | self.blink_registers[i].read_data.val();
         }
 
         for i in 0..self.pci.count() {

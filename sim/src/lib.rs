@@ -5,6 +5,9 @@
 pub mod bench;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
+pub mod blink;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
 pub mod pci;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]

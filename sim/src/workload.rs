@@ -4,17 +4,18 @@
 //! a sum under a spin lock, and waits at a barrier. One node has too many rows, so the others spin:
 //! the histogram shows the imbalance as remote reads of the barrier's page.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use hsc_host::{ByteAddress, Event, TransactionType};
+use hsc_regmap::transaction::{INCOMING, MOVE, OPERATION, OUTGOING, REQUEST, RESPONSE};
 
 /// Each node's rows.
 const ROWS: [Range<u64>; 4] = [0..2, 2..5, 5..7, 7..13];
 const NODES: u32 = ROWS.len() as u32;
 const HEIGHT: u64 = ROWS[ROWS.len() - 1].end;
 const WIDTH: u64 = 12;
-const SWEEPS: u32 = 6;
+const SWEEPS: u32 = 4;
 /// The temperature beyond the top and bottom edges. Beyond the sides it is zero.
 const HEATER: u32 = 1 << 16;
 
@@ -48,6 +49,31 @@ pub fn heat(seed: u64) -> Run {
         running.retain(|node| node.sweep < SWEEPS);
     }
     Run { change: memory.words[&CHANGE], events: memory.events }
+}
+
+/// The accesses as node 0's link shows them. Each is answered before its node makes the next.
+pub fn with_responses(accesses: &[Event]) -> Vec<Event> {
+    let packet = |access: Event, phase| {
+        let Event { src, dst, .. } = access;
+        let direction = match if phase == REQUEST { (src, dst) } else { (dst, src) } {
+            (0, _) => OUTGOING,
+            (_, 0) => INCOMING,
+            _ => 0,
+        };
+        let bits = access.transaction.bits() & OPERATION | phase | direction;
+        let transaction = TransactionType::from_bits(bits).expect("one bit of each group");
+        Event { transaction, ..access }
+    };
+    let (mut packets, mut open) = (Vec::new(), BTreeMap::new());
+    for &access in accesses {
+        packets.extend(open.remove(&access.src));
+        packets.push(packet(access, REQUEST));
+        if access.transaction.bits() & MOVE == 0 {
+            open.insert(access.src, packet(access, RESPONSE));
+        }
+    }
+    packets.extend(open.into_values());
+    packets
 }
 
 /// The nodes' shared memory, which notes every access.

@@ -9,6 +9,7 @@
 //! ```
 #![no_std]
 
+pub mod blink;
 mod build;
 pub mod code;
 mod field;

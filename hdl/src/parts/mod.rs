@@ -8,6 +8,9 @@ mod fitted;
 mod lowest;
 mod parameter;
 mod ram;
+mod reset_bridge;
+mod synchronizer;
+mod two_clock_fifo;
 
 pub use encoder::Encoder;
 pub use fifo::Fifo;
@@ -15,5 +18,8 @@ pub use fitted::Fitted;
 pub use lowest::Lowest;
 pub use parameter::Parameter;
 pub use ram::Ram;
+pub use reset_bridge::ResetBridge;
+pub use synchronizer::{Relay, Synchronizer};
+pub use two_clock_fifo::TwoClockFifo;
 
 pub use pastey::paste;

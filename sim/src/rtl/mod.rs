@@ -1,11 +1,13 @@
 //! The gateware as a device: the driver's every access is a PCI cycle.
 
+mod link;
 mod source;
 
 use hsc_hdl::PciIds;
 use hsc_host::{Bus, BusError, Event, EventSink};
 use hsc_regmap::{Build, Profile};
 
+use self::link::Link;
 pub use self::source::EventPins;
 use crate::bench::{Bench, Pin};
 use crate::pci::{Harness, Master, PciError};
@@ -21,16 +23,25 @@ const PATIENCE: u32 = 8;
 type Traffic = Box<dyn Iterator<Item = Option<Event>>>;
 
 /// A whole monitor in RustHDL, on a PCI bus with a master and a protocol checker.
+///
+/// With a B-Link tap, events become packets on a second clock, and the tap gives them their
+/// direction. A response must then follow its request.
 pub struct RtlDevice {
     card: Card,
     master: Master,
     profile: Profile,
 }
 
+/// How events reach the monitor.
+enum Feed {
+    /// The `ev_*` inputs, and `ev_room`.
+    Pins(EventPins, Pin),
+    Link(Link),
+}
+
 struct Card {
     bench: Bench,
-    events: EventPins,
-    room: Pin,
+    feed: Feed,
     /// The event for the next clock. It goes before the traffic's.
     next: Option<Event>,
     traffic: Traffic,
@@ -42,8 +53,19 @@ impl Harness for Card {
     }
 
     fn before_settle(&mut self) {
-        let event = self.next.take().or_else(|| self.traffic.next().flatten());
-        self.events.drive(&mut self.bench, event);
+        match &mut self.feed {
+            Feed::Pins(pins, _) => {
+                let event = self.next.take().or_else(|| self.traffic.next().flatten());
+                pins.drive(&mut self.bench, event);
+            }
+            Feed::Link(link) => {
+                if link.is_idle()
+                    && let Some(event) = self.traffic.next().flatten()
+                {
+                    link.show(event);
+                }
+            }
+        }
     }
 }
 
@@ -60,17 +82,25 @@ impl RtlDevice {
 
     /// Resets and enumerates the monitor that is on the bench.
     #[doc(hidden)]
-    pub fn on(bench: Bench, profile: Profile) -> Result<Self, PciError> {
+    pub fn on(mut bench: Bench, profile: Profile) -> Result<Self, PciError> {
         let mut master = Master::new(&bench);
-        let (events, room) = (EventPins::find(&bench), bench.pin("ev_room"));
+        let feed = match Link::attach(&mut bench) {
+            Some(link) => Feed::Link(link),
+            None => Feed::Pins(EventPins::find(&bench), bench.pin("ev_room")),
+        };
         let mut card =
-            Card { bench, events, room, next: None, traffic: Box::new(std::iter::empty()) };
+            Card { bench, feed, next: None, traffic: Box::new(std::iter::empty()) };
         master.reset(&mut card)?;
         master.enumerate(&mut card, BASE)?;
+        if let Feed::Link(_) = card.feed {
+            link::wait_for_tap(&mut master, &mut card)?;
+        }
         Ok(Self { card, master, profile })
     }
 
     /// Shows the monitor one item in every clock from now on, whether it has room or not.
+    ///
+    /// On a B-Link, an item waits for the packet before it.
     pub fn set_traffic(&mut self, traffic: impl Iterator<Item = Option<Event>> + 'static) {
         self.card.traffic = Box::new(traffic.fuse());
     }
@@ -96,9 +126,9 @@ impl RtlDevice {
         &mut self.card.bench
     }
 
-    fn wait_for_room(&mut self) -> Result<bool, BusError> {
+    fn wait_for_room(&mut self, room: Pin) -> Result<bool, BusError> {
         for _ in 0..PATIENCE {
-            if self.card.bench.is_high(self.card.room) {
+            if self.card.bench.is_high(room) {
                 return Ok(true);
             }
             self.idle(1)?;
@@ -119,9 +149,12 @@ impl Bus for RtlDevice {
 
 impl EventSink for RtlDevice {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
+        let Feed::Pins(_, room) = self.card.feed else {
+            return self.offer_packets(events);
+        };
         for (taken, event) in events.iter().enumerate() {
             event.check(&self.profile).map_err(BusError::new)?;
-            if !self.wait_for_room()? {
+            if !self.wait_for_room(room)? {
                 return Ok(taken);
             }
             self.card.next = Some(*event);

@@ -1,5 +1,7 @@
 //! The simulated monitors and their gateware, one module a topic.
 
+#[cfg(feature = "gateware")]
+mod blink;
 mod driver;
 #[cfg(feature = "gateware")]
 mod dynamic;

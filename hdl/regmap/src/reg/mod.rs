@@ -7,6 +7,7 @@ mod tap;
 
 pub use control::*;
 pub use stat::*;
+pub use tap::*;
 
 use crate::Register;
 

@@ -1,0 +1,100 @@
+//! A queue between two clock domains.
+
+use rust_hdl::prelude::*;
+
+use super::{Parameter, Ram, Synchronizer};
+
+/// A first-word-fall-through FIFO whose pointers cross as Gray codes.
+///
+/// A push while `full` and a pop without `head_valid` are ignored. The two resets must overlap as
+/// those of a [`ResetBridge`](super::ResetBridge) do, with the reader on its near side.
+#[derive(LogicBlock, Settle, Default)]
+#[allow(missing_docs)]
+pub struct TwoClockFifo<T: Synth> {
+    pub write_clock: Signal<In, Clock>,
+    pub write_reset: Signal<In, Bit>,
+    pub push: Signal<In, Bit>,
+    pub tail: Signal<In, T>,
+    pub full: Signal<Out, Bit>,
+    pub read_clock: Signal<In, Clock>,
+    pub read_reset: Signal<In, Bit>,
+    pub pop: Signal<In, Bit>,
+    pub head: Signal<Out, T>,
+    pub head_valid: Signal<Out, Bit>,
+
+    ram: Ram<T>,
+    write_pointer: DFF<Bits<16>>,
+    write_gray: DFF<Bits<16>>,
+    written: Synchronizer<Bits<16>>,
+    read_pointer: DFF<Bits<16>>,
+    read_gray: DFF<Bits<16>>,
+    freed: Synchronizer<Bits<16>>,
+    /// The RAM's output holds a word.
+    fetched: DFF<Bit>,
+    pushing: Signal<Local, Bit>,
+    fetching: Signal<Local, Bit>,
+    next_write: Signal<Local, Bits<16>>,
+    next_read: Signal<Local, Bits<16>>,
+    /// Keeps one bit more than an address, so that synthesis drops the rest.
+    wrap: Parameter<Bits<16>>,
+    /// The bits in which two Gray pointers differ when they are a whole RAM apart.
+    lap: Parameter<Bits<16>>,
+}
+
+impl<T: Synth> TwoClockFifo<T> {
+    /// A FIFO of `depth` words, a power of two from 2 to 32768, and one more at its head.
+    pub fn new(depth: usize) -> Self {
+        Self {
+            ram: Ram::new(depth),
+            wrap: Parameter::new(2 * depth - 1),
+            lap: Parameter::new(depth + depth / 2),
+            ..Self::default()
+        }
+    }
+}
+
+impl<T: Synth> Logic for TwoClockFifo<T> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, write_clock, write_pointer, write_gray);
+        self.freed.clock.next = self.write_clock.val();
+        self.freed.foreign.next = self.read_gray.q.val();
+        self.full.next = (self.write_gray.q.val() ^ self.freed.safe.val()) == self.lap.val();
+        self.pushing.next = self.push.val() && !self.full.val();
+        self.next_write.next = (self.write_pointer.q.val() + 1) & self.wrap.val();
+        self.ram.write_clock.next = self.write_clock.val();
+        self.ram.write_enable.next = self.pushing.val();
+        self.ram.write_address.next = self.write_pointer.q.val();
+        self.ram.write_data.next = self.tail.val();
+        if self.pushing.val() {
+            self.write_pointer.d.next = self.next_write.val();
+            self.write_gray.d.next = self.next_write.val() ^ (self.next_write.val() >> 1);
+        }
+        if self.write_reset.val() {
+            self.write_pointer.d.next = 0.into();
+            self.write_gray.d.next = 0.into();
+        }
+
+        dff_setup!(self, read_clock, read_pointer, read_gray, fetched);
+        self.written.clock.next = self.read_clock.val();
+        self.written.foreign.next = self.write_gray.q.val();
+        self.fetching.next = self.written.safe.val() != self.read_gray.q.val()
+            && (self.pop.val() || !self.fetched.q.val());
+        self.next_read.next = (self.read_pointer.q.val() + 1) & self.wrap.val();
+        self.ram.read_clock.next = self.read_clock.val();
+        self.ram.read_enable.next = self.fetching.val();
+        self.ram.read_address.next = self.read_pointer.q.val();
+        self.head.next = self.ram.read_data.val();
+        self.head_valid.next = self.fetched.q.val();
+        self.fetched.d.next = self.fetching.val() || (self.fetched.q.val() && !self.pop.val());
+        if self.fetching.val() {
+            self.read_pointer.d.next = self.next_read.val();
+            self.read_gray.d.next = self.next_read.val() ^ (self.next_read.val() >> 1);
+        }
+        if self.read_reset.val() {
+            self.read_pointer.d.next = 0.into();
+            self.read_gray.d.next = 0.into();
+            self.fetched.d.next = false;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The B-Link interface: SCI packets on a 64-bit bus become events.
+
+mod framer;
+mod pairing;
+mod registers;
+
+use rust_hdl::prelude::*;
+
+use self::framer::Framer;
+use self::pairing::Pairing;
+pub use self::registers::BLinkRegisters;
+use super::crossing::Crossing;
+use crate::event::{WIDEST_ID, WideEvent};
+use crate::parts::{Relay, Synchronizer};
+use crate::settle::scheduled;
+use crate::{Design, ports};
+
+/// The B-Link tap alone: packets in on `blink_clk`, events and a count of losses out on `clk`.
+pub fn blink_tap() -> Box<dyn Design> {
+    const ADDRESS_BITS: usize = hsc_regmap::blink::WORD_ADDRESS.width as usize;
+    scheduled(BLinkTap::<WIDEST_ID, ADDRESS_BITS>::new())
+}
+
+/// The watched link. All of it is input.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct BLinkPins {
+    pub clk: Signal<In, Clock>,
+    /// `data` holds a word of a packet.
+    pub valid: Signal<In, Bit>,
+    /// With `valid`: the word is its packet's first.
+    pub first: Signal<In, Bit>,
+    pub data: Signal<In, Bits<64>>,
+}
+ports!(BLinkPins { clk, valid, first, data });
+
+/// Keeps only `I` bits of an id and `A` of an address. A packet that needs more is dropped.
+#[derive(LogicBlock, Settle, Default)]
+pub struct BLinkTap<const I: usize, const A: usize> {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
+    pub local_node: Signal<In, Bits<8>>,
+    /// The tap is out of reset, can pair responses, and has taken `local_node`.
+    pub ready: Signal<Out, Bit>,
+    pub ev_valid: Signal<Out, Bit>,
+    pub ev: Signal<Out, WideEvent>,
+    pub dropped: Signal<Out, Bits<8>>,
+    pub blink: BLinkPins,
+
+    framer: Framer<I, A>,
+    pairing: Pairing<I, A>,
+    crossing: Crossing<I, A>,
+    node: Relay<8>,
+    table_ready: Synchronizer<Bit>,
+}
+ports!(BLinkTap<I, A> { clk, rst, local_node, ready, ev_valid, ev, dropped, blink });
+
+impl<const I: usize, const A: usize> BLinkTap<I, A> {
+    pub fn new() -> Self {
+        Self { pairing: Pairing::new(), crossing: Crossing::new(), ..Self::default() }
+    }
+}
+
+impl<const I: usize, const A: usize> Logic for BLinkTap<I, A> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clk, crossing, node, table_ready);
+        self.node.far_clock.next = self.blink.clk.val();
+        self.node.word.next = self.local_node.val();
+
+        self.framer.clock.next = self.blink.clk.val();
+        self.framer.reset.next = self.crossing.bus_reset.val();
+        self.framer.valid.next = self.blink.valid.val();
+        self.framer.first.next = self.blink.first.val();
+        self.framer.data.next = self.blink.data.val();
+
+        self.pairing.clock.next = self.blink.clk.val();
+        self.pairing.reset.next = self.crossing.bus_reset.val();
+        self.pairing.local_node.next = self.node.copy.val();
+        self.pairing.ended.next = self.framer.ended.val();
+        self.pairing.whole.next = self.framer.whole.val();
+        self.pairing.header.next = self.framer.header.val();
+
+        self.crossing.bus_clock.next = self.blink.clk.val();
+        self.crossing.reset.next = self.rst.val();
+        self.crossing.seen.next = self.pairing.seen.val();
+        self.crossing.spoiled.next = self.pairing.spoiled.val();
+        self.crossing.bus_event.next = self.pairing.event.val();
+        self.ev_valid.next = self.crossing.valid.val();
+        self.ev.next = self.crossing.event.val();
+        self.dropped.next = self.crossing.dropped.val();
+
+        self.table_ready.foreign.next = self.pairing.ready.val();
+        self.ready.next =
+            self.crossing.running.val() && self.table_ready.safe.val() && self.node.delivered.val();
+    }
+}

@@ -1,0 +1,102 @@
+//! From a watched bus's clock to the monitor's.
+
+use rust_hdl::prelude::*;
+
+use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
+use crate::parts::{ResetBridge, Synchronizer, TwoClockFifo};
+
+/// Enough for a short burst, and few enough that no event is long in crossing.
+const DEPTH: usize = 32;
+
+/// Carries events and losses to the monitor's clock, and the monitor's reset to the bus's.
+///
+/// Each clock with `seen` high gives one event or adds one to `dropped`, while the bus's clock is
+/// at most 32 times the monitor's.
+///
+/// Events leave at one a clock whether the monitor has room or not. If they waited here, a command
+/// could overtake any number of them, and those would vanish at a disable.
+#[derive(LogicBlock, Settle, Default)]
+pub struct Crossing<const I: usize, const A: usize> {
+    pub bus_clock: Signal<In, Clock>,
+    pub bus_reset: Signal<Out, Bit>,
+    pub seen: Signal<In, Bit>,
+    /// With `seen`: the tap could make no event of what it saw.
+    pub spoiled: Signal<In, Bit>,
+    pub bus_event: Signal<In, Event<I, A>>,
+
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// Both sides are out of reset.
+    pub running: Signal<Out, Bit>,
+    pub valid: Signal<Out, Bit>,
+    pub event: Signal<Out, WideEvent>,
+    pub dropped: Signal<Out, Bits<8>>,
+
+    bridge: ResetBridge,
+    fifo: TwoClockFifo<Event<I, A>>,
+    head: Signal<Local, Event<I, A>>,
+    /// A running count, so that a slow reader can skip values and still miss nothing.
+    losses: DFF<Bits<8>>,
+    losses_gray: DFF<Bits<8>>,
+    losses_here: Synchronizer<Bits<8>>,
+    decoded: Signal<Local, Bits<8>>,
+    known: DFF<Bits<8>>,
+    reported: DFF<Bits<8>>,
+    increase: DFF<Bits<8>>,
+}
+
+impl<const I: usize, const A: usize> Crossing<I, A> {
+    pub fn new() -> Self {
+        Self { fifo: TwoClockFifo::new(DEPTH), ..Self::default() }
+    }
+}
+
+impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.bridge.clock.next = self.clock.val();
+        self.bridge.reset.next = self.reset.val();
+        self.bridge.far_clock.next = self.bus_clock.val();
+        self.bus_reset.next = self.bridge.far_reset.val();
+        self.running.next = !self.bridge.near_reset.val();
+
+        self.fifo.write_clock.next = self.bus_clock.val();
+        self.fifo.write_reset.next = self.bridge.far_reset.val();
+        self.fifo.push.next = self.seen.val() && !self.spoiled.val();
+        self.fifo.tail.next = self.bus_event.val();
+        self.fifo.read_clock.next = self.clock.val();
+        self.fifo.read_reset.next = self.bridge.near_reset.val();
+        self.fifo.pop.next = true;
+        self.valid.next = self.fifo.head_valid.val();
+        self.head.next = self.fifo.head.val();
+        self.event.next.src = bit_cast::<WIDEST_ID, I>(self.head.val().src);
+        self.event.next.dst = bit_cast::<WIDEST_ID, I>(self.head.val().dst);
+        self.event.next.addr = bit_cast::<WIDEST_ADDRESS, A>(self.head.val().addr);
+        self.event.next.type_ = self.head.val().type_;
+
+        dff_setup!(self, bus_clock, losses, losses_gray);
+        if self.seen.val() && (self.spoiled.val() || self.fifo.full.val()) {
+            self.losses.d.next = self.losses.q.val() + 1;
+        }
+        self.losses_gray.d.next = self.losses.q.val() ^ (self.losses.q.val() >> 1);
+        if self.bridge.far_reset.val() {
+            self.losses.d.next = 0.into();
+            self.losses_gray.d.next = 0.into();
+        }
+
+        dff_setup!(self, clock, known, reported, increase);
+        self.losses_here.clock.next = self.clock.val();
+        self.losses_here.foreign.next = self.losses_gray.q.val();
+        self.decoded.next = self.losses_here.safe.val() ^ (self.losses_here.safe.val() >> 1);
+        self.decoded.next = self.decoded.val() ^ (self.decoded.val() >> 2);
+        self.known.d.next = self.decoded.val() ^ (self.decoded.val() >> 4);
+        self.reported.d.next = self.known.q.val();
+        self.increase.d.next = self.known.q.val() - self.reported.q.val();
+        self.dropped.next = self.increase.q.val();
+        if self.bridge.near_reset.val() {
+            self.known.d.next = 0.into();
+            self.reported.d.next = 0.into();
+            self.increase.d.next = 0.into();
+        }
+    }
+}
