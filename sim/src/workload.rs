@@ -15,7 +15,7 @@ const ROWS: [Range<u64>; 4] = [0..2, 2..5, 5..7, 7..13];
 const NODES: u32 = ROWS.len() as u32;
 const HEIGHT: u64 = ROWS[ROWS.len() - 1].end;
 const WIDTH: u64 = 12;
-const SWEEPS: u32 = 4;
+const SWEEPS: u32 = 3;
 /// The temperature beyond the top and bottom edges. Beyond the sides it is zero.
 const HEATER: u32 = 1 << 16;
 

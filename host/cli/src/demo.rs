@@ -8,6 +8,7 @@ use hsc_analysis::{Plan, Size, write_csv};
 use hsc_flow::Language;
 use hsc_host::{EventList, Window};
 use hsc_regmap::Profile;
+use hsc_sim::workload;
 
 use crate::failure::say;
 use crate::generate::Block;
@@ -34,21 +35,26 @@ impl Args {
         let [vcd, verilog, trace] =
             ["demo.vcd", "hsc_monitor.v", "demo.csv"].map(|name| self.output.join(name));
 
-        let events = hsc_sim::workload::heat(SEED).events;
-        let text =
-            Block::Monitor.export(PROFILE, Block::Monitor.default_name(), Language::Verilog)?;
+        let accesses = workload::heat(SEED).events;
+        let events = workload::with_responses(&accesses);
+        let simulation = Simulation::with_waves(PROFILE, &vcd, false).over_blink();
+        let text = Block::Monitor.export(
+            simulation.build(),
+            Block::Monitor.default_name(),
+            Language::Verilog,
+        )?;
         let drafts = [
             OutputFile::create(&verilog)?.fill(|out| out.write_all(text.as_bytes()))?,
             OutputFile::create(&trace)?.fill(|out| write_csv(&events, out))?,
         ];
 
         say(format_args!(
-            "Four nodes compute the heat of a plate. Their {} accesses go through the {PROFILE}\n\
-             monitor's gateware, simulated clock by clock and read over PCI...\n",
-            events.len()
+            "Four nodes compute the heat of a plate. Their {} accesses cross a B-Link as requests\n\
+             and responses. The {PROFILE} monitor's gateware, simulated clock by clock and read\n\
+             over PCI, counts the requests and filters the responses...\n",
+            accesses.len()
         ));
-        let plan = Plan::new(&PROFILE, PAGE, Window::Aligned)?;
-        let simulation = Simulation::with_waves(PROFILE, &vcd, false);
+        let plan = Plan::new(&PROFILE, PAGE, Window::Aligned)?.with_types("request".parse()?);
         let report = simulation.measure(&plan, &mut EventList::new(&events), false)?;
         drafts.into_iter().try_for_each(OutputFile::commit)?;
 

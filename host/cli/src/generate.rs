@@ -6,11 +6,13 @@ use anyhow::Result;
 use clap::ValueEnum;
 use hsc_flow::{ExportError, Language};
 use hsc_hdl::PciIds;
-use hsc_regmap::{Build, Profile};
+use hsc_regmap::{Build, Profile, Tap};
 
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
 use crate::{files, values};
+
+const TAPS: &[(&str, Tap)] = &[("events", Tap::Events), ("blink", Tap::BLink)];
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v")]
@@ -20,12 +22,15 @@ pub struct Args {
     /// The size of the monitor
     #[arg(long, default_value = "classic", value_parser = values::profile())]
     profile: Profile,
+    /// Where a whole monitor's events come from [default: events]
+    #[arg(long, value_parser = values::one_of(TAPS, |(name, _)| name))]
+    tap: Option<(&'static str, Tap)>,
     /// The language
     #[arg(long, default_value = "verilog")]
     #[arg(value_parser = values::one_of(&[("verilog", Language::Verilog)], |(name, _)| name))]
     lang: (&'static str, Language),
-    /// The top module's name, which also prefixes the others [default: frl_dyn, pci_target or
-    /// hsc_monitor]
+    /// The top module's name, which also prefixes the others [default: the block's, with _
+    /// for -, or hsc_monitor]
     #[arg(long, value_name = "TOP")]
     name: Option<String>,
     /// The file to write; `-` is standard output
@@ -39,6 +44,8 @@ pub enum Block {
     FrlDyn,
     /// The PCI target, with a register port for a monitor
     PciTarget,
+    /// The B-Link tap: SCI packets in, events out in another clock domain
+    BlinkTap,
     /// The whole monitor: FIFO, FRL_dyn, ring and registers behind the PCI target
     Monitor,
 }
@@ -48,15 +55,17 @@ impl Block {
         match self {
             Self::FrlDyn => "frl_dyn",
             Self::PciTarget => "pci_target",
+            Self::BlinkTap => "blink_tap",
             Self::Monitor => "hsc_monitor",
         }
     }
 
-    pub fn export(self, profile: Profile, name: &str, language: Language) -> Result<String> {
+    pub fn export(self, build: Build, name: &str, language: Language) -> Result<String> {
         let design = match self {
-            Self::FrlDyn => hsc_hdl::frl_dyn(profile),
+            Self::FrlDyn => hsc_hdl::frl_dyn(build.profile),
             Self::PciTarget => hsc_hdl::pci_target(PciIds::default()),
-            Self::Monitor => hsc_hdl::monitor(Build::new(profile), PciIds::default())?,
+            Self::BlinkTap => hsc_hdl::blink_tap(),
+            Self::Monitor => hsc_hdl::monitor(build, PciIds::default())?,
         };
         hsc_flow::export(design.as_ref(), name, language).map_err(|error| match error {
             ExportError::TopName(_) => wrong_call("--name", error),
@@ -68,7 +77,17 @@ impl Block {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
-        let text = self.block.export(self.profile, name, self.lang.1)?;
+        let mut build = Build::new(self.profile);
+        if let Some((_, tap)) = self.tap {
+            if !matches!(self.block, Block::Monitor) {
+                return Err(wrong_call(
+                    "--tap",
+                    "only a whole monitor has a tap: use `hsc gen monitor`",
+                ));
+            }
+            build.tap = tap;
+        }
+        let text = self.block.export(build, name, self.lang.1)?;
         if files::is_standard(&self.output) {
             return files::print(|out| out.write_all(text.as_bytes()));
         }

@@ -27,6 +27,19 @@ impl<'a> Simulation<'a> {
         Self { waves: Some((vcd, every_signal)), ..Self::new(profile, Engine::Rtl) }
     }
 
+    /// Sends the events as packets, through a B-Link tap.
+    #[cfg(feature = "gateware")]
+    pub fn over_blink(mut self) -> Self {
+        self.build.tap = hsc_regmap::Tap::BLink;
+        self
+    }
+
+    /// The monitor that is simulated.
+    #[cfg(feature = "gateware")]
+    pub fn build(&self) -> Build {
+        self.build
+    }
+
     /// Replays a trace. The waveform appears only if all goes well.
     pub fn measure(
         self,

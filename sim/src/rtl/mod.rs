@@ -88,8 +88,7 @@ impl RtlDevice {
             Some(link) => Feed::Link(link),
             None => Feed::Pins(EventPins::find(&bench), bench.pin("ev_room")),
         };
-        let mut card =
-            Card { bench, feed, next: None, traffic: Box::new(std::iter::empty()) };
+        let mut card = Card { bench, feed, next: None, traffic: Box::new(std::iter::empty()) };
         master.reset(&mut card)?;
         master.enumerate(&mut card, BASE)?;
         if let Feed::Link(_) = card.feed {

@@ -6,12 +6,20 @@ use crate::valgrind;
 #[test]
 fn gen_writes_each_block_as_verilog_that_icarus_takes() {
     let shell = Shell::new();
-    for block in ["frl-dyn", "pci-target", "monitor"] {
+    for block in ["frl-dyn", "pci-target", "blink-tap", "monitor", "monitor --tap blink"] {
         assert_eq!(shell.hsc(&format!("gen {block} --name mine -o out.v")), "");
         shell.tool("iverilog", &["-s", "mine", "-o", "out.vvp", "out.v"]);
         let printed = shell.hsc(&format!("gen {block} --name mine"));
         assert_eq!(printed, fs::read_to_string(shell.path("out.v")).unwrap());
     }
+}
+
+#[test]
+fn only_a_whole_monitor_takes_a_blink_tap() {
+    let shell = Shell::new();
+    assert!(shell.hsc("gen monitor --tap blink").contains("blink_data"));
+    assert!(!shell.hsc("gen monitor --tap events").contains("blink_data"));
+    assert!(shell.refusal(2, "gen frl-dyn --tap blink").contains("hsc gen monitor"));
 }
 
 #[test]
@@ -63,7 +71,7 @@ fn a_waveform_has_every_signal_only_on_request() {
 fn the_demo_reports_what_the_model_finds_in_its_trace_and_leaves_usable_files() {
     let shell = Shell::new();
     let report = shell.hsc("demo -o out");
-    assert_eq!(report, shell.hsc("run out/demo.csv --profile classic --engine model"));
+    assert_eq!(report, shell.hsc("run out/demo.csv --profile classic --type request"));
     shell.tool("iverilog", &["-o", "out.vvp", "out/hsc_monitor.v"]);
     shell.tool("vcd2fst", &["out/demo.vcd", "demo.fst"]);
     assert!(shell.tool("fst2vcd", &["demo.fst"]).contains("SWAP_ALL"));

@@ -42,7 +42,10 @@ impl Logic for Top {
 #[test]
 fn words_leave_once_and_in_order_at_any_clock_ratio() {
     for period in [1_874, 11_000, 30_000, 31_002, 480_002] {
-        let mut bench = Bench::new(Box::new(Top { fifo: TwoClockFifo::new(4), ..Top::default() }), "read_clock");
+        let mut bench = Bench::new(
+            Box::new(Top { fifo: TwoClockFifo::new(4), ..Top::default() }),
+            "read_clock",
+        );
         bench.record();
         let [push, tail, full, pop, head, head_valid] =
             ["push", "tail", "full", "pop", "head", "head_valid"].map(|name| bench.pin(name));

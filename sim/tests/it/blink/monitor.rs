@@ -19,7 +19,11 @@ fn build(profile: Profile, depth: u32) -> Build {
 #[test]
 fn a_replay_loses_nothing_and_gives_the_model_s_records() {
     let events = workload::with_responses(&workload::heat(1).events[..300]);
-    let cases = [(Profile::CLASSIC, 4, ""), (Profile::SOC, 16, "incoming"), (Profile::WIDE, 256, "response")];
+    let cases = [
+        (Profile::CLASSIC, 4, ""),
+        (Profile::SOC, 16, "incoming"),
+        (Profile::WIDE, 256, "response"),
+    ];
     for (profile, depth, types) in cases {
         let build = build(profile, depth);
         let (mut found, mut expected) = (Vec::new(), Vec::new());
@@ -60,7 +64,8 @@ fn the_local_node_decides_what_is_outgoing_and_outlasts_the_reset_command() {
     device.idle(10).unwrap();
     let mut driver = Driver::probe(device).unwrap();
     let events = [7, 0, 7].map(|src| Event { src, ..read(0) });
-    let totals = replay(&mut driver, pages("outgoing"), &mut EventList::new(&events), &mut Vec::new());
+    let totals =
+        replay(&mut driver, pages("outgoing"), &mut EventList::new(&events), &mut Vec::new());
     assert_eq!(totals.map(|totals| (totals.counted, totals.filtered)).unwrap(), (2, 1));
     let mut words = [0; 3];
     driver.bus_mut().read(0xc00, &mut words).unwrap();

@@ -120,10 +120,14 @@ fn diagram(send: impl FnOnce(&Wire)) -> String {
 
 #[test]
 fn a_read_its_echo_and_its_response() {
-    insta::assert_snapshot!(diagram(|wire| [&READ[..], &ECHO, &DATA].iter().for_each(|words| wire.send(words))));
+    insta::assert_snapshot!(diagram(|wire| [&READ[..], &ECHO, &DATA]
+        .iter()
+        .for_each(|words| wire.send(words))));
 }
 
 #[test]
 fn a_truncated_write_before_a_read() {
-    insta::assert_snapshot!(diagram(|wire| [&WRITE[..3], &READ].iter().for_each(|words| wire.send(words))));
+    insta::assert_snapshot!(diagram(|wire| [&WRITE[..3], &READ]
+        .iter()
+        .for_each(|words| wire.send(words))));
 }

@@ -12,7 +12,7 @@ use crate::export_gates::assert_faithful;
 pub fn traffic(seed: u64, packets: usize, sizes: u32) -> (Vec<Beat>, Vec<Option<Seen>>) {
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut beats, mut outcomes) = (Vec::new(), Vec::new());
-    let mut open = HashMap::new();
+    let mut open = HashMap::<_, (u64, u128)>::new();
     for _ in 0..packets {
         let mut node = || random.choice([0, 1, 1, 1, 2, 2, 2, 5, 129, 0x101]).unwrap();
         let (requester, responder): (u16, u16) = (node(), node());
