@@ -140,6 +140,22 @@ impl Record {
             .collect())
     }
 
+    /// The number of events that it stands for.
+    pub const fn count(&self) -> u16 {
+        match self {
+            Self::Dynamic(record) => record.count,
+            Self::Static(record) => record.count,
+        }
+    }
+
+    /// Why it was written.
+    pub const fn reason(&self) -> Reason {
+        match self {
+            Self::Dynamic(record) => record.reason,
+            Self::Static(record) => record.reason,
+        }
+    }
+
     /// The record, if FRL_dyn wrote it.
     #[inline]
     pub const fn as_dynamic(&self) -> Option<&DynamicRecord> {

@@ -44,6 +44,26 @@ pub fn number(text: &[u8]) -> Option<u64> {
     }
 }
 
+/// A small text file as an editor saved it, in UTF-8 or UTF-16, with `\n` for every line end.
+///
+/// What cannot be decoded becomes U+FFFD, which does no harm in a comment.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks();
+        let cut_off = odd.iter().map(|_| char::REPLACEMENT_CHARACTER as u16);
+        String::from_utf16_lossy(
+            &pairs.iter().copied().map(unit).chain(cut_off).collect::<Vec<_>>(),
+        )
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, _, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The start of a piece of input, made safe to print in a message.
 #[cold]
 pub fn excerpt(text: &[u8]) -> String {

@@ -106,6 +106,14 @@ impl TypeMask {
     pub const fn passes(self, transaction: TransactionType) -> bool {
         bit::passes(self.0, transaction.0)
     }
+
+    /// Whether some event passes both masks.
+    pub fn overlaps(self, other: Self) -> bool {
+        [OPERATION, PHASE, DIRECTION].into_iter().all(|group| {
+            let (ours, theirs) = (self.0 & group, other.0 & group);
+            ours == 0 || theirs == 0 || ours & theirs != 0
+        })
+    }
 }
 
 fn bits_named(names: &str) -> Result<u16, TypeError> {

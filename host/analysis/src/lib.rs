@@ -12,6 +12,7 @@
 //! # Ok::<(), hsc_analysis::TraceError>(())
 //! ```
 
+mod config;
 mod histogram;
 mod measure;
 mod plan;
@@ -19,8 +20,9 @@ mod report;
 mod size;
 mod trace;
 
+pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use histogram::{Histogram, Range};
-pub use measure::measure;
+pub use measure::{measure, measure_static};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, write_records_json, write_records_text};
 pub use size::{Size, SizeError};

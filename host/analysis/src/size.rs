@@ -16,6 +16,12 @@ pub struct Size(pub u64);
 #[error("`{0}` is not a size: give bytes, as in 64, 4KiB or 2MiB")]
 pub struct SizeError(String);
 
+impl SizeError {
+    pub(crate) fn given(&self) -> &str {
+        &self.0
+    }
+}
+
 impl FromStr for Size {
     type Err = SizeError;
 

@@ -6,13 +6,15 @@ use anyhow::Result;
 use clap::ValueEnum;
 use hsc_flow::{ExportError, Language};
 use hsc_hdl::PciIds;
-use hsc_regmap::{Build, Profile, Tap};
+use hsc_regmap::{Build, Monitors, Profile, Tap};
 
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
 use crate::{files, values};
 
 const TAPS: &[(&str, Tap)] = &[("events", Tap::Events), ("blink", Tap::BLink)];
+const MONITORS: &[(&str, Monitors)] =
+    &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v")]
@@ -22,6 +24,9 @@ pub struct Args {
     /// The size of the monitor
     #[arg(long, default_value = "classic", value_parser = values::profile())]
     profile: Profile,
+    /// What a whole monitor holds: FRL_dyn, FRL_stat or both [default: dyn]
+    #[arg(long, value_parser = values::one_of(MONITORS, |(name, _)| name))]
+    monitors: Option<(&'static str, Monitors)>,
     /// Where a whole monitor's events come from [default: events]
     #[arg(long, value_parser = values::one_of(TAPS, |(name, _)| name))]
     tap: Option<(&'static str, Tap)>,
@@ -42,11 +47,13 @@ pub struct Args {
 pub enum Block {
     /// The dynamic monitor's core: events in, records out
     FrlDyn,
+    /// The static monitor's core: events and table writes in, records out
+    FrlStat,
     /// The PCI target, with a register port for a monitor
     PciTarget,
     /// The B-Link tap: SCI packets in, events out in another clock domain
     BlinkTap,
-    /// The whole monitor: FIFO, FRL_dyn, ring and registers behind the PCI target
+    /// The whole monitor: FIFO, cores, ring and registers behind the PCI target
     Monitor,
 }
 
@@ -54,6 +61,7 @@ impl Block {
     pub fn default_name(self) -> &'static str {
         match self {
             Self::FrlDyn => "frl_dyn",
+            Self::FrlStat => "frl_stat",
             Self::PciTarget => "pci_target",
             Self::BlinkTap => "blink_tap",
             Self::Monitor => "hsc_monitor",
@@ -63,6 +71,7 @@ impl Block {
     pub fn export(self, build: Build, name: &str, language: Language) -> Result<String> {
         let design = match self {
             Self::FrlDyn => hsc_hdl::frl_dyn(build.profile),
+            Self::FrlStat => hsc_hdl::frl_stat(build.profile),
             Self::PciTarget => hsc_hdl::pci_target(PciIds::default()),
             Self::BlinkTap => hsc_hdl::blink_tap(),
             Self::Monitor => hsc_hdl::monitor(build, PciIds::default())?,
@@ -78,6 +87,15 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let mut build = Build::new(self.profile);
+        if let Some((_, monitors)) = self.monitors {
+            if !matches!(self.block, Block::Monitor) {
+                return Err(wrong_call(
+                    "--monitors",
+                    "only a whole monitor has this choice: use `hsc gen monitor`",
+                ));
+            }
+            build.monitors = monitors;
+        }
         if let Some((_, tap)) = self.tap {
             if !matches!(self.block, Block::Monitor) {
                 return Err(wrong_call(

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hsc_analysis::{Format, Plan, PlanError, Size, Trace, TraceError, TraceFault, TraceOptions};
+use hsc_analysis::{
+    Format, Plan, PlanError, Size, StaticConfig, Trace, TraceError, TraceFault, TraceOptions,
+};
 use hsc_host::{ReplayError, TypeMask, Window};
 use hsc_regmap::Profile;
 use hsc_sim::Engine;
@@ -52,6 +54,9 @@ pub struct Args {
     /// Count every source as source 0
     #[arg(long)]
     merge_sources: bool,
+    /// Also run FRL_stat, with the events and counters in this file
+    #[arg(long, value_name = "STAT.toml")]
+    config: Option<PathBuf>,
     /// Also list the monitor's records, in ring order
     #[arg(long)]
     records: bool,
@@ -72,7 +77,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let plan = self.plan()?;
-        let simulation = self.simulation()?;
+        let simulation = self.simulation()?.with_config(self.config()?);
         let mut options = TraceOptions::default();
         options.format = self.format;
         options.instructions = self.instructions;
@@ -95,6 +100,15 @@ impl Args {
         }
     }
 
+    fn config(&self) -> Result<Option<StaticConfig>> {
+        let Some(path) = &self.config else { return Ok(None) };
+        if files::is_standard(path) && files::is_standard(&self.trace) {
+            return Err(wrong_call("--config", "standard input holds the trace: name a file"));
+        }
+        let (name, input) = files::open(path)?;
+        Ok(Some(StaticConfig::read(&name, input, &self.profile)?))
+    }
+
     fn simulation(&self) -> Result<Simulation<'_>> {
         let Some(vcd) = &self.vcd else {
             return Ok(Simulation::new(self.profile, self.engine.unwrap_or_default()));
@@ -105,8 +119,17 @@ impl Args {
         if files::is_standard(vcd) {
             return Err(wrong_call("--vcd", "standard output holds the report: name a file"));
         }
-        if vcd.canonicalize().is_ok_and(|vcd| self.trace.canonicalize().is_ok_and(|t| t == vcd)) {
+        let is_vcd = |input: &PathBuf| {
+            vcd.canonicalize().is_ok_and(|vcd| input.canonicalize().is_ok_and(|input| input == vcd))
+        };
+        if is_vcd(&self.trace) {
             return Err(wrong_call("--vcd", "that would overwrite the trace: name another file"));
+        }
+        if self.config.as_ref().is_some_and(is_vcd) {
+            return Err(wrong_call(
+                "--vcd",
+                "that would overwrite the configuration: name another file",
+            ));
         }
         Ok(Simulation::with_waves(self.profile, vcd, self.vcd_all))
     }

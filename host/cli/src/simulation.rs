@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use hsc_analysis::{Plan, Report};
+use hsc_analysis::{Plan, Report, StaticConfig};
 use hsc_host::{Driver, EventSource};
-use hsc_regmap::{Build, Profile};
+use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::{Device, Engine};
 
 use crate::output::OutputFile;
@@ -14,13 +14,14 @@ use crate::output::OutputFile;
 pub struct Simulation<'a> {
     build: Build,
     engine: Engine,
+    config: Option<StaticConfig>,
     /// The waveform's file, and whether it gets every signal.
     waves: Option<(&'a Path, bool)>,
 }
 
 impl<'a> Simulation<'a> {
     pub fn new(profile: Profile, engine: Engine) -> Self {
-        Self { build: Build::new(profile), engine, waves: None }
+        Self { build: Build::new(profile), engine, config: None, waves: None }
     }
 
     pub fn with_waves(profile: Profile, vcd: &'a Path, every_signal: bool) -> Self {
@@ -40,6 +41,14 @@ impl<'a> Simulation<'a> {
         self.build
     }
 
+    /// With a configuration, fits FRL_stat beside FRL_dyn.
+    pub fn with_config(mut self, config: Option<StaticConfig>) -> Self {
+        if config.is_some() {
+            self.build.monitors = Monitors::Both;
+        }
+        Self { config, ..self }
+    }
+
     /// Replays a trace. The waveform appears only if all goes well.
     pub fn measure(
         self,
@@ -55,7 +64,12 @@ impl<'a> Simulation<'a> {
             }
         };
         let mut driver = Driver::probe(device)?;
-        let report = hsc_analysis::measure(&mut driver, plan, trace, keep_records)?;
+        let report = match &self.config {
+            None => hsc_analysis::measure(&mut driver, plan, trace, keep_records)?,
+            Some(config) => {
+                hsc_analysis::measure_static(&mut driver, plan, config, trace, keep_records)?
+            }
+        };
         driver.into_bus().finish()?;
         vcd.map_or(Ok(()), OutputFile::commit)?;
         Ok(report)

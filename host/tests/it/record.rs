@@ -1,4 +1,6 @@
-use hsc_host::{DynamicRecord, Kind, Reason, Record, RecordError, WordAddress};
+use hsc_host::{
+    DynamicRecord, Kind, Reason, Record, RecordError, StatIndex, StaticRecord, WordAddress,
+};
 use hsc_regmap::Profile;
 
 fn record(src: u16, dst: u16, base: u64) -> Record {
@@ -44,4 +46,19 @@ fn a_record_that_is_too_wide_is_not_cut_to_fit() {
     assert_eq!(fits(record(0, 0, 1 << 28)), Some(Profile::SOC));
     assert_eq!(fits(record(0, 32, 0)), Some(Profile::WIDE));
     assert_eq!(fits(record(256, 0, 0)), None);
+}
+
+#[test]
+fn a_static_record_has_its_counter_where_a_dynamic_one_has_its_source() {
+    let counter = StatIndex::new(13).unwrap();
+    let record = Record::Static(StaticRecord { counter, count: 0xffff, reason: Reason::Overflow });
+    let cases: [(_, &[u32]); 2] =
+        [(Profile::CLASSIC, &[0x40d2_ffff, 0]), (Profile::WIDE, &[0x4002_ffff, 13, 0, 0])];
+    for (profile, words) in cases {
+        assert_eq!(record.pack(&profile).unwrap(), words);
+        assert_eq!(Record::unpack(words, &profile), Ok(record));
+    }
+    let classic = |words: &[u32]| Record::unpack(words, &Profile::CLASSIC).unwrap_err();
+    assert_eq!(classic(&[0x4001_0001, 0]), RecordError::EvictedCounter);
+    assert_eq!(classic(&[0x4003_0001, 1]), RecordError::StrayBit { bit: 32, profile: "classic" });
 }

@@ -134,10 +134,9 @@ impl Static {
     pub fn read(&self, offset: u32) -> Option<u32> {
         let (table, index) = split(offset);
         let Counter { control, off, count } = self.counters[index];
-        let page = self.pages[index].map_or([0; 2], PageEntry::pack);
         Some(match (table, offset) {
-            (stat_page::OFFSET, _) => page[0],
-            (reg::stat_page_high::OFFSET, _) => page[1],
+            (stat_page::OFFSET, _) => self.pages[index].map_or(0, |page| page.pack()[0]),
+            (reg::stat_page_high::OFFSET, _) => self.page_words[index][1],
             (reg::stat_event::OFFSET, _) => self.events[index].map_or(0, EventEntry::pack),
             (reg::stat_enable::OFFSET, _) => control.enable.map_or(0, Trigger::pack),
             (reg::stat_disable::OFFSET, _) => control.disable.map_or(0, Trigger::pack),

@@ -77,7 +77,9 @@ impl RtlDevice {
         if let Some(waves) = waves {
             bench.watch(waves);
         }
-        Self::on(bench, build.profile).map_err(BusError::new)
+        let mut widths = build.profile;
+        widths.address_bits = build.address_bits();
+        Self::on(bench, widths).map_err(BusError::new)
     }
 
     /// Resets and enumerates the monitor that is on the bench.

@@ -14,6 +14,8 @@ struct ReportJson<'a> {
     settings: SettingsJson,
     ranges: Ranges<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    counters: Option<InOrder<'a, u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     records: Option<Records<'a>>,
 }
 
@@ -53,14 +55,25 @@ struct RangeJson {
 }
 
 #[derive(Serialize)]
-struct RecordJson {
-    src: u16,
-    dst: u16,
-    address: Hex,
-    count: u16,
-    kind: &'static str,
-    reason: &'static str,
+#[serde(untagged)]
+enum RecordJson {
+    Dynamic {
+        src: u16,
+        dst: u16,
+        address: Hex,
+        count: u16,
+        kind: &'static str,
+        reason: &'static str,
+    },
+    Static {
+        counter: usize,
+        count: u16,
+        reason: &'static str,
+    },
 }
+
+/// An object whose keys keep their order.
+pub(crate) struct InOrder<'a, T>(pub &'a [(String, T)]);
 
 /// A string, because many JSON readers hold only 53 bits of a number.
 struct Hex(ByteAddress);
@@ -68,6 +81,12 @@ struct Hex(ByteAddress);
 struct Ranges<'a>(&'a [Range]);
 
 struct Records<'a>(&'a [Record]);
+
+impl<T: Serialize> Serialize for InOrder<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
 
 impl Serialize for Hex {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -86,14 +105,20 @@ impl Serialize for Ranges<'_> {
 
 impl Serialize for Records<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let records = self.0.iter().filter_map(Record::as_dynamic);
-        serializer.collect_seq(records.map(|record| RecordJson {
-            src: record.src,
-            dst: record.dst,
-            address: Hex(record.base.to_bytes()),
-            count: record.count,
-            kind: record.kind.name(),
-            reason: record.reason.name(),
+        serializer.collect_seq(self.0.iter().filter_map(|record| match record {
+            Record::Static(record) => Some(RecordJson::Static {
+                counter: record.counter.get(),
+                count: record.count,
+                reason: record.reason.name(),
+            }),
+            _ => record.as_dynamic().map(|record| RecordJson::Dynamic {
+                src: record.src,
+                dst: record.dst,
+                address: Hex(record.base.to_bytes()),
+                count: record.count,
+                kind: record.kind.name(),
+                reason: record.reason.name(),
+            }),
         }))
     }
 }
@@ -114,6 +139,7 @@ impl Report {
                 r#type: settings.init.types().to_string(),
             },
             ranges: Ranges(&self.ranges),
+            counters: self.counters.as_deref().map(InOrder),
             records: self.records.as_deref().map(Records),
         };
         write_line(out, &json)
@@ -125,7 +151,7 @@ pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()>
     write_line(out, &DumpJson { records: Records(records) })
 }
 
-fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut out, value)?;
     writeln!(out)
 }

@@ -11,7 +11,7 @@ const BAR_CELLS: u64 = 16;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 impl Report {
-    /// Writes the counting law's line, the `top` hottest ranges, and the records if they were kept.
+    /// Writes the counting law's line, the `top` hottest ranges, and any counters and records.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let verdict = if self.totals.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} ({verdict})", self.totals)?;
@@ -29,6 +29,14 @@ impl Report {
                 "and {} with {share} of the count",
                 plural(rest.len() as u64, "more range")
             )?;
+        }
+        if let Some(counters) = &self.counters {
+            let columns = [
+                Column::text("counter", |(name, _): &(String, u64)| name.clone()),
+                Column::number("count", |&(_, count): &(String, u64)| count),
+            ];
+            writeln!(out)?;
+            write_table(&mut out, &columns, counters.iter())?;
         }
         if let Some(records) = &self.records {
             writeln!(out)?;
@@ -80,15 +88,29 @@ impl Report {
 
 /// Writes records as a table, in their order.
 pub fn write_records_text(records: &[Record], mut out: impl Write) -> io::Result<()> {
+    let has_static = records.iter().any(|record| record.as_static().is_some());
+    let has_dynamic = !has_static || records.iter().any(|record| record.as_dynamic().is_some());
+    let range = |cell: fn(&DynamicRecord) -> String| {
+        move |record: &Record| record.as_dynamic().map(cell).unwrap_or_default()
+    };
+    let counter = |record: &Record| {
+        record.as_static().map(|record| record.counter.to_string()).unwrap_or_default()
+    };
     let columns = [
-        Column::number("address", |record: &DynamicRecord| record.base.to_bytes()),
-        Column::number("src", |record: &DynamicRecord| record.src),
-        Column::number("dst", |record: &DynamicRecord| record.dst),
-        Column::number("count", |record: &DynamicRecord| record.count),
-        Column::text("kind", |record: &DynamicRecord| record.kind.name()),
-        Column::text("reason", |record: &DynamicRecord| record.reason.name()),
+        (
+            has_dynamic,
+            Column::number("address", range(|record| record.base.to_bytes().to_string())),
+        ),
+        (has_dynamic, Column::number("src", range(|record| record.src.to_string()))),
+        (has_dynamic, Column::number("dst", range(|record| record.dst.to_string()))),
+        (has_static, Column::number("counter", counter)),
+        (true, Column::number("count", Record::count)),
+        (has_dynamic, Column::text("kind", range(|record| record.kind.name().to_owned()))),
+        (true, Column::text("reason", |record: &Record| record.reason().name())),
     ];
-    write_table(&mut out, &columns, records.iter().filter_map(Record::as_dynamic))
+    let shown: Vec<_> =
+        columns.into_iter().filter_map(|(shown, column)| shown.then_some(column)).collect();
+    write_table(&mut out, &shown, records.iter())
 }
 
 /// Rounds up, so that every range that was touched shows.

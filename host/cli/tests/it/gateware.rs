@@ -6,7 +6,9 @@ use crate::valgrind;
 #[test]
 fn gen_writes_each_block_as_verilog_that_icarus_takes() {
     let shell = Shell::new();
-    for block in ["frl-dyn", "pci-target", "blink-tap", "monitor", "monitor --tap blink"] {
+    for block in
+        ["frl-dyn", "frl-stat", "pci-target", "blink-tap", "monitor", "monitor --tap blink"]
+    {
         assert_eq!(shell.hsc(&format!("gen {block} --name mine -o out.v")), "");
         shell.tool("iverilog", &["-s", "mine", "-o", "out.vvp", "out.v"]);
         let printed = shell.hsc(&format!("gen {block} --name mine"));
@@ -20,6 +22,17 @@ fn only_a_whole_monitor_takes_a_blink_tap() {
     assert!(shell.hsc("gen monitor --tap blink").contains("blink_data"));
     assert!(!shell.hsc("gen monitor --tap events").contains("blink_data"));
     assert!(shell.refusal(2, "gen frl-dyn --tap blink").contains("hsc gen monitor"));
+}
+
+#[test]
+fn gen_fits_a_monitor_with_the_cores_that_are_asked_for() {
+    let shell = Shell::new();
+    let cores = |monitors| {
+        let verilog = shell.hsc(&format!("gen monitor --monitors {monitors}"));
+        ["frl_dyn", "frl_stat"].map(|core| verilog.contains(&format!("module hsc_monitor_{core}")))
+    };
+    assert_eq!(["dyn", "stat", "both"].map(cores), [[true, false], [false, true], [true, true]]);
+    assert!(shell.refusal(2, "gen frl-dyn --monitors both").contains("--monitors"));
 }
 
 #[test]

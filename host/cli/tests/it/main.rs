@@ -3,7 +3,10 @@
 mod bitfile;
 #[cfg(feature = "gateware")]
 mod gateware;
+mod packer;
+mod phase;
 mod run;
 mod shell;
+mod static_counts;
 mod valgrind;
 mod words;

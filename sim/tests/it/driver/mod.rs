@@ -1,5 +1,7 @@
 //! The driver on the model, behind links that misbehave.
 
+mod stat;
+
 use std::io;
 use std::time::Duration;
 
