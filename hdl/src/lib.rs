@@ -12,6 +12,7 @@ mod design;
 mod event;
 mod frl_dyn;
 mod frl_stat;
+mod loader;
 mod monitor;
 #[doc(hidden)]
 pub mod parts;
@@ -30,7 +31,8 @@ pub use design::{Design, Port};
 pub use design::{Leaves, Ports};
 pub use frl_dyn::frl_dyn;
 pub use frl_stat::frl_stat;
-pub use pci_target::{PciIds, pci_target};
+pub use loader::{ImageRam, ImageRamError};
+pub use pci_target::{PciIds, pci_target, pci_target_with_loader};
 #[doc(hidden)]
 pub use settle::Settle;
 pub use system::monitor;

@@ -22,6 +22,7 @@ mod bus;
 mod driver;
 mod dump;
 mod event;
+pub mod loader;
 mod record;
 mod replay;
 mod settings;

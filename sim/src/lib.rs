@@ -8,6 +8,9 @@ pub mod bench;
 pub mod blink;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
+pub mod board;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
 pub mod pci;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]

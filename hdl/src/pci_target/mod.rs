@@ -4,6 +4,7 @@ mod configuration;
 mod parity;
 mod pins;
 mod sequencer;
+mod with_loader;
 
 use rust_hdl::prelude::*;
 
@@ -17,6 +18,7 @@ use crate::{Design, bundle, ports};
 pub use configuration::PciIds;
 #[doc(hidden)]
 pub use pins::PciPins;
+pub use with_loader::pci_target_with_loader;
 
 bundle! {
     /// The bus as the last rising edge found it. Decoding works on this, and not on the pins,

@@ -48,7 +48,7 @@ impl Action {
     }
 }
 
-fn read(path: &Path) -> Result<Bitfile> {
+pub fn read(path: &Path) -> Result<Bitfile> {
     let (name, input) = files::open(path)?;
     Ok(Bitfile::from_reader(input, &name)?)
 }

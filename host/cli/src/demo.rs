@@ -40,6 +40,7 @@ impl Args {
         let simulation = Simulation::with_waves(PROFILE, &vcd, false).over_blink();
         let text = Block::Monitor.export(
             simulation.build(),
+            None,
             Block::Monitor.default_name(),
             Language::Verilog,
         )?;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use hsc_analysis::Size;
 use hsc_flow::{ExportError, Language};
-use hsc_hdl::PciIds;
+use hsc_hdl::{ImageRam, PciIds};
 use hsc_regmap::{Build, Monitors, Profile, Tap};
 
 use crate::failure::wrong_call;
@@ -30,6 +31,12 @@ pub struct Args {
     /// Where a whole monitor's events come from [default: events]
     #[arg(long, value_parser = values::one_of(TAPS, |(name, _)| name))]
     tap: Option<(&'static str, Tap)>,
+    /// Leave the loader out of the PCI target
+    #[arg(long)]
+    no_loader: bool,
+    /// The size of the loader's RAM [default: 2MiB]
+    #[arg(long, value_name = "SIZE", conflicts_with = "no_loader")]
+    image_ram: Option<Size>,
     /// The language
     #[arg(long, default_value = "verilog")]
     #[arg(value_parser = values::one_of(&[("verilog", Language::Verilog)], |(name, _)| name))]
@@ -49,7 +56,7 @@ pub enum Block {
     FrlDyn,
     /// The static monitor's core: events and table writes in, records out
     FrlStat,
-    /// The PCI target, with a register port for a monitor
+    /// The PCI target, with a register port for a monitor and a loader for its FPGA
     PciTarget,
     /// The B-Link tap: SCI packets in, events out in another clock domain
     BlinkTap,
@@ -68,11 +75,20 @@ impl Block {
         }
     }
 
-    pub fn export(self, build: Build, name: &str, language: Language) -> Result<String> {
+    pub fn export(
+        self,
+        build: Build,
+        loader: Option<ImageRam>,
+        name: &str,
+        language: Language,
+    ) -> Result<String> {
         let design = match self {
             Self::FrlDyn => hsc_hdl::frl_dyn(build.profile),
             Self::FrlStat => hsc_hdl::frl_stat(build.profile),
-            Self::PciTarget => hsc_hdl::pci_target(PciIds::default()),
+            Self::PciTarget => match loader {
+                Some(ram) => hsc_hdl::pci_target_with_loader(PciIds::default(), ram),
+                None => hsc_hdl::pci_target(PciIds::default()),
+            },
             Self::BlinkTap => hsc_hdl::blink_tap(),
             Self::Monitor => hsc_hdl::monitor(build, PciIds::default())?,
         };
@@ -84,6 +100,16 @@ impl Block {
 }
 
 impl Args {
+    fn loader(&self) -> Result<Option<ImageRam>> {
+        let option = if self.no_loader { "--no-loader" } else { "--image-ram" };
+        if (self.no_loader || self.image_ram.is_some()) && !matches!(self.block, Block::PciTarget) {
+            return Err(wrong_call(option, "only `hsc gen pci-target` has a loader"));
+        }
+        let ram = self.image_ram.map(|Size(bytes)| ImageRam::new(bytes)).transpose();
+        let ram = ram.map_err(|error| wrong_call(option, error))?.unwrap_or_default();
+        Ok((!self.no_loader).then_some(ram))
+    }
+
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let mut build = Build::new(self.profile);
@@ -105,7 +131,7 @@ impl Args {
             }
             build.tap = tap;
         }
-        let text = self.block.export(build, name, self.lang.1)?;
+        let text = self.block.export(build, self.loader()?, name, self.lang.1)?;
         if files::is_standard(&self.output) {
             return files::print(|out| out.write_all(text.as_bytes()));
         }

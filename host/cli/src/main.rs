@@ -7,6 +7,7 @@ mod failure;
 mod files;
 #[cfg(feature = "gateware")]
 mod generate;
+mod load;
 mod output;
 mod pack;
 mod run;
@@ -44,6 +45,8 @@ enum Command {
     /// Inspect or convert an FPGA configuration file
     #[command(subcommand)]
     Bitfile(bitfile::Action),
+    /// Store bitfiles on a board, and load one into its monitor's FPGA
+    Load(load::Args),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Command::Pack(monitor) => monitor.execute(),
         Command::Unpack(args) => args.execute(),
         Command::Bitfile(action) => action.execute(),
+        Command::Load(args) => args.execute(),
     };
     outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
 }

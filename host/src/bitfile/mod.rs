@@ -158,12 +158,7 @@ impl Bitfile {
     /// The image for the loader's RAM. The first byte to send is the lowest of word 0, and ones
     /// fill the last word.
     pub fn to_ram_words(&self) -> Vec<u32> {
-        let word = |chunk: &[u8]| {
-            let mut word = [0xff; 4];
-            word[..chunk.len()].copy_from_slice(chunk);
-            u32::from_le_bytes(word)
-        };
-        self.bytes.chunks(4).map(word).collect()
+        crate::loader::to_words(&self.bytes)
     }
 }
 

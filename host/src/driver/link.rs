@@ -5,10 +5,10 @@ use hsc_regmap::Register;
 use crate::{Bus, DriverError};
 
 /// How often a write is tried before the link counts as broken.
-pub(super) const ATTEMPTS: usize = 8;
+pub(crate) const ATTEMPTS: usize = 8;
 
 /// Reads a one-word register. None of them can hold all ones.
-pub(super) fn read(bus: &mut impl Bus, register: &Register) -> Result<u32, DriverError> {
+pub(crate) fn read(bus: &mut impl Bus, register: &Register) -> Result<u32, DriverError> {
     let mut word = [0];
     bus.read(register.offset, &mut word)?;
     match word {
@@ -18,7 +18,7 @@ pub(super) fn read(bus: &mut impl Bus, register: &Register) -> Result<u32, Drive
 }
 
 /// Writes a register until it reads back. Keys and sequence numbers make a repeat act once.
-pub(super) fn write(bus: &mut impl Bus, register: &Register, word: u32) -> Result<(), DriverError> {
+pub(crate) fn write(bus: &mut impl Bus, register: &Register, word: u32) -> Result<(), DriverError> {
     // A key lets a write in, and need not be stored.
     let key = register.fields.iter().find(|field| field.name == "KEY");
     let stored = register.mask() & !key.map_or(0, |key| key.mask());

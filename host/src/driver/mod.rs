@@ -1,7 +1,7 @@
 //! The one driver for every simulator and every board.
 
 mod error;
-mod link;
+pub(crate) mod link;
 mod patience;
 mod ring;
 mod stat;

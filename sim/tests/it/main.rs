@@ -11,6 +11,8 @@ mod export_expressions;
 mod export_gates;
 #[cfg(feature = "gateware")]
 mod export_structure;
+#[cfg(feature = "gateware")]
+mod loader;
 mod model_records;
 #[cfg(feature = "gateware")]
 mod monitor;

@@ -6,6 +6,7 @@ mod stat;
 mod tap;
 
 pub use control::*;
+pub use loader::*;
 pub use stat::*;
 pub use tap::*;
 

@@ -3,6 +3,8 @@
 mod bitfile;
 #[cfg(feature = "gateware")]
 mod gateware;
+#[cfg(feature = "gateware")]
+mod load;
 mod packer;
 mod phase;
 mod run;

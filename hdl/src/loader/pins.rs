@@ -1,0 +1,34 @@
+//! The loader's two ports on the board.
+
+use rust_hdl::prelude::*;
+
+use super::WORD_BITS;
+use crate::ports;
+
+/// A synchronous single-port RAM: `read_data` answers in the clock after `read`.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct ImageRamPins {
+    pub read: Signal<Out, Bit>,
+    pub write: Signal<Out, Bit>,
+    /// A word address.
+    pub address: Signal<Out, Bits<WORD_BITS>>,
+    pub write_data: Signal<Out, Bits<32>>,
+    pub byte_enable: Signal<Out, Bits<4>>,
+    pub read_data: Signal<In, Bits<32>>,
+}
+ports!(ImageRamPins { read, write, address, write_data, byte_enable, read_data });
+
+/// The second FPGA's configuration pins. The inputs may change at any time.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct ConfigurationPins {
+    /// PROGRAM, or CRESET_B.
+    pub program_n: Signal<Out, Bit>,
+    /// The byte-wide port's chip select, or SS.
+    pub select_n: Signal<Out, Bit>,
+    pub clock: Signal<Out, Bit>,
+    /// Bit 0 is the serial data, and byte-wide the first bit of the eight.
+    pub data: Signal<Out, Bits<8>>,
+    pub init_n: Signal<In, Bit>,
+    pub done: Signal<In, Bit>,
+}
+ports!(ConfigurationPins { program_n, select_n, clock, data, init_n, done });
