@@ -32,3 +32,4 @@ mod pci_waves;
 mod stat_block;
 #[cfg(feature = "gateware")]
 mod waves;
+mod manual;

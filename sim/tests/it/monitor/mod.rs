@@ -4,6 +4,7 @@ mod engines;
 mod overload;
 mod registers;
 mod waveforms;
+mod with_static;
 
 use hsc_host::{Driver, Record};
 use hsc_regmap::{Build, Profile};

@@ -53,7 +53,7 @@ fn the_fifo_outlasts_a_flush_at_the_core_s_full_rate() {
         driver.configure(pages(""), &mut records).unwrap();
         let ranges = profile.entries as u64;
         let event = move |clock: u64| {
-            (clock % clocks_each == 0).then(|| read(clock / clocks_each % ranges))
+            clock.is_multiple_of(clocks_each).then(|| read(clock / clocks_each % ranges))
         };
         driver.bus_mut().set_traffic((0..).map(event));
         driver.bus_mut().idle(100).unwrap();
