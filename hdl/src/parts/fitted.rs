@@ -8,12 +8,14 @@ use rust_hdl::prelude::*;
 ///
 /// `#[hdl_gen]` has no `if let`, but it has loops: gateware wires the part inside
 /// `for i in 0..self.part.count()` as `self.part[i]`. Exports and waveforms show no index.
-pub struct Fitted<B>(pub Option<B>);
+///
+/// The part is on the heap: a whole monitor built on the stack overflows a thread's 2 MiB.
+pub struct Fitted<B>(pub Option<Box<B>>);
 
 impl<B> Fitted<B> {
     /// Makes the part if it is `wanted`.
     pub fn when(wanted: bool, make: impl FnOnce() -> B) -> Self {
-        Self(wanted.then(make))
+        Self(wanted.then(|| Box::new(make())))
     }
 
     /// One if the part is there, otherwise zero.
@@ -48,15 +50,15 @@ impl<B: Logic> Logic for Fitted<B> {
 
 impl<B: Block> Block for Fitted<B> {
     fn connect_all(&mut self) {
-        self.0.iter_mut().for_each(B::connect_all);
+        self.0.iter_mut().for_each(|part| part.connect_all());
     }
 
     fn update_all(&mut self) {
-        self.0.iter_mut().for_each(B::update_all);
+        self.0.iter_mut().for_each(|part| part.update_all());
     }
 
     fn has_changed(&self) -> bool {
-        self.0.as_ref().is_some_and(B::has_changed)
+        self.0.as_deref().is_some_and(B::has_changed)
     }
 
     fn accept(&self, name: &str, probe: &mut dyn Probe) {

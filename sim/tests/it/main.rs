@@ -13,6 +13,7 @@ mod export_gates;
 mod export_structure;
 #[cfg(feature = "gateware")]
 mod loader;
+mod manual;
 mod model_records;
 #[cfg(feature = "gateware")]
 mod monitor;
@@ -32,4 +33,3 @@ mod pci_waves;
 mod stat_block;
 #[cfg(feature = "gateware")]
 mod waves;
-mod manual;

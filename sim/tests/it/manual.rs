@@ -23,7 +23,8 @@ fn files_under(directory: &Path, extension: &str) -> Vec<PathBuf> {
 #[test]
 fn every_test_beside_a_feature_of_the_original_exists() {
     let files = ["sim/tests", "host/tests"].map(|folder| files_under(&root().join(folder), "rs"));
-    let tests: String = files.concat().iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let tests: String =
+        files.concat().iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let page = fs::read_to_string(root().join("docs/original.md")).unwrap();
     let cells = page.lines().filter_map(|row| row.split('|').nth(2));
     let names: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();

@@ -9,7 +9,7 @@ pub use stat_count as stat_control;
 crate::register::registers! {
     /// The page table. An event's page is the lowest valid entry with its destination and its
     /// address above the low 4 KiB. An entry that is not valid reads as zero, here and in the
-    /// other tables; so do bits beyond the profile's widths.
+    /// other tables that have the bit; so do bits beyond the profile's widths.
     stat_page[16] @ 0x800, Table {
         /// Bits 31:12 of the page's byte address.
         PAGE = 19:0,

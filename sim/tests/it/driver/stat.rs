@@ -26,11 +26,6 @@ fn device(engine: Engine, profile: Profile, monitors: Monitors) -> Driver<Box<dy
     Driver::probe(engine.start(build(profile, monitors)).unwrap()).unwrap()
 }
 
-/// Building `wide` with FRL_stat takes more than a test thread's 2 MiB.
-fn with_large_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(8 << 20).spawn(test).unwrap().join().unwrap();
-}
-
 fn link() -> Link {
     Link { model: Model::new(build(Profile::SOC, Monitors::Both)).unwrap(), ..Link::new() }
 }
@@ -95,25 +90,23 @@ fn one_counter_is_switched_read_and_swapped_while_the_others_go_on() {
 
 #[test]
 fn every_engine_reads_back_the_same_after_any_writes_to_the_tables() {
-    with_large_stack(|| {
-        for &profile in Profile::ALL {
-            let seen = engines().map(|engine| {
-                let mut bus = device(engine, profile, Monitors::Static).into_bus();
-                let mut random = fastrand::Rng::with_seed(7);
-                for _ in 0..300 {
-                    bus.write(0x800 + 4 * random.u32(..0x84), &[random.u32(..)]).unwrap();
-                }
-                let mut words = [0; 0x88];
-                bus.read(0x800, &mut words).unwrap();
-                words
-            });
-            let seen: Vec<_> = seen.collect();
-            assert!(seen[0].iter().filter(|&&word| word != 0).count() > 30);
-            for (other, index) in seen.iter().flat_map(|words| words.iter().zip(0..)) {
-                assert_eq!(*other, seen[0][index], "{profile} at {:#x}", 0x800 + 4 * index);
+    for &profile in Profile::ALL {
+        let seen = engines().map(|engine| {
+            let mut bus = device(engine, profile, Monitors::Static).into_bus();
+            let mut random = fastrand::Rng::with_seed(7);
+            for _ in 0..300 {
+                bus.write(0x800 + 4 * random.u32(..0x84), &[random.u32(..)]).unwrap();
             }
+            let mut words = [0; 0x88];
+            bus.read(0x800, &mut words).unwrap();
+            words
+        });
+        let seen: Vec<_> = seen.collect();
+        assert!(seen[0].iter().filter(|&&word| word != 0).count() > 30);
+        for (other, index) in seen.iter().flat_map(|words| words.iter().zip(0..)) {
+            assert_eq!(*other, seen[0][index], "{profile} at {:#x}", 0x800 + 4 * index);
         }
-    });
+    }
 }
 
 #[test]
@@ -142,22 +135,20 @@ fn sixteen_overflows_of_one_event_pass_a_ring_of_four_lowest_first() {
 
 #[test]
 fn an_entry_of_all_ones_loads_and_the_next_load_leaves_nothing_of_it() {
-    with_large_stack(|| {
-        for engine in engines() {
-            let mut driver = device(engine, Profile::WIDE, Monitors::Both);
-            let mut tables = one_page(u64::MAX);
-            let types = TypeMask::from_bits(0x7f).unwrap();
-            tables.events[0] = Some(EventEntry::new(index(15), 1023..=1023, types).unwrap());
-            tables.timer = Some(Timer::new(u32::MAX, index(1)).unwrap());
-            let mut words = [0; 0x82];
-            for (tables, entry) in [(tables, u32::MAX), (StaticTables::default(), 0)] {
-                run(&mut driver, &tables);
-                driver.bus_mut().read(0x800, &mut words).unwrap();
-                assert_eq!((words[0x20], words[0x80]), (entry, entry));
-            }
-            assert_eq!(words[..0x70], [0; 0x70]);
+    for engine in engines() {
+        let mut driver = device(engine, Profile::WIDE, Monitors::Both);
+        let mut tables = one_page(u64::MAX);
+        let types = TypeMask::from_bits(0x7f).unwrap();
+        tables.events[0] = Some(EventEntry::new(index(15), 1023..=1023, types).unwrap());
+        tables.timer = Some(Timer::new(u32::MAX, index(1)).unwrap());
+        let mut words = [0; 0x82];
+        for (tables, entry) in [(tables, u32::MAX), (StaticTables::default(), 0)] {
+            run(&mut driver, &tables);
+            driver.bus_mut().read(0x800, &mut words).unwrap();
+            assert_eq!((words[0x20], words[0x80]), (entry, entry));
         }
-    });
+        assert_eq!(words[..0x70], [0; 0x70]);
+    }
 }
 
 #[test]

@@ -14,8 +14,14 @@ use crate::export_gates::assert_faithful;
 fn started(build: Build) -> Driver<RtlDevice> {
     let mut bench = Bench::new(hsc_hdl::monitor(build, PciIds::default()).unwrap(), "clk");
     bench.record();
-    let mut device = RtlDevice::on(bench, build).unwrap();
-    let words = [(0x800, 0x8020_0001), (0x880, 0x800f_fc00), (0x980, 0x8000_0000), (0x984, 0x8000_0010), (0xa00, 2)];
+    let mut device = RtlDevice::on(bench, build.profile).unwrap();
+    let words = [
+        (0x800, 0x8020_0001),
+        (0x880, 0x800f_fc00),
+        (0x980, 0x8000_0000),
+        (0x984, 0x8000_0010),
+        (0xa00, 2),
+    ];
     for (offset, word) in words {
         device.write(offset, &[word]).unwrap();
     }
@@ -41,7 +47,10 @@ fn a_fast_timer_and_sustained_traffic_starve_no_command() {
             let totals = driver.totals().unwrap();
             let [page_one, ticks, ..] = driver.static_totals();
             let counts = records.iter().filter_map(Record::as_dynamic);
-            let dynamic: u64 = counts.filter(|record| record.base.get() == 1024).map(|record| u64::from(record.count)).sum();
+            let dynamic: u64 = counts
+                .filter(|record| record.base.get() == 1024)
+                .map(|record| u64::from(record.count))
+                .sum();
             if monitors == Monitors::Both {
                 assert_eq!((sum(&records), dynamic), (totals.counted, page_one), "{profile}");
             } else {
