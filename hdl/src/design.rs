@@ -59,6 +59,18 @@ macro_rules! ports {
 }
 
 impl Port {
+    /// An input of a design that exists only as text.
+    #[doc(hidden)]
+    pub fn input(name: &str, width: usize) -> Self {
+        Self { name: name.to_owned(), width, is_input: true }
+    }
+
+    /// An output of such a design.
+    #[doc(hidden)]
+    pub fn output(name: &str, width: usize) -> Self {
+        Self { is_input: false, ..Self::input(name, width) }
+    }
+
     /// The name of `member` inside `outer`. A trailing `_`, which only avoids a Rust keyword, goes.
     #[doc(hidden)]
     pub fn join(outer: &str, member: &str) -> String {

@@ -26,6 +26,8 @@ pub enum Engine {
     Model,
     /// The gateware, clock by clock, with every register access a PCI cycle.
     Rtl,
+    /// The same with the exported Verilog, which Verilator compiles on first use.
+    Verilator,
 }
 
 /// Why an engine did not start.
@@ -38,6 +40,10 @@ pub enum EngineError {
     /// The simulator failed.
     #[error(transparent)]
     Simulator(#[from] BusError),
+    /// The exported Verilog could not be compiled or loaded.
+    #[cfg(feature = "gateware")]
+    #[error(transparent)]
+    Verilator(#[from] crate::VerilatorError),
     /// The engine was left out of this build.
     #[error("this build has no gateware: use the model, or build with the `gateware` feature")]
     NoGateware,
@@ -45,25 +51,41 @@ pub enum EngineError {
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Model, Self::Rtl];
+    pub const ALL: &[Self] = &[Self::Model, Self::Rtl, Self::Verilator];
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Model => "model",
             Self::Rtl => "rtl",
+            Self::Verilator => "verilator",
         }
     }
 
     /// Starts a monitor, disabled and empty.
     pub fn start(self, build: Build) -> Result<Box<dyn Device>, EngineError> {
+        self.start_with_notice(build, || ())
+    }
+
+    /// Like [`start`](Self::start), but calls `on_compile` before waiting for a compiler.
+    #[cfg_attr(not(feature = "gateware"), expect(unused_variables))]
+    pub fn start_with_notice(
+        self,
+        build: Build,
+        on_compile: fn(),
+    ) -> Result<Box<dyn Device>, EngineError> {
         build.check()?;
         match self {
             Self::Model => Ok(Box::new(Model::new(build)?)),
             #[cfg(feature = "gateware")]
             Self::Rtl => Ok(Box::new(crate::RtlDevice::new(build, None)?)),
+            #[cfg(feature = "gateware")]
+            Self::Verilator => {
+                let verilator = crate::verilator::Verilator::default().on_compile(on_compile);
+                Ok(Box::new(crate::RtlDevice::verilated(build, &verilator)?))
+            }
             #[cfg(not(feature = "gateware"))]
-            Self::Rtl => Err(EngineError::NoGateware),
+            Self::Rtl | Self::Verilator => Err(EngineError::NoGateware),
         }
     }
 }

@@ -14,6 +14,9 @@ pub mod board;
 pub mod pci;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
+pub mod verilator;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
 pub mod waves;
 
 mod engine;
@@ -30,5 +33,7 @@ pub use model::Model;
 pub use rtl::EventPins;
 #[cfg(feature = "gateware")]
 pub use rtl::RtlDevice;
+#[cfg(feature = "gateware")]
+pub use verilator::VerilatorError;
 #[cfg(feature = "gateware")]
 pub use waves::{Detail, Waves};

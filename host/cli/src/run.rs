@@ -31,7 +31,8 @@ pub struct Args {
     /// The size of the monitor
     #[arg(long, default_value = "wide", value_parser = values::profile())]
     profile: Profile,
-    /// The fast model, or the gateware clock by clock [default: model; with --vcd, rtl]
+    /// The fast model, or the gateware clock by clock: in RustHDL, or its Verilog compiled
+    /// [default: model; with --vcd, rtl]
     #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
     /// The size of a range, such as 64, 4KiB or 2MiB
@@ -115,6 +116,9 @@ impl Args {
         };
         if self.engine == Some(Engine::Model) {
             return Err(wrong_call("--vcd", "the model has no signals: use --engine rtl"));
+        }
+        if self.engine == Some(Engine::Verilator) {
+            return Err(wrong_call("--vcd", "that engine writes no waveform: use --engine rtl"));
         }
         if files::is_standard(vcd) {
             return Err(wrong_call("--vcd", "standard output holds the report: name a file"));

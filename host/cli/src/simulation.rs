@@ -9,6 +9,7 @@ use hsc_host::{Driver, EventSource};
 use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::{Device, Engine};
 
+use crate::failure::say;
 use crate::output::OutputFile;
 
 pub struct Simulation<'a> {
@@ -57,7 +58,7 @@ impl<'a> Simulation<'a> {
         keep_records: bool,
     ) -> Result<Report> {
         let (device, vcd) = match self.waves {
-            None => (self.engine.start(self.build)?, None),
+            None => (self.engine.start_with_notice(self.build, say_compiling)?, None),
             Some((path, every_signal)) => {
                 let vcd = OutputFile::create(path)?;
                 (start_with_waves(self.build, vcd.writer()?, every_signal)?, Some(vcd))
@@ -74,6 +75,10 @@ impl<'a> Simulation<'a> {
         vcd.map_or(Ok(()), OutputFile::commit)?;
         Ok(report)
     }
+}
+
+fn say_compiling() {
+    say("Compiling this monitor with Verilator; later runs will reuse it...");
 }
 
 #[cfg(feature = "gateware")]

@@ -9,7 +9,7 @@ mod rust_hdl;
 use std::io;
 
 use hsc_flow::Language;
-use hsc_hdl::Design;
+use hsc_hdl::{Design, Port};
 
 use self::free_clock::FreeClock;
 pub use self::free_clock::Source;
@@ -17,6 +17,7 @@ pub use self::pins::{Pin, Pins};
 use self::replay::Recording;
 pub use self::replay::{CheckError, TOP_NAME};
 use self::rust_hdl::RustHdl;
+use crate::verilator::{Verilated, Verilator, VerilatorError};
 use crate::waves::Waves;
 
 /// The period of a 33 MHz PCI clock, in picoseconds.
@@ -27,8 +28,16 @@ trait Simulator {
     /// Takes the inputs among `values`, lets the design settle, and writes the outputs back.
     fn evaluate(&mut self, values: &mut [u128]);
 
-    /// The design, to export and to look inside.
-    fn design(&self) -> &dyn Design;
+    /// The design, to export and to look inside, if it is RustHDL that runs.
+    fn design(&self) -> Option<&dyn Design> {
+        None
+    }
+}
+
+impl Simulator for Verilated {
+    fn evaluate(&mut self, values: &mut [u128]) {
+        self.step(values);
+    }
 }
 
 /// A design, driven pin by pin.
@@ -52,8 +61,35 @@ impl Bench {
     /// Simulates `design` in RustHDL, with the port named `clock` running at 33 MHz.
     pub fn new(design: Box<dyn Design>, clock: &str) -> Self {
         let pins = Pins::of(&*design);
+        Self::on(Box::new(RustHdl(design)), pins, clock)
+    }
+
+    /// Like [`new`](Self::new), but runs the design's exported Verilog in Verilator.
+    pub fn verilated(
+        design: &dyn Design,
+        clock: &str,
+        verilator: &Verilator,
+    ) -> Result<Self, VerilatorError> {
+        let text = hsc_flow::export(design, TOP_NAME, Language::Verilog)?;
+        Self::from_verilog(&text, TOP_NAME, Pins::of(design).ports, clock, verilator)
+    }
+
+    /// Runs the module `top` of any Verilog in Verilator. Warnings and delays are ignored, what
+    /// has no initial value starts at 0, and a port that is not among `ports` stays open.
+    pub fn from_verilog(
+        text: &str,
+        top: &str,
+        ports: Vec<Port>,
+        clock: &str,
+        verilator: &Verilator,
+    ) -> Result<Self, VerilatorError> {
+        let simulator = verilator.start(text, top, &ports)?;
+        Ok(Self::on(Box::new(simulator), Pins::new(ports), clock))
+    }
+
+    fn on(simulator: Box<dyn Simulator>, pins: Pins, clock: &str) -> Self {
         Self {
-            simulator: Box::new(RustHdl(design)),
+            simulator,
             clock: pins.pin(clock),
             pins,
             period: PCI_PERIOD,
@@ -94,7 +130,7 @@ impl Bench {
     }
 
     /// Every port, in the design's order.
-    pub fn ports(&self) -> &[hsc_hdl::Port] {
+    pub fn ports(&self) -> &[Port] {
         &self.pins.ports
     }
 
@@ -145,8 +181,11 @@ impl Bench {
     }
 
     /// The design's text, with a top named [`TOP_NAME`].
+    ///
+    /// # Panics
+    /// If the bench runs Verilog.
     pub fn export(&self, language: Language) -> Result<String, hsc_flow::ExportError> {
-        hsc_flow::export(self.simulator.design(), TOP_NAME, language)
+        hsc_flow::export(self.design(), TOP_NAME, language)
     }
 
     /// Like [`check_export`](Self::check_export), for any text with a top named [`TOP_NAME`].
@@ -156,14 +195,21 @@ impl Bench {
     }
 
     /// Writes every step from now on to `waves`, until [`finish`](Self::finish).
+    ///
+    /// # Panics
+    /// If the bench runs Verilog.
     pub fn watch(&mut self, mut waves: Waves) {
-        waves.start(self.simulator.design(), self.ports());
+        waves.start(self.design(), self.ports());
         self.waves = Some(waves);
     }
 
     /// Ends the waveform, if there is one, and reports the first error in writing it.
     pub fn finish(&mut self) -> io::Result<()> {
         self.waves.take().map_or(Ok(()), |waves| waves.finish(self.time))
+    }
+
+    fn design(&self) -> &dyn Design {
+        self.simulator.design().expect("only a bench that runs RustHDL has a design to look into")
     }
 
     fn half_period(&mut self, level: bool) {
@@ -184,8 +230,10 @@ impl Bench {
         if let Some(recording) = &mut self.recording {
             recording.push(time, values);
         }
-        if let Some(waves) = &mut self.waves {
-            waves.sample(time, self.simulator.design(), values);
+        if let Some(waves) = &mut self.waves
+            && let Some(design) = self.simulator.design()
+        {
+            waves.sample(time, design, values);
         }
     }
 }

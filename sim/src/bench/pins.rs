@@ -16,6 +16,10 @@ impl Pins {
     pub(super) fn of(design: &dyn Design) -> Self {
         let mut ports = Vec::new();
         design.describe("", &mut ports);
+        Self::new(ports)
+    }
+
+    pub(super) fn new(ports: Vec<Port>) -> Self {
         Self { values: vec![0; ports.len()], ports }
     }
 

@@ -20,7 +20,7 @@ impl Simulator for RustHdl {
         self.0.exchange(&mut values.iter_mut());
     }
 
-    fn design(&self) -> &dyn Design {
-        &*self.0
+    fn design(&self) -> Option<&dyn Design> {
+        Some(&*self.0)
     }
 }

@@ -11,7 +11,8 @@ use self::link::Link;
 pub use self::source::EventPins;
 use crate::bench::{Bench, Pin};
 use crate::pci::{Harness, Master, PciError};
-use crate::{Device, Waves};
+use crate::verilator::Verilator;
+use crate::{Device, EngineError, Waves};
 
 /// Where enumeration puts the BAR.
 const BASE: u32 = 0xd000_0000;
@@ -77,6 +78,17 @@ impl RtlDevice {
         if let Some(waves) = waves {
             bench.watch(waves);
         }
+        Self::built(bench, build)
+    }
+
+    /// Like [`new`](Self::new), but runs the monitor's exported Verilog.
+    #[doc(hidden)]
+    pub fn verilated(build: Build, verilator: &Verilator) -> Result<Self, EngineError> {
+        let design = hsc_hdl::monitor(build, PciIds::default()).map_err(BusError::new)?;
+        Ok(Self::built(Bench::verilated(&*design, "clk", verilator)?, build)?)
+    }
+
+    fn built(bench: Bench, build: Build) -> Result<Self, BusError> {
         let mut widths = build.profile;
         widths.address_bits = build.address_bits();
         Self::on(bench, widths).map_err(BusError::new)

@@ -1,4 +1,4 @@
-//! The driver's calls for FRL_stat, on every engine.
+//! The driver's calls for FRL_stat, on the model and on RustHDL.
 
 use hsc_host::{
     ByteAddress, CounterControl, EventEntry, EventList, Overflows, PageEntry, Reason, StatIndex,
@@ -10,9 +10,8 @@ use hsc_sim::{Device, Engine};
 use super::*;
 
 fn engines() -> impl Iterator<Item = Engine> {
-    Engine::ALL
-        .iter()
-        .copied()
+    [Engine::Model, Engine::Rtl]
+        .into_iter()
         .filter(|&engine| engine == Engine::Model || cfg!(feature = "gateware"))
 }
 
