@@ -9,6 +9,7 @@
 extern crate hsc_hdl_derive;
 
 mod design;
+mod dev_board;
 mod event;
 mod frl_dyn;
 mod frl_stat;
@@ -18,6 +19,7 @@ mod monitor;
 pub mod parts;
 #[doc(hidden)]
 pub mod pci_target;
+mod port;
 mod record;
 mod register_bus;
 mod settle;
@@ -29,6 +31,7 @@ mod type_mask;
 pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
+pub use dev_board::dev_board;
 pub use frl_dyn::frl_dyn;
 pub use frl_stat::frl_stat;
 pub use loader::{ImageRam, ImageRamError};

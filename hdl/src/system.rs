@@ -1,24 +1,36 @@
 //! A whole monitor: a tap, the counters and a control port.
 
-use hsc_regmap::{Build, ControlPort, DepthError, Tap};
+use hsc_regmap::{Build, BuildError, ControlPort, Profile, Tap};
 use rust_hdl::prelude::*;
 
 use crate::event::{TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::monitor::Monitor;
 use crate::parts::{Fitted, Parameter};
 use crate::pci_target::{PciIds, PciPins, PciTarget};
+use crate::port::{UartBridge, UartPins};
 use crate::register_bus::{RegisterTarget, Request};
 use crate::settle::scheduled;
 use crate::sizes::{sized, static_widths};
-use crate::tap::{BLinkPins, BLinkRegisters, BLinkTap};
+use crate::tap::{BLinkPins, BLinkRegisters, BLinkTap, Generator};
 use crate::{Design, ports};
 
 /// The monitor that `build` describes. Only a PCI port uses `ids`.
-pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, DepthError> {
+pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, BuildError> {
     build.check()?;
-    let Build { profile, monitors, .. } = build;
-    let widths = if monitors.has_dynamic() { profile } else { static_widths(profile) };
-    Ok(sized!(widths, scheduled(System::<I, A, N>::new(&build, ids))))
+    Ok(sized!(widths(&build), scheduled(System::<I, A, N>::new(&build, ids))))
+}
+
+/// The profile whose widths the monitor's events have.
+pub fn widths(build: &Build) -> Profile {
+    if build.monitors.has_dynamic() { build.profile } else { static_widths(build.profile) }
+}
+
+/// What a board shows on its LEDs.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct Activity {
+    pub event: Signal<Out, Bit>,
+    pub full: Signal<Out, Bit>,
+    pub interrupt: Signal<Out, Bit>,
 }
 
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -33,14 +45,18 @@ struct EventPins {
 ports!(EventPins { valid, src, dst, addr, type_, room });
 
 #[derive(LogicBlock, Settle, Default)]
-struct System<const I: usize, const A: usize, const N: usize> {
-    clk: Signal<In, Clock>,
-    rst: Signal<In, Bit>,
+pub struct System<const I: usize, const A: usize, const N: usize> {
+    pub clk: Signal<In, Clock>,
+    pub rst: Signal<In, Bit>,
     ev: Fitted<EventPins>,
     blink: Fitted<BLinkPins>,
     pci: Fitted<PciPins>,
     registers: Fitted<RegisterTarget>,
+    pub uart: Fitted<UartPins>,
+    pub activity: Fitted<Activity>,
 
+    uart_bridge: Fitted<UartBridge>,
+    generator: Fitted<Generator>,
     pci_target: Fitted<PciTarget>,
     blink_tap: Fitted<BLinkTap<I, A>>,
     blink_registers: Fitted<BLinkRegisters>,
@@ -50,11 +66,12 @@ struct System<const I: usize, const A: usize, const N: usize> {
     no_request: Parameter<Request>,
     no_event: Parameter<WideEvent>,
 }
-ports!(System<I, A, N> { clk, rst, ev, blink, pci, registers });
+ports!(System<I, A, N> { clk, rst, ev, blink, pci, registers, uart });
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
     fn new(build: &Build, ids: PciIds) -> Self {
         let has_pci = build.port == ControlPort::Pci;
+        let has_uart = build.port == ControlPort::Uart;
         let has_blink = build.tap == Tap::BLink;
         Self {
             ev: Fitted::when(build.tap == Tap::Events, Default::default),
@@ -64,9 +81,18 @@ impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
             pci: Fitted::when(has_pci, Default::default),
             registers: Fitted::when(build.port == ControlPort::Registers, Default::default),
             pci_target: Fitted::when(has_pci, || PciTarget::new(ids)),
+            uart: Fitted::when(has_uart, Default::default),
+            uart_bridge: Fitted::when(has_uart, || UartBridge::new(build)),
+            generator: Fitted::when(build.tap == Tap::Generator, Generator::new),
             monitor: Monitor::new(build),
             ..Self::default()
         }
+    }
+
+    pub fn with_activity(build: &Build) -> Self {
+        let mut system = Self::new(build, PciIds::default());
+        system.activity = Fitted::when(true, Default::default);
+        system
     }
 }
 
@@ -82,6 +108,9 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
         }
         for i in 0..self.registers.count() {
             self.request.next = self.registers[i].request.val();
+        }
+        for i in 0..self.uart.count() {
+            self.request.next = self.uart_bridge[i].request.val();
         }
         self.monitor.registers.request.next = self.request.val();
         self.read_data.next = self.monitor.registers.read_data.val();
@@ -111,6 +140,20 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.blink_registers[i].request.next = self.request.val();
             self.read_data.next = self.read_data.val() | self.blink_registers[i].read_data.val();
         }
+        for i in 0..self.generator.count() {
+            self.generator[i].clock.next = self.clk.val();
+            self.generator[i].reset.next = self.rst.val();
+            self.generator[i].request.next = self.request.val();
+            self.generator[i].room.next = self.monitor.tap.room.val();
+            self.monitor.tap.valid.next = self.generator[i].valid.val();
+            self.monitor.tap.event.next = self.generator[i].event.val();
+            self.read_data.next = self.read_data.val() | self.generator[i].read_data.val();
+        }
+        for i in 0..self.activity.count() {
+            self.activity[i].event.next = self.generator[i].valid.val();
+            self.activity[i].full.next = !self.monitor.tap.room.val();
+            self.activity[i].interrupt.next = self.monitor.registers.interrupt.val();
+        }
 
         for i in 0..self.pci.count() {
             self.pci_target[i].clock.next = self.clk.val();
@@ -118,6 +161,12 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             PciPins::link(&mut self.pci[i], &mut self.pci_target[i].pins);
             self.pci_target[i].registers.read_data.next = self.read_data.val();
             self.pci_target[i].registers.interrupt.next = self.monitor.registers.interrupt.val();
+        }
+        for i in 0..self.uart.count() {
+            self.uart_bridge[i].clock.next = self.clk.val();
+            self.uart_bridge[i].reset.next = self.rst.val();
+            UartPins::link(&mut self.uart[i], &mut self.uart_bridge[i].pins);
+            self.uart_bridge[i].read_data.next = self.read_data.val();
         }
         for i in 0..self.registers.count() {
             self.registers[i].read_data.next = self.read_data.val();

@@ -1,7 +1,7 @@
 //! The choice between simulators.
 
 use hsc_host::{Bus, BusError, EventSink};
-use hsc_regmap::{Build, DepthError};
+use hsc_regmap::{Build, BuildError};
 
 use crate::Model;
 
@@ -36,7 +36,7 @@ pub enum Engine {
 pub enum EngineError {
     /// The monitor cannot be built.
     #[error(transparent)]
-    Depth(#[from] DepthError),
+    Depth(#[from] BuildError),
     /// The simulator failed.
     #[error(transparent)]
     Simulator(#[from] BusError),

@@ -14,6 +14,9 @@ pub mod board;
 pub mod pci;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
+pub mod uart;
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
 pub mod verilator;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Profile, reg};
+use crate::{Profile, reg, uart};
 
 /// Which of the two monitors are fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub enum Tap {
     Events = 0,
     /// SCI packets on a 64-bit bus with a clock of its own.
     BLink = 1,
+    /// A built-in source of known [traffic](crate::traffic), which the host starts.
+    Generator = 2,
 }
 
 /// How a host reaches a monitor's registers.
@@ -46,6 +48,8 @@ pub enum ControlPort {
     Pci,
     /// The bare register bus, as a second FPGA behind PCI_Target has it.
     Registers,
+    /// A serial line that speaks [UARTBone](crate::uart).
+    Uart,
 }
 
 /// What a whole monitor is built with. The gateware and the model are made from the same value.
@@ -64,25 +68,46 @@ pub struct Build {
     pub ring_depth: u32,
     /// The events that the FIFO holds: a power of two.
     pub fifo_depth: u32,
+    /// The frequency of the monitor's clock. Only a serial port uses it.
+    pub clock_hz: u32,
+    /// A serial port's bits a second.
+    pub baud: u32,
     /// What `seen` and `counted` start from, so that a test can reach their carries.
     #[doc(hidden)]
     pub totals_start: u64,
 }
 
-/// A buffer depth that cannot be built.
+/// Why a [`Build`] cannot be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DepthError {
-    buffer: &'static str,
-    depth: u32,
-    most: u32,
+#[non_exhaustive]
+pub enum BuildError {
+    /// A buffer's depth is no power of two, or out of range.
+    Depth {
+        /// The buffer's name.
+        buffer: &'static str,
+        /// What was asked for.
+        depth: u32,
+        /// The greatest depth.
+        most: u32,
+    },
+    /// The clock cannot make the serial port's rate.
+    Baud {
+        /// The clock.
+        clock_hz: u32,
+        /// The rate.
+        baud: u32,
+    },
 }
 
 impl Build {
     const LEAST_DEPTH: u32 = 4;
     const DEEPEST_FIFO: u32 = 4096;
+    /// With fewer, a sample strays too far from the middle of its bit.
+    const LEAST_CLOCKS_PER_BIT: u32 = 8;
+    const BAUD_PERCENT: u64 = 2;
 
     /// FRL_dyn between event ports and PCI. The ring and the FIFO are 256 deep, which is one row of
-    /// iCE40 block RAMs each.
+    /// iCE40 block RAMs each. A serial port would run at 115200 baud from 12 MHz.
     pub const fn new(profile: Profile) -> Self {
         Self {
             profile,
@@ -91,12 +116,14 @@ impl Build {
             port: ControlPort::Pci,
             ring_depth: 256,
             fifo_depth: 256,
+            clock_hz: 12_000_000,
+            baud: uart::DEFAULT_BAUD,
             totals_start: 0,
         }
     }
 
-    /// Checks that both depths can be built.
-    pub fn check(&self) -> Result<(), DepthError> {
+    /// Checks that both depths can be built, and a serial port's rate.
+    pub fn check(&self) -> Result<(), BuildError> {
         let deepest_ring = reg::ring::REGISTER.words / self.profile.record.words as u32;
         let buffers = [
             ("ring", self.ring_depth, deepest_ring),
@@ -104,10 +131,26 @@ impl Build {
         ];
         for (buffer, depth, most) in buffers {
             if !depth.is_power_of_two() || !(Self::LEAST_DEPTH..=most).contains(&depth) {
-                return Err(DepthError { buffer, depth, most });
+                return Err(BuildError::Depth { buffer, depth, most });
             }
         }
+        if self.port == ControlPort::Uart && !self.makes_baud() {
+            return Err(BuildError::Baud { clock_hz: self.clock_hz, baud: self.baud });
+        }
         Ok(())
+    }
+
+    fn makes_baud(&self) -> bool {
+        let ideal_clock = u64::from(self.clocks_per_bit()) * u64::from(self.baud);
+        self.baud >= uart::LEAST_BAUD
+            && self.clocks_per_bit() >= Self::LEAST_CLOCKS_PER_BIT
+            && 100 * ideal_clock.abs_diff(self.clock_hz.into()) <= Self::BAUD_PERCENT * ideal_clock
+    }
+
+    /// The whole number of clocks that is nearest to a bit on the serial line.
+    pub fn clocks_per_bit(&self) -> u32 {
+        let (clock_hz, baud) = (u64::from(self.clock_hz), u64::from(self.baud));
+        (clock_hz + baud / 2).checked_div(baud).unwrap_or(0) as u32
     }
 
     /// The bits of the widest word address that is not `lost`.
@@ -142,15 +185,24 @@ impl Build {
     }
 }
 
-impl fmt::Display for DepthError {
+impl fmt::Display for BuildError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { buffer, depth, most } = self;
-        let least = Build::LEAST_DEPTH;
-        write!(
-            formatter,
-            "a {buffer} depth of {depth} cannot be built: use a power of two from {least} to {most}"
-        )
+        match *self {
+            Self::Depth { buffer, depth, most } => write!(
+                formatter,
+                "a {buffer} depth of {depth} cannot be built: use a power of two from {} to {most}",
+                Build::LEAST_DEPTH
+            ),
+            Self::Baud { clock_hz, baud } => write!(
+                formatter,
+                "a clock of {clock_hz} Hz cannot make {baud} baud: use a rate of {} or more that is \
+                 within {}% of the clock divided by a whole number from {} up",
+                uart::LEAST_BAUD,
+                Build::BAUD_PERCENT,
+                Build::LEAST_CLOCKS_PER_BIT
+            ),
+        }
     }
 }
 
-impl core::error::Error for DepthError {}
+impl core::error::Error for BuildError {}

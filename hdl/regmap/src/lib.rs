@@ -17,9 +17,11 @@ mod profile;
 pub mod record;
 pub mod reg;
 mod register;
+pub mod traffic;
 pub mod transaction;
+pub mod uart;
 
-pub use build::{Build, ControlPort, DepthError, Monitors, Tap};
+pub use build::{Build, BuildError, ControlPort, Monitors, Tap};
 pub use field::Field;
 pub use profile::{Core, Profile};
 pub use register::{Access, Register};

@@ -2,5 +2,8 @@
 
 mod blink;
 mod crossing;
+mod generator;
+mod generator_pattern;
 
 pub use blink::{BLinkPins, BLinkRegisters, BLinkTap, blink_tap};
+pub use generator::Generator;

@@ -13,6 +13,7 @@
 //! ```
 
 mod config;
+mod generated;
 mod histogram;
 mod measure;
 mod plan;
@@ -21,6 +22,7 @@ mod size;
 mod trace;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
+pub use generated::{GeneratedError, measure_generated};
 pub use histogram::{Histogram, Range};
 pub use measure::{measure, measure_static};
 pub use plan::{Plan, PlanError};

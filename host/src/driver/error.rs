@@ -1,6 +1,7 @@
 //! How driving a monitor fails.
 
 use hsc_regmap::code::{IDENTITY, VERSION};
+use hsc_regmap::reg::generator_events::EVENTS;
 
 use crate::{BusError, RecordError, SinkError, TableError, Totals};
 
@@ -50,6 +51,12 @@ pub enum DriverError {
     /// A call needs FRL_stat.
     #[error("this monitor has no FRL_stat: load a bitstream that has it")]
     NoStatic,
+    /// A call needs the traffic generator.
+    #[error("this monitor has no traffic generator: load a development board's bitstream")]
+    NoGenerator,
+    /// The traffic generator cannot count so far.
+    #[error("the traffic generator cannot make {0} events in a run: ask for at most {most}", most = EVENTS.max())]
+    TooManyEvents(u32),
     /// FRL_stat cannot hold the tables.
     #[error(transparent)]
     Table(#[from] TableError),

@@ -1,6 +1,7 @@
 //! The one driver for every simulator and every board.
 
 mod error;
+mod generator;
 pub(crate) mod link;
 mod patience;
 mod ring;
@@ -14,6 +15,7 @@ use hsc_regmap::code::{KEY, opcode};
 use hsc_regmap::reg::{self, command, interrupt_enable, settings, snapshot};
 
 pub use error::DriverError;
+pub use generator::generated_events;
 use patience::Patience;
 use ring::RingReader;
 pub use stat::{LiveCounter, Overflows};

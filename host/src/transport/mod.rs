@@ -4,8 +4,12 @@
 mod mapped;
 #[cfg(target_os = "linux")]
 mod pci_bar;
+mod serial;
+mod uartbone;
 
 #[cfg(target_os = "linux")]
 pub use mapped::{MapError, Mapped};
 #[cfg(target_os = "linux")]
 pub use pci_bar::{PciBar, PciError};
+pub use serial::{Serial, SerialError};
+pub use uartbone::{ByteLink, UartBone, UartError};

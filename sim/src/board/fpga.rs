@@ -2,7 +2,7 @@
 
 use hsc_hdl::PciIds;
 use hsc_host::Event;
-use hsc_regmap::{Build, ControlPort, DepthError, Tap};
+use hsc_regmap::{Build, BuildError, ControlPort, Tap};
 
 use crate::EventPins;
 use crate::bench::{Bench, Pin};
@@ -34,7 +34,7 @@ pub(super) struct Fpga {
 }
 
 impl Fpga {
-    pub(super) fn new(mut build: Build) -> Result<Self, DepthError> {
+    pub(super) fn new(mut build: Build) -> Result<Self, BuildError> {
         (build.port, build.tap) = (ControlPort::Registers, Tap::Events);
         let bench = Bench::new(hsc_hdl::monitor(build, PciIds::default())?, "clk");
         let (reset, room) = (bench.pin("rst"), bench.pin("ev_room"));

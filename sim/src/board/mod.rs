@@ -10,7 +10,7 @@ mod ram;
 use hsc_hdl::{ImageRam, PciIds};
 use hsc_host::loader::Mode;
 use hsc_host::{Bus, BusError, Event, EventSink};
-use hsc_regmap::{Build, DepthError};
+use hsc_regmap::{Build, BuildError};
 
 use self::fpga::{BusPins, Fpga};
 pub use self::port::{Breach, ConfigurationPort, Defect, Drive};
@@ -126,7 +126,7 @@ impl Board {
     }
 
     /// Lets `image` stand for the monitor `build`.
-    pub fn accept(&mut self, image: &[u8], build: Build) -> Result<(), DepthError> {
+    pub fn accept(&mut self, image: &[u8], build: Build) -> Result<(), BuildError> {
         build.check()?;
         self.card.port.accept(image);
         self.card.builds.push(build);

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use hsc_host::{BusError, Event, EventSink, Reason, Settings, StatIndex, Totals, Trigger};
 use hsc_regmap::code::opcode;
 use hsc_regmap::reg::command;
-use hsc_regmap::{Build, DepthError};
+use hsc_regmap::{Build, BuildError};
 
 use dynamic::Dynamic;
 use registers::Registers;
@@ -69,7 +69,7 @@ struct Pending {
 
 impl Model {
     /// A monitor as it is after power-up: disabled and empty.
-    pub fn new(build: Build) -> Result<Self, DepthError> {
+    pub fn new(build: Build) -> Result<Self, BuildError> {
         build.check()?;
         Ok(Self {
             build,

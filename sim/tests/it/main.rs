@@ -32,4 +32,6 @@ mod pci_waves;
 #[cfg(feature = "gateware")]
 mod stat_block;
 #[cfg(feature = "gateware")]
+mod uart;
+#[cfg(feature = "gateware")]
 mod waves;

@@ -1,11 +1,13 @@
 //! The register map. Offsets that it does not name read as zero and ignore writes.
 
 mod control;
+mod generator;
 mod loader;
 mod stat;
 mod tap;
 
 pub use control::*;
+pub use generator::*;
 pub use loader::*;
 pub use stat::*;
 pub use tap::*;
@@ -20,7 +22,7 @@ pub const LIVE_STRIDE: u32 = 4;
 
 /// Every register, grouped by the part that holds it.
 pub fn all() -> impl Iterator<Item = &'static Register> {
-    [control::TABLE, stat::TABLE, tap::TABLE, loader::TABLE].into_iter().flatten()
+    [control::TABLE, stat::TABLE, tap::TABLE, loader::TABLE, generator::TABLE].into_iter().flatten()
 }
 
 #[cfg(test)]

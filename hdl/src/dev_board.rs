@@ -1,0 +1,125 @@
+//! A monitor for a development board: a clock, a serial line and eight LEDs.
+
+use hsc_regmap::{Build, BuildError, ControlPort, Tap};
+use rust_hdl::prelude::*;
+
+use crate::parts::{Interval, Synchronizer};
+use crate::port::UartPins;
+use crate::settle::scheduled;
+use crate::sizes::sized;
+use crate::system::{System, widths};
+use crate::{Design, ports};
+
+/// The monitor that `build` describes, with the serial port and the traffic generator whatever its
+/// `port` and `tap` say. It resets itself, and so needs registers that power up as zero.
+///
+/// The LEDs are lit when high: 0 a heartbeat, 1 receiving, 2 sending, 3 events, 4 the event FIFO
+/// is full, 5 the interrupt, 6 events have been sent since power-up, 7 out of reset.
+pub fn dev_board(mut build: Build) -> Result<Box<dyn Design>, BuildError> {
+    (build.port, build.tap) = (ControlPort::Uart, Tap::Generator);
+    build.check()?;
+    Ok(sized!(widths(&build), scheduled(DevBoard::<I, A, N>::new(&build))))
+}
+
+#[derive(LogicBlock, Settle, Default)]
+struct DevBoard<const I: usize, const A: usize, const N: usize> {
+    clk: Signal<In, Clock>,
+    uart: UartPins,
+    led: Signal<Out, Bits<8>>,
+
+    system: System<I, A, N>,
+    /// Stops at its top bit. An iCE40's block RAM needs a few microseconds after configuration.
+    age: DFF<Bits<8>>,
+    lamps: Lamps,
+}
+ports!(DevBoard<I, A, N> { clk, uart, led });
+
+impl<const I: usize, const A: usize, const N: usize> DevBoard<I, A, N> {
+    fn new(build: &Build) -> Self {
+        Self {
+            system: System::with_activity(build),
+            lamps: Lamps::new(build.clock_hz),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const I: usize, const A: usize, const N: usize> Logic for DevBoard<I, A, N> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clk, age);
+        self.age.d.next = self.age.q.val() + !self.age.q.val().get_bit(7);
+        self.system.clk.next = self.clk.val();
+        self.system.rst.next = !self.age.q.val().get_bit(7);
+        self.lamps.clock.next = self.clk.val();
+        self.lamps.awake.next = self.age.q.val().get_bit(7);
+        self.led.next = self.lamps.lit.val();
+        for i in 0..self.system.uart.count() {
+            self.system.uart[i].rx.next = self.uart.rx.val();
+            self.uart.tx.next = self.system.uart[i].tx.val();
+            self.lamps.rx.next = self.uart.rx.val();
+            self.lamps.tx.next = self.system.uart[i].tx.val();
+            self.lamps.event.next = self.system.activity[i].event.val();
+            self.lamps.full.next = self.system.activity[i].full.val();
+            self.lamps.interrupt.next = self.system.activity[i].interrupt.val();
+        }
+    }
+}
+
+/// Holds each sign of life for long enough to be seen.
+#[derive(LogicBlock, Settle, Default)]
+struct Lamps {
+    clock: Signal<In, Clock>,
+    awake: Signal<In, Bit>,
+    rx: Signal<In, Bit>,
+    tx: Signal<In, Bit>,
+    event: Signal<In, Bit>,
+    full: Signal<In, Bit>,
+    interrupt: Signal<In, Bit>,
+    lit: Signal<Out, Bits<8>>,
+
+    sixteenth: Interval,
+    sixteenths: DFF<Bits<4>>,
+    receiving: Synchronizer<Bit>,
+    /// What has happened in this sixteenth of a second, and in the one before, by LED.
+    lately: DFF<Bits<8>>,
+    earlier: DFF<Bits<8>>,
+    has_run: DFF<Bit>,
+    now: Signal<Local, Bits<8>>,
+}
+
+impl Lamps {
+    fn new(clock_hz: u32) -> Self {
+        Self { sixteenth: Interval::new(clock_hz / 16, clock_hz / 16), ..Self::default() }
+    }
+}
+
+impl Logic for Lamps {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, sixteenths, lately, earlier, has_run);
+        clock!(self, clock, sixteenth, receiving);
+        self.sixteenth.restart.next = !self.awake.val();
+        self.receiving.foreign.next = !self.rx.val();
+        self.has_run.d.next = self.has_run.q.val() || self.event.val();
+
+        self.now.next = 0.into();
+        if self.awake.val() {
+            self.now.next = self.now.val().replace_bit(0, self.sixteenths.q.val() < 7);
+            self.now.next = self.now.val().replace_bit(1, self.receiving.safe.val());
+            self.now.next = self.now.val().replace_bit(2, !self.tx.val());
+            self.now.next = self.now.val().replace_bit(3, self.event.val());
+            self.now.next = self.now.val().replace_bit(4, self.full.val());
+            self.now.next = self.now.val().replace_bit(5, self.interrupt.val());
+            self.now.next = self.now.val().replace_bit(6, self.has_run.q.val());
+            self.now.next = self.now.val().replace_bit(7, true);
+        }
+        self.lately.d.next = self.lately.q.val() | self.now.val();
+        if self.sixteenth.due.val() {
+            self.sixteenths.d.next = self.sixteenths.q.val() + 1;
+            self.earlier.d.next = self.lately.q.val() | self.now.val();
+            self.lately.d.next = 0.into();
+        }
+        self.lit.next = self.lately.q.val() | self.earlier.q.val();
+    }
+}

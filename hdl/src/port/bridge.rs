@@ -1,0 +1,197 @@
+//! From UARTBone requests to the register bus.
+
+use hsc_regmap::{Build, uart};
+use rust_hdl::prelude::*;
+
+use super::receiver::Receiver;
+use super::transmitter::Transmitter;
+use crate::parts::Interval;
+use crate::register_bus::{ADDRESS_BITS, READ_LATENCY, Request};
+use crate::{constants, ports};
+
+/// A serial line, named as the monitor sees it. `rx` need not be synchronous.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct UartPins {
+    pub rx: Signal<In, Bit>,
+    pub tx: Signal<Out, Bit>,
+}
+ports!(UartPins { rx, tx });
+
+constants! {
+    struct Protocol {
+        write: 8 = uart::WRITE,
+        read: 8 = uart::READ,
+        write_fixed: 8 = uart::WRITE_FIXED,
+        read_fixed: 8 = uart::READ_FIXED,
+        /// The bits of a word address that are zero throughout the map.
+        beyond: 32 = u32::MAX << ADDRESS_BITS,
+        latency: 2 = READ_LATENCY as u8,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Command,
+    Count,
+    Address,
+    /// Turns to the next word, if there is one.
+    Choose,
+    Data,
+    Store,
+    Fetch,
+    Reply,
+    Advance,
+}
+
+/// Serves one request at a time. Bytes that arrive during a reply are ignored.
+#[derive(LogicBlock, Settle, Default)]
+pub struct UartBridge {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub pins: UartPins,
+    pub request: Signal<Out, Request>,
+    pub read_data: Signal<In, Bits<32>>,
+
+    receiver: Receiver,
+    transmitter: Transmitter,
+    silence: Interval,
+    phase: DFF<Phase>,
+    is_read: DFF<Bit>,
+    is_write: DFF<Bit>,
+    increments: DFF<Bit>,
+    words_left: DFF<Bits<8>>,
+    address: DFF<Bits<32>>,
+    word: DFF<Bits<32>>,
+    /// The bytes of a word so far, or the clocks since a read's request.
+    step: DFF<Bits<2>>,
+    reading: DFF<Bit>,
+    writing: DFF<Bit>,
+    in_map: Signal<Local, Bit>,
+    listening: Signal<Local, Bit>,
+    protocol: Protocol,
+}
+
+impl UartBridge {
+    pub fn new(build: &Build) -> Self {
+        let silence = build.clock_hz / 1000 * uart::SILENCE_MS;
+        Self {
+            receiver: Receiver::new(build.clocks_per_bit()),
+            transmitter: Transmitter::new(build.clocks_per_bit()),
+            silence: Interval::new(silence, silence),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for UartBridge {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, phase, is_read, is_write, increments, words_left, address, word);
+        dff_setup!(self, clock, step, reading, writing);
+        clock!(self, clock, receiver, transmitter, silence);
+        self.receiver.reset.next = self.reset.val();
+        self.receiver.line.next = self.pins.rx.val();
+        self.transmitter.reset.next = self.reset.val();
+        self.transmitter.valid.next = self.phase.q.val() == Phase::Reply;
+        self.transmitter.data.next = self.word.q.val().get_bits::<8>(24);
+        self.pins.tx.next = self.transmitter.line.val();
+
+        self.request.next.read = self.reading.q.val();
+        self.request.next.write = self.writing.q.val();
+        self.request.next.address = bit_cast::<ADDRESS_BITS, 32>(self.address.q.val());
+        self.request.next.write_data = self.word.q.val();
+        self.request.next.byte_enable = 0xf.into();
+        self.in_map.next = !(self.address.q.val() & self.protocol.beyond.val()).any();
+
+        self.reading.d.next = false;
+        self.writing.d.next = false;
+        match self.phase.q.val() {
+            Phase::Command => {
+                self.step.d.next = 0.into();
+                self.is_read.d.next = self.receiver.data.val() == self.protocol.read.val()
+                    || self.receiver.data.val() == self.protocol.read_fixed.val();
+                self.is_write.d.next = self.receiver.data.val() == self.protocol.write.val()
+                    || self.receiver.data.val() == self.protocol.write_fixed.val();
+                self.increments.d.next = self.receiver.data.val() == self.protocol.read.val()
+                    || self.receiver.data.val() == self.protocol.write.val();
+                if self.receiver.valid.val() {
+                    self.phase.d.next = Phase::Count;
+                }
+            }
+            Phase::Count => {
+                self.words_left.d.next = self.receiver.data.val();
+                if self.receiver.valid.val() {
+                    self.phase.d.next = Phase::Address;
+                }
+            }
+            Phase::Address => {
+                if self.receiver.valid.val() {
+                    self.address.d.next =
+                        (self.address.q.val() << 8) | bit_cast::<32, 8>(self.receiver.data.val());
+                    self.step.d.next = self.step.q.val() + 1;
+                    if self.step.q.val().all() {
+                        self.phase.d.next = Phase::Choose;
+                    }
+                }
+            }
+            Phase::Choose => {
+                self.phase.d.next = Phase::Command;
+                if self.words_left.q.val().any() && self.is_write.q.val() {
+                    self.phase.d.next = Phase::Data;
+                }
+                // With no request the bus answers zero, which is what lies outside the map.
+                if self.words_left.q.val().any() && self.is_read.q.val() {
+                    self.reading.d.next = self.in_map.val();
+                    self.phase.d.next = Phase::Fetch;
+                }
+            }
+            Phase::Data => {
+                if self.receiver.valid.val() {
+                    self.word.d.next =
+                        (self.word.q.val() << 8) | bit_cast::<32, 8>(self.receiver.data.val());
+                    self.step.d.next = self.step.q.val() + 1;
+                    if self.step.q.val().all() {
+                        self.phase.d.next = Phase::Store;
+                    }
+                }
+            }
+            Phase::Store => {
+                self.writing.d.next = self.in_map.val();
+                self.phase.d.next = Phase::Advance;
+            }
+            Phase::Fetch => {
+                self.word.d.next = self.read_data.val();
+                self.step.d.next = self.step.q.val() + 1;
+                if self.step.q.val() == self.protocol.latency.val() {
+                    self.step.d.next = 0.into();
+                    self.phase.d.next = Phase::Reply;
+                }
+            }
+            Phase::Reply => {
+                if self.transmitter.ready.val() {
+                    self.word.d.next = self.word.q.val() << 8;
+                    self.step.d.next = self.step.q.val() + 1;
+                    if self.step.q.val().all() {
+                        self.phase.d.next = Phase::Advance;
+                    }
+                }
+            }
+            Phase::Advance => {
+                self.address.d.next = self.address.q.val() + self.increments.q.val();
+                self.words_left.d.next = self.words_left.q.val() - 1;
+                self.phase.d.next = Phase::Choose;
+            }
+        }
+
+        self.listening.next = !self.receiver.valid.val()
+            && (self.phase.q.val() == Phase::Count
+                || self.phase.q.val() == Phase::Address
+                || self.phase.q.val() == Phase::Data);
+        self.silence.restart.next = !self.listening.val();
+        if self.reset.val() || (self.listening.val() && self.silence.due.val()) {
+            self.phase.d.next = Phase::Command;
+            self.reading.d.next = false;
+            self.writing.d.next = false;
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The serial control port.
+
+mod bridge;
+mod receiver;
+mod transmitter;
+
+pub use bridge::{UartBridge, UartPins};
