@@ -1,4 +1,7 @@
-.PHONY: demo test tools lint package
+.PHONY: demo test quick tools lint lint-default bitfiles package
+
+# Last, so that a native tool comes first and the environment's Python shadows nothing.
+export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 demo:
 	cargo run --locked --bin hsc -- demo
@@ -6,13 +9,21 @@ demo:
 test: tools lint
 	cargo test --locked --workspace
 
+quick: tools lint-default
+	cargo test --locked --workspace -- --skip slow_
+
 tools:
 	scripts/install-tools
 
-lint: tools
+lint: lint-default
+	cargo clippy --locked -p hsc-cli -p hsc-sim --no-default-features --all-targets -- -D warnings
+
+lint-default: tools
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	cargo clippy --locked -p hsc-cli -p hsc-sim --no-default-features --all-targets -- -D warnings
+
+bitfiles: tools
+	cargo run --locked --bin hsc -- build --refresh bitfiles -o target/bitfiles
 
 # In a used target directory, cargo verifies each crate against stale copies of its siblings.
 package:

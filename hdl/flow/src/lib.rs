@@ -4,6 +4,7 @@
 //! not Rust's. This one lowers the syntax tree to a form in which every expression has its Rust
 //! width, and prints that.
 
+pub mod build;
 mod error;
 mod ir;
 #[doc(hidden)]

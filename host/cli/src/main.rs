@@ -2,6 +2,8 @@
 
 mod bitfile;
 #[cfg(feature = "gateware")]
+mod build;
+#[cfg(feature = "gateware")]
 mod demo;
 mod failure;
 mod files;
@@ -37,6 +39,9 @@ enum Command {
     /// Export gateware as one self-contained file
     #[cfg(feature = "gateware")]
     Gen(generate::Args),
+    /// Build a bitstream for a board with Yosys and nextpnr
+    #[cfg(feature = "gateware")]
+    Build(build::Args),
     /// Print the words that configure a monitor
     #[command(subcommand)]
     Pack(pack::Monitor),
@@ -56,6 +61,8 @@ fn main() -> ExitCode {
         Command::Run(args) => args.execute(),
         #[cfg(feature = "gateware")]
         Command::Gen(args) => args.execute(),
+        #[cfg(feature = "gateware")]
+        Command::Build(args) => args.execute(),
         Command::Pack(monitor) => monitor.execute(),
         Command::Unpack(args) => args.execute(),
         Command::Bitfile(action) => action.execute(),

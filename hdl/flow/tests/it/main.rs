@@ -1,5 +1,8 @@
 //! The exporter's names and refusals. `hsc-sim` runs its text in simulators.
 
+mod build;
+mod manifest;
 mod names;
+mod pads;
 mod refusals;
 mod registers;
