@@ -20,5 +20,13 @@ fn a_configuration_read_passes_through_the_pads_which_then_float() {
     };
     run("iverilog", &["-s", "slot", "-o", "slot.vvp", "all.v"]);
     let edges = run("vvp", &["-n", "slot.vvp"]);
-    insta::assert_snapshot!(edges, @"");
+    // One line an edge, from the address phase on. The ids have 13 ones, so their parity is 1.
+    insta::assert_snapshot!(edges, @r"
+    ad 00000000 par z devsel z trdy z stop z perr z serr z inta z
+    ad zzzzzzzz par 0 devsel z trdy z stop z perr z serr z inta z
+    ad 00000000 par z devsel 0 trdy 1 stop 1 perr z serr z inta z
+    ad 10f01af4 par 0 devsel 0 trdy 0 stop 1 perr z serr z inta z
+    ad zzzzzzzz par 1 devsel 1 trdy 1 stop 1 perr z serr z inta z
+    ad zzzzzzzz par z devsel z trdy z stop z perr z serr z inta z
+    ");
 }

@@ -1,6 +1,7 @@
 //! The serial port, the traffic generator and the development board.
 
 mod board;
+mod slow_bitstream;
 
 use std::collections::BTreeMap;
 
