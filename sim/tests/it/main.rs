@@ -30,6 +30,8 @@ mod pci_memory;
 #[cfg(feature = "gateware")]
 mod pci_waves;
 #[cfg(feature = "gateware")]
+mod slow_proofs;
+#[cfg(feature = "gateware")]
 mod stat_block;
 #[cfg(feature = "gateware")]
 mod uart;

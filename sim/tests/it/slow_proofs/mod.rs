@@ -1,0 +1,95 @@
+//! Proofs on the exported Verilog. Each has covers, and fails on a planted bug.
+
+mod probes;
+mod prover;
+
+use hsc_flow::{Language, export};
+use hsc_hdl::{Design, PciIds};
+use hsc_regmap::{Build, Core, Profile};
+
+use self::prover::Prover;
+
+const NONE: [&str; 0] = [];
+
+/// The export, with `bug.0` replaced by `bug.1`.
+fn verilog(design: Box<dyn Design>, bug: Option<(&str, &str)>) -> String {
+    let text = export(&*design, "top", Language::Verilog).unwrap();
+    bug.map_or(text.clone(), |(right, wrong)| {
+        assert!(text.contains(right), "the export has no `{right}` to plant a bug in");
+        text.replace(right, wrong)
+    })
+}
+
+fn frl_dyn(profile: Profile, bug: Option<(&str, &str)>) -> Prover {
+    let Profile { entries, id_bits, address_bits, .. } = profile;
+    let core = if profile.core == Core::Pipeline { "PIPELINE" } else { "FIVE_STATE" };
+    let defines = format!("-DN={entries} -DI={id_bits} -DA={address_bits} -D{core}");
+    Prover::new("frl_dyn", &defines, &verilog(hsc_hdl::frl_dyn(profile), bug), "top")
+}
+
+fn ring(depth: u32, bug: Option<(&str, &str)>) -> Prover {
+    let mut build = Build::new(Profile::SOC);
+    build.ring_depth = depth;
+    let text = verilog(hsc_hdl::monitor(build, PciIds::default()).unwrap(), bug);
+    Prover::new("ring", &format!("-DDEPTH={depth} -DI=5 -DA=30"), &text, "top_ring")
+}
+
+fn pci_target(bug: Option<(&str, &str)>) -> Prover {
+    Prover::new("pci_target", "", &verilog(hsc_hdl::pci_target(PciIds::default()), bug), "top")
+}
+
+fn assert_proved(prover: &Prover, clocks_to_cover: usize) {
+    assert_eq!(prover.unproved(), NONE);
+    assert_eq!(prover.uncovered(clocks_to_cover), NONE);
+}
+
+#[test]
+fn the_five_state_core_neither_loses_nor_invents_a_count() {
+    assert_proved(&frl_dyn(Profile::CLASSIC, None), 8);
+}
+
+#[test]
+fn the_pipeline_neither_loses_nor_invents_a_count() {
+    assert_proved(&frl_dyn(Profile::SOC, None), 6);
+}
+
+#[test]
+fn a_missing_bypass_or_an_early_overflow_breaks_the_proof_of_frl_dyn() {
+    let stale = frl_dyn(Profile::SOC, Some(("previous = latest;", "previous = earlier;")));
+    assert!(stale.refutes("holds_counts_are_stored", 11));
+    let early = frl_dyn(Profile::SOC, Some(("16'hfff6", "16'hffee")));
+    assert!(early.step_fails("holds_warning"));
+}
+
+#[test]
+fn the_ring_never_overwrites_an_unread_record() {
+    for depth in [4, 32] {
+        assert_proved(&ring(depth, None), 6);
+    }
+}
+
+#[test]
+fn a_late_full_flag_breaks_the_proof_of_the_ring() {
+    let late = ring(
+        4,
+        Some((
+            "assign records_ready = !full;",
+            "assign records_ready = !(full && over_threshold);",
+        )),
+    );
+    assert!(late.refutes("holds_unread_records_stay", 8));
+}
+
+#[test]
+fn pci_target_drives_the_bus_only_in_turn_and_keeps_the_latency_limits() {
+    assert_proved(&pci_target(None), 20);
+}
+
+#[test]
+fn holding_the_bus_or_answering_late_breaks_the_proof_of_pci_target() {
+    let holding =
+        pci_target(Some(("driving_data <= 1'b0;", "driving_data <= driving_data && !reset;")));
+    assert!(holding.refutes("holds_data_in_turn", 10));
+    let late = pci_target(Some(("KNOWN_READ_WAIT = 3'd2", "KNOWN_READ_WAIT = 3'd7")));
+    assert!(late.refutes("holds_latency", 26));
+}
