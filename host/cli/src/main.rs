@@ -41,7 +41,7 @@ enum Command {
     Gen(generate::Args),
     /// Build a bitstream for a board with Yosys and nextpnr
     #[cfg(feature = "gateware")]
-    Build(build::Args),
+    Build(Box<build::Args>),
     /// Print the words that configure a monitor
     #[command(subcommand)]
     Pack(pack::Monitor),

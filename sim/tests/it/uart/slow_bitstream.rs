@@ -34,6 +34,15 @@ fn cell_models() -> String {
     format!("`define NO_ICE40_DEFAULT_ASSIGNMENTS\n{models}")
 }
 
+/// `icebox_vlog` declares its ports again as wires, which only the older form of header allows.
+fn with_old_style_ports(chip: &str) -> String {
+    let (_, rest) = chip.split_once("module chip (").unwrap();
+    let (ports, body) = rest.split_once(");").unwrap();
+    let names: Vec<_> = ports.split(',').flat_map(|port| port.split_whitespace().last()).collect();
+    // An escaped name ends only at a space.
+    format!("module chip ({} );\n{} ;{body}", names.join(" , "), ports.replace(',', ";"))
+}
+
 #[test]
 fn the_dynamic_image_gives_the_right_histogram_at_its_uart_pins() {
     let directory = tempfile::tempdir().unwrap();
@@ -42,6 +51,7 @@ fn the_dynamic_image_gives_the_right_histogram_at_its_uart_pins() {
     tool("iceunpack", &["bitfiles/hx8k-breakout-dynamic.bin", unpacked]);
     let pins = "constraints/hx8k-breakout.pcf";
     let chip = tool("icebox_vlog", &["-s", "-c", "-d", "ct256", "-p", pins, unpacked]);
+    let chip = with_old_style_ports(&chip);
 
     let ports = vec![Port::input("clk", 1), Port::input("uart_rx", 1), Port::output("uart_tx", 1)];
     let verilator = Verilator::default().with_cache(directory.path()).with_optimisation(1);
