@@ -42,7 +42,9 @@ pub use driver::{
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use record::{DynamicRecord, Kind, Reason, Record, RecordError, StaticRecord};
-pub use replay::{Batch, EventList, EventSource, ReplayError, replay, replay_static};
+pub use replay::{
+    Batch, EventList, EventSource, ReplayError, SourceFacts, TimeUnit, replay, replay_static,
+};
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
 pub use sink::{RecordSink, SinkError};
 pub use stat::{

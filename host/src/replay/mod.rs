@@ -1,103 +1,15 @@
 //! Sends a trace through a monitor.
 
-use std::convert::Infallible;
-use std::error::Error;
+mod batch;
+mod source;
+
+pub use batch::Batch;
+pub use source::{EventList, EventSource, SourceFacts, TimeUnit};
 
 use crate::{
-    Bus, Driver, DriverError, Event, EventSink, Misfit, Record, RecordSink, Settings, SinkError,
-    StatIndex, StaticTables, Totals,
+    Bus, Driver, DriverError, EventSink, Misfit, Record, RecordSink, Settings, SinkError,
+    StaticTables, Totals,
 };
-
-/// A run of events, each with the line that it came from, and the global events among them.
-#[derive(Clone, Debug, Default)]
-pub struct Batch {
-    events: Vec<Event>,
-    lines: Vec<u64>,
-    /// Each with the number of events before it.
-    globals: Vec<(usize, StatIndex)>,
-}
-
-impl Batch {
-    /// Small enough to stay in the processor's cache between the reader and the monitor.
-    const EVENTS: usize = 4096;
-
-    /// Adds an event, even to a full batch.
-    #[inline]
-    pub fn push(&mut self, event: Event, line: u64) {
-        self.events.push(event);
-        self.lines.push(line);
-    }
-
-    /// Adds a global event, after the events so far.
-    pub fn push_global(&mut self, global: StatIndex) {
-        self.globals.push((self.events.len(), global));
-    }
-
-    /// Whether it holds neither an event nor a global event.
-    pub fn is_empty(&self) -> bool {
-        self.events.is_empty() && self.globals.is_empty()
-    }
-
-    /// Whether a source should stop adding.
-    #[inline]
-    pub fn is_full(&self) -> bool {
-        self.events.len() + self.globals.len() >= Self::EVENTS
-    }
-
-    /// The events, in order.
-    pub fn events(&self) -> &[Event] {
-        &self.events
-    }
-
-    /// Empties the batch and keeps its memory.
-    pub fn clear(&mut self) {
-        self.events.clear();
-        self.lines.clear();
-        self.globals.clear();
-    }
-}
-
-/// A trace, read a batch at a time.
-pub trait EventSource {
-    /// Why reading fails.
-    type Error: Error;
-
-    /// What messages call the trace, such as its path.
-    fn name(&self) -> &str;
-
-    /// Adds the next events to an empty batch. Adding none ends the trace.
-    fn fill(&mut self, batch: &mut Batch) -> Result<(), Self::Error>;
-}
-
-/// A trace that is already in memory. An event's line is its position, from 1.
-#[derive(Clone, Debug)]
-pub struct EventList<'a> {
-    events: &'a [Event],
-    sent: usize,
-}
-
-impl<'a> EventList<'a> {
-    /// A trace of these events.
-    pub const fn new(events: &'a [Event]) -> Self {
-        Self { events, sent: 0 }
-    }
-}
-
-impl EventSource for EventList<'_> {
-    type Error = Infallible;
-
-    fn name(&self) -> &str {
-        "event list"
-    }
-
-    fn fill(&mut self, batch: &mut Batch) -> Result<(), Infallible> {
-        for &event in self.events[self.sent..].iter().take(Batch::EVENTS) {
-            self.sent += 1;
-            batch.push(event, self.sent as u64);
-        }
-        Ok(())
-    }
-}
 
 /// Why a replay stopped.
 #[derive(Debug, thiserror::Error)]
@@ -135,7 +47,8 @@ pub enum ReplayError<E> {
 
 /// Resets the monitor, enables it with `settings`, sends it the whole trace, and flushes it.
 ///
-/// The trace waits whenever the ring is full, so nothing is lost, and memory does not grow with
+/// The trace waits whenever the ring is full, so only what the source itself could not read is
+/// lost, and memory does not grow with
 /// its length. The totals are checked against the events sent and the records received.
 pub fn replay<B: Bus + EventSink, S: EventSource>(
     driver: &mut Driver<B>,
@@ -176,7 +89,7 @@ fn run<B: Bus + EventSink, S: EventSource>(
     driver.configure(Settings { init: settings.init.with_enable(true), ..settings }, &mut tally)?;
 
     let mut batch = Batch::default();
-    let mut offered = 0;
+    let (mut offered, mut lost) = (0, 0);
     loop {
         batch.clear();
         let filled = source.fill(&mut batch);
@@ -199,6 +112,7 @@ fn run<B: Bus + EventSink, S: EventSource>(
         }
         driver.feed(&batch.events[sent..], &mut tally)?;
         offered += batch.events.len() as u64;
+        lost += batch.lost;
     }
 
     driver.flush(&mut tally)?;
@@ -208,7 +122,7 @@ fn run<B: Bus + EventSink, S: EventSource>(
     if totals.seen != offered || (has_dynamic && totals.counted != tally.recorded) {
         return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
     }
-    Ok(totals)
+    Ok(Totals { seen: totals.seen + lost, lost: totals.lost + lost, ..totals })
 }
 
 /// Sums the counts of FRL_dyn's records that pass through it.

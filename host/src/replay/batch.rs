@@ -1,0 +1,83 @@
+//! Events on their way from a reader to a monitor.
+
+use crate::{Event, StatIndex};
+
+/// A run of events, each with the line that it came from, and the global events among them.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub(super) events: Vec<Event>,
+    pub(super) lines: Vec<u64>,
+    /// Each with the number of events before it.
+    pub(super) globals: Vec<(usize, StatIndex)>,
+    /// Each with the number of events before it.
+    times: Vec<(usize, u64)>,
+    pub(super) lost: u64,
+}
+
+impl Batch {
+    /// Small enough to stay in the processor's cache between the reader and the monitor.
+    pub(super) const EVENTS: usize = 4096;
+
+    /// Adds an event, even to a full batch.
+    #[inline]
+    pub fn push(&mut self, event: Event, line: u64) {
+        self.events.push(event);
+        self.lines.push(line);
+    }
+
+    /// Adds a global event, after the events so far.
+    pub fn push_global(&mut self, global: StatIndex) {
+        self.globals.push((self.events.len(), global));
+    }
+
+    /// Notes a transfer that happened, but whose address or type is not known.
+    pub fn push_lost(&mut self) {
+        self.lost += 1;
+    }
+
+    /// Gives the time of the events that are added next, in the source's
+    /// [`time_unit`](super::SourceFacts::time_unit). It holds until the next call, across batches.
+    #[inline]
+    pub fn set_time(&mut self, time: u64) {
+        match self.times.last_mut() {
+            Some((_, last)) if *last == time => {}
+            Some((position, last)) if *position == self.events.len() => *last = time,
+            _ => self.times.push((self.events.len(), time)),
+        }
+    }
+
+    /// Each time that was set, with the number of events before it.
+    pub fn times(&self) -> &[(usize, u64)] {
+        &self.times
+    }
+
+    /// The transfers that could not be read.
+    pub fn lost(&self) -> u64 {
+        self.lost
+    }
+
+    /// Whether it holds nothing to replay or to count as lost.
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.globals.is_empty() && self.lost == 0
+    }
+
+    /// Whether a source should stop adding.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.events.len() + self.globals.len() >= Self::EVENTS
+    }
+
+    /// The events, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Empties the batch and keeps its memory.
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.lines.clear();
+        self.globals.clear();
+        self.times.clear();
+        self.lost = 0;
+    }
+}
