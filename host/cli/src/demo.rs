@@ -4,12 +4,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use hsc_analysis::{Plan, Size, write_csv};
+use hsc_analysis::{Plan, Size, measure_generated, write_csv};
 use hsc_flow::Language;
-use hsc_host::{EventList, Window};
+use hsc_host::{Driver, EventList, Window};
 use hsc_regmap::Profile;
+use hsc_regmap::reg::generator_events::EVENTS;
 use hsc_sim::workload;
 
+use crate::device::Device;
 use crate::failure::say;
 use crate::generate::Block;
 use crate::output::OutputFile;
@@ -21,15 +23,43 @@ const PAGE: Size = Size(4096);
 const SEED: u64 = 1;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hsc demo && gtkwave hsc-demo/demo.vcd")]
+#[command(
+    after_help = "Examples:\n  hsc demo && gtkwave hsc-demo/demo.vcd\n  hsc demo --device serial:/dev/ttyUSB1"
+)]
 pub struct Args {
     /// The directory for the waveform, the Verilog and the trace
     #[arg(short, long, value_name = "DIR", default_value = "hsc-demo")]
     output: PathBuf,
+    /// Run a board's traffic generator, and no simulation: `serial:PATH[@BAUD]`, `pci:ADDRESS`
+    /// or `mmap:PATH@OFFSET`
+    #[arg(long, value_parser = Device::parse, conflicts_with = "output")]
+    device: Option<Device>,
+    /// How many events the board generates
+    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "device")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=EVENTS.max() as i64))]
+    events: u32,
 }
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        match &self.device {
+            Some(device) => self.on_board(device),
+            None => self.in_simulation(),
+        }
+    }
+
+    fn on_board(&self, device: &Device) -> Result<()> {
+        let mut driver = Driver::probe(device.open()?)?;
+        say(format_args!(
+            "The board's generator makes {} accesses. Four sources each work on a page of their\n\
+             own, read a shared one at 0x3000, and now and then a cold one of node 1...\n",
+            self.events
+        ));
+        let report = measure_generated(&mut driver, self.events)?;
+        files::print(|out| report.write_text(run::TOP, out))
+    }
+
+    fn in_simulation(&self) -> Result<()> {
         fs::create_dir_all(&self.output)
             .with_context(|| format!("cannot create the directory {}", self.output.display()))?;
         let [vcd, verilog, trace] =

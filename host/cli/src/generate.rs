@@ -7,13 +7,19 @@ use clap::ValueEnum;
 use hsc_analysis::Size;
 use hsc_flow::{ExportError, Language};
 use hsc_hdl::{ImageRam, PciIds};
-use hsc_regmap::{Build, Monitors, Profile, Tap};
+use hsc_regmap::{Build, ControlPort, Monitors, Profile, Tap};
 
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
 use crate::{files, values};
 
-const TAPS: &[(&str, Tap)] = &[("events", Tap::Events), ("blink", Tap::BLink)];
+const TAPS: &[(&str, Tap)] =
+    &[("events", Tap::Events), ("blink", Tap::BLink), ("generator", Tap::Generator)];
+const PORTS: &[(&str, ControlPort)] = &[
+    ("pci", ControlPort::Pci),
+    ("uart", ControlPort::Uart),
+    ("registers", ControlPort::Registers),
+];
 const MONITORS: &[(&str, Monitors)] =
     &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
 
@@ -31,6 +37,15 @@ pub struct Args {
     /// Where a whole monitor's events come from [default: events]
     #[arg(long, value_parser = values::one_of(TAPS, |(name, _)| name))]
     tap: Option<(&'static str, Tap)>,
+    /// How a host reaches a whole monitor [default: pci]
+    #[arg(long, value_parser = values::one_of(PORTS, |(name, _)| name))]
+    port: Option<(&'static str, ControlPort)>,
+    /// The frequency of `clk`, which a serial port needs
+    #[arg(long, value_name = "HZ")]
+    clock_hz: Option<u32>,
+    /// The serial port's rate [default: 115200]
+    #[arg(long)]
+    baud: Option<u32>,
     /// Leave the loader out of the PCI target
     #[arg(long)]
     no_loader: bool,
@@ -110,6 +125,29 @@ impl Args {
         Ok((!self.no_loader).then_some(ram))
     }
 
+    fn fit_port(&self, build: &mut Build) -> Result<()> {
+        if let Some((_, port)) = self.port {
+            if !matches!(self.block, Block::Monitor) {
+                let cause = "only a whole monitor has this choice: use `hsc gen monitor`";
+                return Err(wrong_call("--port", cause));
+            }
+            build.port = port;
+        }
+        let no_serial = "only a serial port needs it: use `hsc gen monitor --port uart`";
+        match (build.port, self.clock_hz, self.baud) {
+            (ControlPort::Uart, Some(clock_hz), baud) => {
+                (build.clock_hz, build.baud) = (clock_hz, baud.unwrap_or(build.baud));
+                build.check().map_err(|error| wrong_call("--baud", error))
+            }
+            (ControlPort::Uart, None, _) => {
+                Err(wrong_call("--clock-hz", "a serial port needs the frequency of `clk`"))
+            }
+            (_, Some(_), _) => Err(wrong_call("--clock-hz", no_serial)),
+            (_, _, Some(_)) => Err(wrong_call("--baud", no_serial)),
+            _ => Ok(()),
+        }
+    }
+
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let mut build = Build::new(self.profile);
@@ -131,6 +169,7 @@ impl Args {
             }
             build.tap = tap;
         }
+        self.fit_port(&mut build)?;
         let text = self.block.export(build, self.loader()?, name, self.lang.1)?;
         if files::is_standard(&self.output) {
             return files::print(|out| out.write_all(text.as_bytes()));

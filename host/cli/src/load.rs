@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use hsc_analysis::{write_records_json, write_records_text};
 use hsc_host::bitfile::Bitfile;
 use hsc_host::loader::{Entry, Image, Loader, Mode, Port, Slot};
 use hsc_host::{Bus, Record};
 
+use crate::device::Device;
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
 use crate::{bitfile, files, values};
@@ -25,9 +26,9 @@ pub struct Args {
     /// Bitfiles to store: two fill slots 0 and 1, and one goes to --slot
     #[arg(value_name = "IMAGE", num_args = 0..=2, action = clap::ArgAction::Set)]
     images: Vec<PathBuf>,
-    /// `pci:ADDRESS`, or `sim` for a simulated board that lasts for this call
-    #[arg(long, value_parser = Device::parse)]
-    device: Device,
+    /// `pci:ADDRESS`, `mmap:PATH@OFFSET`, `serial:PATH[@BAUD]`, or `sim` for a simulated board that lasts for this call
+    #[arg(long, value_parser = Target::parse)]
+    device: Target,
     /// The slot to load [default: 0, if an image is given]
     #[arg(long, value_parser = values::one_of(&Slot::ALL, |slot| ["0", "1"][slot as usize]))]
     slot: Option<Slot>,
@@ -46,18 +47,14 @@ pub struct Args {
 }
 
 #[derive(Clone)]
-enum Device {
-    Pci(String),
+enum Target {
+    Real(Device),
     Simulated,
 }
 
-impl Device {
-    fn parse(text: &str) -> Result<Self, &'static str> {
-        match text.strip_prefix("pci:") {
-            Some(address) => Ok(Self::Pci(address.to_owned())),
-            None if text == "sim" => Ok(Self::Simulated),
-            None => Err("use `sim`, or `pci:` and an address from lspci, as in pci:03:00.0"),
-        }
+impl Target {
+    fn parse(text: &str) -> Result<Self, String> {
+        if text == "sim" { Ok(Self::Simulated) } else { Device::parse(text).map(Self::Real) }
     }
 }
 
@@ -75,8 +72,8 @@ impl Args {
             *file = Some((name, bitfile::read(path)?));
         }
         let bus = match &self.device {
-            Device::Pci(address) => card(address)?,
-            Device::Simulated => simulated(self.mode.unwrap_or(Mode::Serial), &files)?,
+            Target::Real(device) => device.open()?,
+            Target::Simulated => simulated(self.mode.unwrap_or(Mode::Serial), &files)?,
         };
         // Printed after a failure too: it may hold records that are nowhere else.
         let mut report = Vec::new();
@@ -164,22 +161,6 @@ fn keep(records: &[Record], file: Option<OutputFile>, report: &mut Vec<u8>) -> R
     saved.unwrap_or(Ok(()))
 }
 
-#[cfg(target_os = "linux")]
-fn card(address: &str) -> Result<Box<dyn Bus>> {
-    use hsc_host::transport::{PciBar, PciError};
-
-    match PciBar::open(address) {
-        Ok(bar) => Ok(Box::new(bar)),
-        Err(error @ PciError::NotAnAddress(_)) => Err(wrong_call("--device", error)),
-        Err(error) => bail!(error),
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn card(_: &str) -> Result<Box<dyn Bus>> {
-    bail!("a PCI card can be reached only from Linux")
-}
-
 /// A board on which slot 0's image stands for FRL_dyn, and slot 1's for FRL_stat.
 #[cfg(feature = "gateware")]
 fn simulated(mode: Mode, files: &Files) -> Result<Box<dyn Bus>> {
@@ -197,7 +178,9 @@ fn simulated(mode: Mode, files: &Files) -> Result<Box<dyn Bus>> {
 
 #[cfg(not(feature = "gateware"))]
 fn simulated(_: Mode, _: &Files) -> Result<Box<dyn Bus>> {
-    bail!("this build has no gateware to simulate a board: build with the `gateware` feature")
+    anyhow::bail!(
+        "this build has no gateware to simulate a board: build with the `gateware` feature"
+    )
 }
 
 /// A simulated board ends with its process, so only here can one call follow another.

@@ -5,6 +5,7 @@ mod bitfile;
 mod build;
 #[cfg(feature = "gateware")]
 mod demo;
+mod device;
 mod failure;
 mod files;
 #[cfg(feature = "gateware")]

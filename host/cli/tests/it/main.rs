@@ -4,6 +4,8 @@ mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
 #[cfg(feature = "gateware")]
+mod device;
+#[cfg(feature = "gateware")]
 mod gateware;
 #[cfg(feature = "gateware")]
 mod load;

@@ -1,7 +1,10 @@
 //! The serial port, the traffic generator and the development board.
 
 mod board;
+mod bridge;
+mod faults;
 mod slow_bitstream;
+mod soft;
 
 use std::collections::BTreeMap;
 
