@@ -160,7 +160,9 @@ impl Job {
         };
         match self.board.family {
             Family::Ice40 => [
-                yosys("synth_ice40"),
+                // A tile's eight cells share one enable. With many small groups of registers,
+                // nextpnr searches without end for a legal placement of a full part.
+                yosys("synth_ice40 -dffe_min_ce_use 8"),
                 nextpnr(
                     "nextpnr-ice40",
                     "apt install nextpnr-ice40",
