@@ -32,6 +32,8 @@ mod pci_waves;
 #[cfg(feature = "gateware")]
 mod slow_proofs;
 #[cfg(feature = "gateware")]
+mod slow_verilator;
+#[cfg(feature = "gateware")]
 mod stat_block;
 #[cfg(feature = "gateware")]
 mod uart;

@@ -13,6 +13,8 @@ mod packer;
 mod phase;
 mod run;
 mod shell;
+#[cfg(feature = "gateware")]
+mod slow_verilator;
 mod static_counts;
 mod valgrind;
 mod words;
