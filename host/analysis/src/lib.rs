@@ -19,6 +19,7 @@ mod measure;
 mod plan;
 mod report;
 mod size;
+mod sizing;
 mod trace;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
@@ -28,4 +29,5 @@ pub use measure::{measure, measure_static};
 pub use plan::{Plan, PlanError};
 pub use report::{Report, write_records_json, write_records_text};
 pub use size::{Size, SizeError};
+pub use sizing::{Sizing, SizingOption};
 pub use trace::{Format, Trace, TraceError, TraceFault, TraceOptions, write_csv};

@@ -16,6 +16,7 @@ pub fn wrong_call(option: &str, cause: impl Display) -> anyhow::Error {
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn say(message: impl Display) {
+    crate::progress::clear();
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{message}");
 }

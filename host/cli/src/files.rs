@@ -1,28 +1,32 @@
 //! Inputs and standard output.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+
+use crate::progress::{self, Progress};
 
 /// Whether a path stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Opens a file or standard input, and gives the name for it in messages.
-pub fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
+/// Opens a file or standard input, and gives the name for it in messages. Reading it shows progress.
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     if is_standard(path) {
-        return Ok(("standard input".to_owned(), Box::new(io::stdin().lock())));
+        return Ok(("standard input".to_owned(), Box::new(Progress::new(io::stdin(), None))));
     }
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-    Ok((name, Box::new(file)))
+    let length = file.metadata().ok().filter(Metadata::is_file).map(|metadata| metadata.len());
+    Ok((name, Box::new(Progress::new(file, length))))
 }
 
 /// Writes a result to standard output. A reader that leaves early, as `head` does, is no failure.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    progress::clear();
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

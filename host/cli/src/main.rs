@@ -3,6 +3,7 @@
 mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
+mod completions;
 #[cfg(feature = "gateware")]
 mod demo;
 mod device;
@@ -10,17 +11,21 @@ mod failure;
 mod files;
 #[cfg(feature = "gateware")]
 mod generate;
+mod input;
 mod load;
+mod manual;
 mod output;
 mod pack;
+mod progress;
 mod run;
 mod simulation;
+mod size;
 mod unpack;
 mod values;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A passive hardware memory monitor: who touched which memory how often.
 #[derive(Parser)]
@@ -37,6 +42,8 @@ enum Command {
     Demo(demo::Args),
     /// Replay a trace through a simulated monitor and report its hot ranges
     Run(run::Args),
+    /// Find the entries, granularity and profile that a trace needs
+    Size(size::Args),
     /// Export gateware as one self-contained file
     #[cfg(feature = "gateware")]
     Gen(generate::Args),
@@ -53,6 +60,10 @@ enum Command {
     Bitfile(bitfile::Action),
     /// Store bitfiles on a board, and load one into its monitor's FPGA
     Load(load::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+    /// Write the man pages
+    Man(manual::Args),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +71,7 @@ fn main() -> ExitCode {
         #[cfg(feature = "gateware")]
         Command::Demo(args) => args.execute(),
         Command::Run(args) => args.execute(),
+        Command::Size(args) => args.execute(),
         #[cfg(feature = "gateware")]
         Command::Gen(args) => args.execute(),
         #[cfg(feature = "gateware")]
@@ -68,6 +80,8 @@ fn main() -> ExitCode {
         Command::Unpack(args) => args.execute(),
         Command::Bitfile(action) => action.execute(),
         Command::Load(args) => args.execute(),
+        Command::Completions(args) => args.execute(Cli::command()),
+        Command::Man(args) => args.execute(Cli::command()),
     };
     outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
 }

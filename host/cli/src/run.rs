@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use hsc_analysis::{
-    Format, Plan, PlanError, Size, StaticConfig, Trace, TraceError, TraceFault, TraceOptions,
-};
-use hsc_host::{ReplayError, TypeMask, Window};
+use anyhow::Result;
+use hsc_analysis::{Plan, PlanError, Size, StaticConfig};
+use hsc_host::{TypeMask, Window};
 use hsc_regmap::Profile;
 use hsc_sim::Engine;
 
 use crate::failure::wrong_call;
-use crate::files;
 use crate::simulation::Simulation;
 use crate::values::{self, one_of};
+use crate::{files, input};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
@@ -23,11 +21,8 @@ pub const TOP: usize = 20;
   valgrind --tool=lackey --trace-mem=yes --log-file=ls.lackey ls
   hsc run ls.lackey --granularity 64 --type write")]
 pub struct Args {
-    /// Lackey's output, or CSV with the header src,dst,address,type; `-` is standard input
-    trace: PathBuf,
-    /// The trace's format [default: told from its content]
-    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
-    format: Option<Format>,
+    #[command(flatten)]
+    input: input::Args,
     /// The size of the monitor
     #[arg(long, default_value = "wide", value_parser = values::profile())]
     profile: Profile,
@@ -49,12 +44,6 @@ pub struct Args {
     /// Count reads, writes and locks together, in fewer entries
     #[arg(long)]
     no_split: bool,
-    /// Count a CPU trace's instruction fetches too
-    #[arg(long)]
-    instructions: bool,
-    /// Count every source as source 0
-    #[arg(long)]
-    merge_sources: bool,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -79,14 +68,9 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let plan = self.plan()?;
         let simulation = self.simulation()?.with_config(self.config()?);
-        let mut options = TraceOptions::default();
-        options.format = self.format;
-        options.instructions = self.instructions;
-        options.merge_sources = self.merge_sources;
-
-        let (name, input) = files::open(&self.trace)?;
-        let mut trace = Trace::open(&name, input, &options)?;
-        let report = simulation.measure(&plan, &mut trace, self.records).map_err(with_hint)?;
+        let mut trace = self.input.open(&self.profile)?;
+        let report =
+            simulation.measure(&plan, &mut trace, self.records).map_err(input::with_hint)?;
         files::print(|out| match self.json {
             true => report.write_json(out),
             false => report.write_text(self.top, out),
@@ -103,7 +87,7 @@ impl Args {
 
     fn config(&self) -> Result<Option<StaticConfig>> {
         let Some(path) = &self.config else { return Ok(None) };
-        if files::is_standard(path) && files::is_standard(&self.trace) {
+        if files::is_standard(path) && files::is_standard(&self.input.trace) {
             return Err(wrong_call("--config", "standard input holds the trace: name a file"));
         }
         let (name, input) = files::open(path)?;
@@ -126,7 +110,7 @@ impl Args {
         let is_vcd = |input: &PathBuf| {
             vcd.canonicalize().is_ok_and(|vcd| input.canonicalize().is_ok_and(|input| input == vcd))
         };
-        if is_vcd(&self.trace) {
+        if is_vcd(&self.input.trace) {
             return Err(wrong_call("--vcd", "that would overwrite the trace: name another file"));
         }
         if self.config.as_ref().is_some_and(is_vcd) {
@@ -137,23 +121,4 @@ impl Args {
         }
         Ok(Simulation::with_waves(self.profile, vcd, self.vcd_all))
     }
-}
-
-/// Adds the option that cures an error, if there is one.
-fn with_hint(error: anyhow::Error) -> anyhow::Error {
-    let option = match error.downcast_ref::<ReplayError<TraceError>>() {
-        Some(ReplayError::Misfit { misfit, .. }) => {
-            match (misfit.profile_that_fits(), misfit.source_is_too_wide()) {
-                (Some(profile), true) => format!("--profile {profile}, or --merge-sources"),
-                (Some(profile), false) => format!("--profile {profile}"),
-                (None, true) => "--merge-sources".to_owned(),
-                (None, false) => return error,
-            }
-        }
-        Some(ReplayError::Source(TraceError { fault: TraceFault::WideSource(_), .. })) => {
-            "--merge-sources".to_owned()
-        }
-        _ => return error,
-    };
-    anyhow!("{error:#}\nhint: use {option}")
 }

@@ -1,6 +1,8 @@
 //! Events on their way from a reader to a monitor.
 
-use crate::{Event, StatIndex};
+use hsc_regmap::Profile;
+
+use crate::{Event, ReplayError, StatIndex};
 
 /// A run of events, each with the line that it came from, and the global events among them.
 #[derive(Clone, Debug, Default)]
@@ -70,6 +72,14 @@ impl Batch {
     /// The events, in order.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// Names the first event that does not fit the profile, by its line of `trace`.
+    pub fn check<E>(&self, profile: &Profile, trace: &str) -> Result<(), ReplayError<E>> {
+        self.events.iter().zip(&self.lines).try_for_each(|(event, &line)| {
+            let at_line = |misfit| ReplayError::Misfit { trace: trace.to_owned(), line, misfit };
+            event.check(profile).map_err(at_line)
+        })
     }
 
     /// Empties the batch and keeps its memory.

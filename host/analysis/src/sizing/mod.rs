@@ -1,0 +1,139 @@
+//! What size of monitor a trace needs.
+
+mod tables;
+mod write;
+
+use hsc_host::{Batch, Event, EventSource, ReplayError, TimeUnit, Totals, TypeMask};
+use hsc_regmap::Profile;
+
+use self::tables::Table;
+
+const ENTRIES: [usize; 4] = [8, 16, 32, 64];
+const GRANULARITIES: [u64; 4] = [64, 256, 1024, 4096];
+/// One event a clock at 100 MHz.
+const DEFAULT_RATE: f64 = 1e8;
+
+/// The records that a trace makes, by entries and granularity, and the profile that suits it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sizing {
+    /// What became of the events.
+    pub totals: Totals,
+    /// The events a second on which bandwidths rest.
+    pub rate: f64,
+    /// Each pairing of a number of entries and a granularity.
+    pub options: Vec<SizingOption>,
+    /// The profile that fits the trace and, at 4 KiB, does not write twice the bytes it need.
+    pub recommended: Profile,
+    reason: Reason,
+    rate_from: &'static str,
+    notes: Vec<String>,
+}
+
+/// What one size of monitor would write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SizingOption {
+    /// FRL_dyn's entries.
+    pub entries: usize,
+    /// The bytes of an aligned range.
+    pub granularity: u64,
+    /// The records, the final flush included.
+    pub records: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reason {
+    TooWideForSoc,
+    FewerBytes,
+    Smallest,
+}
+
+impl Sizing {
+    /// Reads a whole trace. Without a `rate` it takes the trace's own, if its times have a unit.
+    pub fn measure<S: EventSource>(
+        source: &mut S,
+        types: TypeMask,
+        split: bool,
+        rate: Option<u64>,
+    ) -> Result<Self, ReplayError<S::Error>> {
+        let pairs = ENTRIES.iter().flat_map(|&entries| GRANULARITIES.map(|bytes| (entries, bytes)));
+        let mut tables: Vec<_> = pairs.map(|(entries, bytes)| Table::new(entries, bytes)).collect();
+        let (mut batch, mut passed) = (Batch::default(), Vec::<Event>::new());
+        let (mut totals, mut fits_soc, mut span) = (Totals::default(), true, None);
+        loop {
+            batch.clear();
+            let filled = source.fill(&mut batch);
+            batch.check(&Profile::WIDE, source.name())?;
+            filled.map_err(ReplayError::Source)?;
+            if batch.is_empty() {
+                break;
+            }
+            fits_soc &= batch.events().iter().all(|event| event.fits(&Profile::SOC));
+            for &(_, time) in batch.times() {
+                span = Some(
+                    span.map_or((time, time), |(first, last)| (time.min(first), time.max(last))),
+                );
+            }
+            passed.clear();
+            passed.extend(batch.events().iter().filter(|event| types.passes(event.transaction)));
+            tables.iter_mut().for_each(|table| table.count(&passed, split));
+            totals.counted += passed.len() as u64;
+            totals.filtered += (batch.events().len() - passed.len()) as u64;
+            totals.lost += batch.lost();
+        }
+        totals.seen = totals.counted + totals.filtered + totals.lost;
+
+        let facts = source.facts();
+        let (rate, rate_from) = match (rate, facts.time_unit, span) {
+            (Some(rate), ..) => (rate as f64, "given"),
+            (None, Some(TimeUnit::Femtoseconds(tick)), Some((first, last)))
+                if last > first && tick > 0 =>
+            {
+                (totals.seen as f64 * 1e15 / ((last - first) as f64 * tick as f64), "trace")
+            }
+            _ => (DEFAULT_RATE, "assumed"),
+        };
+        let option = |table: &Table| SizingOption {
+            entries: table.entries,
+            granularity: table.bytes,
+            records: table.records,
+        };
+        let options: Vec<_> = tables.iter().map(option).collect();
+        let (recommended, reason) = recommend(&options, fits_soc);
+        Ok(Self { totals, rate, options, recommended, reason, rate_from, notes: facts.notes })
+    }
+
+    /// The records for each thousand events seen.
+    pub fn records_per_thousand(&self, option: &SizingOption) -> f64 {
+        1000.0 * option.records as f64 / self.totals.seen.max(1) as f64
+    }
+
+    /// The bytes a second that the host must drain, with the recommended profile's records.
+    pub fn ring_bandwidth(&self, option: &SizingOption) -> f64 {
+        self.records_per_thousand(option) / 1000.0
+            * self.rate
+            * record_bytes(&self.recommended) as f64
+    }
+}
+
+fn record_bytes(profile: &Profile) -> u64 {
+    4 * profile.record.words as u64
+}
+
+fn at_a_page<'a>(options: &'a [SizingOption], profile: &Profile) -> &'a SizingOption {
+    let found = options.iter().rfind(|option| option.entries == profile.entries);
+    found.expect("every profile's entries are among those tried")
+}
+
+/// `classic` is never the advice: `soc` takes all that it does, at three times the rate.
+fn recommend(options: &[SizingOption], fits_soc: bool) -> (Profile, Reason) {
+    let bytes = |profile: &Profile| at_a_page(options, profile).records * record_bytes(profile);
+    if !fits_soc {
+        (Profile::WIDE, Reason::TooWideForSoc)
+    } else if 2 * bytes(&Profile::WIDE) < bytes(&Profile::SOC) {
+        (Profile::WIDE, Reason::FewerBytes)
+    } else {
+        (Profile::SOC, Reason::Smallest)
+    }
+}

@@ -1,0 +1,93 @@
+//! The trace that `run` and `size` read, and the options that say how.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use hsc_analysis::{Format, Trace, TraceError, TraceFault, TraceOptions};
+use hsc_host::{Batch, EventSource, ReplayError, SourceFacts};
+use hsc_regmap::Profile;
+
+use crate::files;
+use crate::values::one_of;
+
+#[derive(clap::Args)]
+#[group(id = "input")]
+pub struct Args {
+    /// Lackey's output, or CSV with the header src,dst,address,type; `-` is standard input
+    pub trace: PathBuf,
+    /// The trace's format [default: told from its content]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// Count a CPU trace's instruction fetches too
+    #[arg(long)]
+    instructions: bool,
+    /// Count every source as source 0
+    #[arg(long)]
+    merge_sources: bool,
+}
+
+/// An open trace of any kind.
+pub enum Input {
+    Trace(Trace<Box<dyn Read + Send>>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error(transparent)]
+    Trace(#[from] TraceError),
+}
+
+impl Args {
+    /// Opens the trace for a monitor of this profile.
+    pub fn open(&self, _profile: &Profile) -> Result<Input> {
+        let mut options = TraceOptions::default();
+        options.format = self.format;
+        options.instructions = self.instructions;
+        options.merge_sources = self.merge_sources;
+        let (name, input) = files::open(&self.trace)?;
+        Ok(Input::Trace(Trace::open(&name, input, &options)?))
+    }
+}
+
+impl EventSource for Input {
+    type Error = InputError;
+
+    fn name(&self) -> &str {
+        match self {
+            Self::Trace(trace) => trace.name(),
+        }
+    }
+
+    fn fill(&mut self, batch: &mut Batch) -> Result<(), InputError> {
+        match self {
+            Self::Trace(trace) => Ok(trace.fill(batch)?),
+        }
+    }
+
+    fn facts(&self) -> SourceFacts {
+        match self {
+            Self::Trace(trace) => trace.facts(),
+        }
+    }
+}
+
+/// Adds the option that cures an error, if there is one.
+pub fn with_hint(error: anyhow::Error) -> anyhow::Error {
+    let option = match error.downcast_ref::<ReplayError<InputError>>() {
+        Some(ReplayError::Misfit { misfit, .. }) => {
+            match (misfit.profile_that_fits(), misfit.source_is_too_wide()) {
+                (Some(profile), true) => format!("--profile {profile}, or --merge-sources"),
+                (Some(profile), false) => format!("--profile {profile}"),
+                (None, true) => "--merge-sources".to_owned(),
+                (None, false) => return error,
+            }
+        }
+        Some(ReplayError::Source(InputError::Trace(TraceError {
+            fault: TraceFault::WideSource(_),
+            ..
+        }))) => "--merge-sources".to_owned(),
+        _ => return error,
+    };
+    anyhow!("{error:#}\nhint: use {option}")
+}

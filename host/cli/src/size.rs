@@ -1,0 +1,37 @@
+//! `hsc size`.
+
+use anyhow::Result;
+use hsc_analysis::Sizing;
+use hsc_host::TypeMask;
+use hsc_regmap::Profile;
+
+use crate::{files, input, values};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  hsc size ls.lackey --rate 25000000")]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+    /// Count only these types, joined by `,` or `+`
+    #[arg(long = "type", value_name = "NAMES", default_value = "all")]
+    types: TypeMask,
+    /// Count reads, writes and locks together, in fewer entries
+    #[arg(long)]
+    no_split: bool,
+    /// The bus's events a second [default: the trace's own rate, or else 100000000]
+    #[arg(long, value_name = "EVENTS", value_parser = values::number)]
+    rate: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let mut trace = self.input.open(&Profile::WIDE)?;
+        let sizing = Sizing::measure(&mut trace, self.types, !self.no_split, self.rate)
+            .map_err(|error| input::with_hint(error.into()))?;
+        files::print(|out| if self.json { sizing.write_json(out) } else { sizing.write_text(out) })
+    }
+}
