@@ -36,7 +36,7 @@ pub enum Engine {
 pub enum EngineError {
     /// The monitor cannot be built.
     #[error(transparent)]
-    Depth(#[from] BuildError),
+    Build(#[from] BuildError),
     /// The simulator failed.
     #[error(transparent)]
     Simulator(#[from] BusError),

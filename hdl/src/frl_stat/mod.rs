@@ -47,7 +47,7 @@ pub struct FrlStat<const I: usize, const A: usize> {
     pub global: Signal<In, Signalled>,
     /// Counters to swap out, after the events up to this clock's.
     pub swap: Signal<In, Bits<ENTRIES>>,
-    /// No event, flush or record is pending, but perhaps for a tick of the timer.
+    /// No event, flush or record is pending, but perhaps for the ticks of a running timer.
     pub idle: Signal<Out, Bit>,
     /// High for one clock for each event that matched an event entry.
     pub counted: Signal<Out, Bit>,
@@ -66,6 +66,7 @@ pub struct FrlStat<const I: usize, const A: usize> {
     /// The stages that hold more than a tick. A fast timer would never let the others empty.
     working: DFF<Bits<LATENCY>>,
     open: Signal<Local, Bit>,
+    from_host: Signal<Local, Bit>,
     raised: Signal<Local, Signalled>,
     overflow: Parameter<Bits<2>>,
 }
@@ -104,12 +105,13 @@ impl<const I: usize, const A: usize> Logic for FrlStat<I, A> {
         self.open.next = self.enable.val() && !self.swapper.paused.val();
         self.timer.running.next = self.enable.val();
         self.timer.period.next = self.map.timer_period.val();
-        self.timer.take.next = self.open.val() && !self.global.val().valid;
+        self.from_host.next = self.open.val() && self.global.val().valid;
+        self.timer.take.next = !self.swapper.paused.val() && !self.from_host.val();
         self.map.timer_overrun.next = self.timer.overrun.val();
         self.raised.next.valid =
-            self.open.val() && (self.global.val().valid || self.timer.due.val());
+            self.from_host.val() || (self.timer.due.val() && !self.swapper.paused.val());
         self.raised.next.number = self.map.timer_event.val();
-        if self.global.val().valid {
+        if self.from_host.val() {
             self.raised.next.number = self.global.val().number;
         }
 
@@ -131,7 +133,9 @@ impl<const I: usize, const A: usize> Logic for FrlStat<I, A> {
             0,
             self.raised.val().valid || (self.open.val() && self.events.valid.val()),
         );
-        self.idle.next = self.swapper.idle.val() && !self.working.q.val().any();
+        self.idle.next = self.swapper.idle.val()
+            && !self.working.q.val().any()
+            && (self.enable.val() || (!self.timer.due.val() && !self.moving.q.val().any()));
 
         self.swapper.moving.next = self.moving.q.val().any();
         self.swapper.request.next = self.swap.val();

@@ -2,7 +2,8 @@
 
 use rust_hdl::prelude::*;
 
-/// Falls due once every `period` clocks while it runs, and owes each tick until it is taken.
+/// Falls due once every `period` clocks while it runs, and owes each tick until it is taken,
+/// even after it has stopped.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Timer {
     pub clock: Signal<In, Clock>,
@@ -23,6 +24,7 @@ pub struct Timer {
     owed: DFF<Bits<16>>,
     owing: DFF<Bit>,
     dropped: DFF<Bit>,
+    falls_due: Signal<Local, Bit>,
     taking: Signal<Local, Bit>,
 }
 
@@ -41,14 +43,15 @@ impl Logic for Timer {
         }
 
         self.taking.next = self.take.val() && self.owing.q.val();
-        if self.last_clock.q.val() && !self.taking.val() {
+        self.falls_due.next = self.last_clock.q.val() && self.running.val();
+        if self.falls_due.val() && !self.taking.val() {
             self.owing.d.next = true;
             if self.owed.q.val().all() {
                 self.dropped.d.next = true;
             } else {
                 self.owed.d.next = self.owed.q.val() + 1;
             }
-        } else if self.taking.val() && !self.last_clock.q.val() {
+        } else if self.taking.val() && !self.falls_due.val() {
             self.owed.d.next = self.owed.q.val() - 1;
             self.owing.d.next = self.owed.q.val() != 1;
         }
@@ -56,10 +59,10 @@ impl Logic for Timer {
         if self.reset.val() || !self.running.val() || !self.has_period.q.val() {
             self.remaining.d.next = self.period.val();
             self.last_clock.d.next = self.period.val() == 1;
-            self.owed.d.next = 0.into();
-            self.owing.d.next = false;
         }
         if self.reset.val() {
+            self.owed.d.next = 0.into();
+            self.owing.d.next = false;
             self.dropped.d.next = false;
         }
     }

@@ -7,12 +7,14 @@ mod build;
 mod device;
 #[cfg(feature = "gateware")]
 mod gateware;
+mod help;
 #[cfg(feature = "gateware")]
 mod load;
 mod packer;
 mod phase;
 mod run;
 mod shell;
+mod size;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
 mod static_counts;

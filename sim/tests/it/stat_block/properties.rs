@@ -155,3 +155,20 @@ fn the_tables_take_no_write_while_enabled_and_read_as_zero_after_a_reset() {
     assert_eq!([0x800, 0x980, 0x9c0].map(|offset| rig.read(offset)), [0, 0, 0x1_0000]);
     assert_eq!((rig.outcome.filtered, rig.outcome.records.len()), (1, 0));
 }
+
+#[test]
+fn ticks_that_a_full_ring_held_up_are_counted_after_a_disable() {
+    let mut tables = Tables::counting_page_one(1);
+    tables.counters[1].count = Some(Source::Global(0));
+    let mut rig = Rig::new(Profile::SOC, 0);
+    rig.write(0xa00, 10);
+    rig.load(&tables);
+    rig.stalls = 1.0;
+    rig.tick(Clock { swap: 1, ..Clock::event(read(1)) });
+    rig.pause(504);
+    rig.set("enable", false);
+    rig.stalls = 0.0;
+    rig.run(&[]);
+    rig.run(&[Clock::FLUSH]);
+    assert_eq!(rig.outcome.records, [(0, 1, Reason::Flushed), (1, 50, Reason::Flushed)]);
+}
