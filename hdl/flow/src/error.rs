@@ -9,7 +9,8 @@ pub enum ExportError {
     /// The name is not legal in every language, or is taken.
     #[error(
         "`{0}` cannot name the top module: start with a letter, go on with letters, digits and \
-         single inner underscores, and avoid HDL keywords and the names of the design's ports"
+         single inner underscores, and avoid HDL keywords, VHDL's standard names and the names \
+         of the design's ports"
     )]
     TopName(String),
     /// A block has no faithful translation.

@@ -11,9 +11,13 @@ mod ir;
 pub mod leaf;
 mod lower;
 mod names;
+mod page;
 mod registers;
 mod tree;
 mod verilog;
+mod vhdl;
+
+use std::path::Path;
 
 use hsc_hdl::Design;
 
@@ -26,6 +30,19 @@ pub use registers::{RegisterFormat, export_registers};
 pub enum Language {
     /// IEEE 1364-2005.
     Verilog,
+    /// IEEE 1076-2008.
+    Vhdl,
+}
+
+impl Language {
+    /// The language that a file's extension stands for: `.v`, `.sv`, `.vhd` or `.vhdl`.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "v" | "sv" => Some(Self::Verilog),
+            "vhd" | "vhdl" => Some(Self::Vhdl),
+            _ => None,
+        }
+    }
 }
 
 /// The text of one file that holds `design` as the module `top_name`, and every module below it.
@@ -40,5 +57,6 @@ pub fn export(
     let modules = lower::design(design, top_name)?;
     Ok(match language {
         Language::Verilog => verilog::print(&modules),
+        Language::Vhdl => vhdl::print(&modules),
     })
 }

@@ -38,6 +38,11 @@ const VHDL: &str = "abs access after alias all and architecture array assert ass
     signal sla sll sra srl strong subtype then to transport type unaffected units until use \
     variable vmode vprop vunit wait when while with xnor xor";
 
+/// What the exported VHDL takes from its libraries or declares itself, and so must not hide.
+const VHDL_IN_USE: &str = "boolean condition_holds ieee natural resize rising_edge rtl \
+    shift_distance shift_left shift_right std std_logic std_logic_vector to_distance to_integer \
+    to_std_logic unsigned work";
+
 pub fn is_verilog_keyword(name: &str) -> bool {
     VERILOG.split(' ').any(|keyword| keyword == name)
 }
@@ -46,12 +51,18 @@ fn is_keyword(name: &str) -> bool {
     is_verilog_keyword(name) || VHDL.split(' ').any(|keyword| keyword == name)
 }
 
-/// Whether every language takes `name` as it is. VHDL is the strictest, and ignores case.
-pub fn is_legal(name: &str) -> bool {
+/// Whether VHDL, which ignores case, takes `name` as it is.
+pub fn is_vhdl_name(name: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric());
+    let mut reserved = VHDL.split(' ').chain(VHDL_IN_USE.split(' '));
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.split('_').all(is_word)
-        && !is_keyword(&name.to_ascii_lowercase())
+        && !reserved.any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Whether every language takes `name` as it is.
+pub fn is_legal(name: &str) -> bool {
+    is_vhdl_name(name) && !is_verilog_keyword(&name.to_ascii_lowercase())
 }
 
 /// The names that are taken in one scope.

@@ -13,6 +13,7 @@ use crate::failure::wrong_call;
 use crate::output::OutputFile;
 use crate::{files, values};
 
+const LANGUAGES: &[(&str, Language)] = &[("verilog", Language::Verilog), ("vhdl", Language::Vhdl)];
 const TAPS: &[(&str, Tap)] =
     &[("events", Tap::Events), ("blink", Tap::BLink), ("generator", Tap::Generator)];
 const PORTS: &[(&str, ControlPort)] = &[
@@ -24,7 +25,8 @@ const MONITORS: &[(&str, Monitors)] =
     &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v")]
+#[command(after_help = "Examples:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v\n  \
+                        hsc gen monitor --monitors both -o hsc_monitor.vhd")]
 pub struct Args {
     /// What to export
     block: Block,
@@ -52,10 +54,9 @@ pub struct Args {
     /// The size of the loader's RAM [default: 2MiB]
     #[arg(long, value_name = "SIZE", conflicts_with = "no_loader")]
     image_ram: Option<Size>,
-    /// The language
-    #[arg(long, default_value = "verilog")]
-    #[arg(value_parser = values::one_of(&[("verilog", Language::Verilog)], |(name, _)| name))]
-    lang: (&'static str, Language),
+    /// The language [default: vhdl for a FILE that ends in .vhd or .vhdl, else verilog]
+    #[arg(long, value_parser = values::one_of(LANGUAGES, |(name, _)| name))]
+    lang: Option<(&'static str, Language)>,
     /// The top module's name, which also prefixes the others [default: the block's, with _
     /// for -, or hsc_monitor]
     #[arg(long, value_name = "TOP")]
@@ -148,6 +149,11 @@ impl Args {
         }
     }
 
+    fn language(&self) -> Language {
+        let chosen = self.lang.map(|(_, language)| language);
+        chosen.or_else(|| Language::of_file(&self.output)).unwrap_or(Language::Verilog)
+    }
+
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let mut build = Build::new(self.profile);
@@ -170,7 +176,7 @@ impl Args {
             build.tap = tap;
         }
         self.fit_port(&mut build)?;
-        let text = self.block.export(build, self.loader()?, name, self.lang.1)?;
+        let text = self.block.export(build, self.loader()?, name, self.language())?;
         if files::is_standard(&self.output) {
             return files::print(|out| out.write_all(text.as_bytes()));
         }

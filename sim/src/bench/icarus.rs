@@ -11,6 +11,10 @@ use super::replay::{CheckError, INPUTS, OUTPUTS, Replayer, TOP_NAME, run};
 pub(super) struct Icarus;
 
 impl Replayer for Icarus {
+    fn name(&self) -> &'static str {
+        "Icarus"
+    }
+
     fn replay(&self, text: &str, ports: &[Port], directory: &Path) -> Result<(), CheckError> {
         fs::write(directory.join("design.v"), text)?;
         fs::write(directory.join("bench.v"), bench(ports))?;

@@ -1,6 +1,7 @@
 //! A design on a test bench: its pins by name, its clocks, and what watches them.
 
 mod free_clock;
+mod ghdl;
 mod icarus;
 mod pins;
 mod replay;
@@ -175,9 +176,10 @@ impl Bench {
         self.recording = Some(Recording::default());
     }
 
-    /// Exports the design, replays the recorded steps in Icarus, and compares every output.
+    /// Exports the design, replays the recorded steps in Icarus and GHDL, and compares every output.
     pub fn check_export(&self) -> Result<(), CheckError> {
-        self.check_verilog(&self.export(Language::Verilog)?)
+        self.check_verilog(&self.export(Language::Verilog)?)?;
+        self.check_vhdl(&self.export(Language::Vhdl)?)
     }
 
     /// The design's text, with a top named [`TOP_NAME`].
@@ -192,6 +194,12 @@ impl Bench {
     pub fn check_verilog(&self, text: &str) -> Result<(), CheckError> {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
         recording.check(&icarus::Icarus, text, self.ports())
+    }
+
+    /// Like [`check_verilog`](Self::check_verilog), for VHDL in GHDL.
+    pub fn check_vhdl(&self, text: &str) -> Result<(), CheckError> {
+        let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
+        recording.check(&ghdl::Ghdl, text, self.ports())
     }
 
     /// Writes every step from now on to `waves`, until [`finish`](Self::finish).

@@ -11,7 +11,7 @@ use thiserror::Error;
 /// The name of the top module in a replay.
 pub const TOP_NAME: &str = "hsc_under_test";
 
-/// One line a step, with each input in hexadecimal.
+/// One line a step, with each input in as many hexadecimal digits as its width takes.
 pub(super) const INPUTS: &str = "inputs.hex";
 /// The same for the outputs.
 pub(super) const OUTPUTS: &str = "outputs.hex";
@@ -31,14 +31,16 @@ pub enum CheckError {
     Tool { tool: String, log: String },
     #[error("the replay ended after {done} of {steps} steps")]
     Incomplete { done: usize, steps: usize },
-    #[error("at {time} ps, `{port}` is {expected:x} in RustHDL but {found} in the export (hex)")]
-    Mismatch { port: String, time: u64, expected: u128, found: String },
+    #[error("at {time} ps, `{port}` is {expected:x} in RustHDL but {found} in {simulator} (hex)")]
+    Mismatch { port: String, time: u64, expected: u128, found: String, simulator: &'static str },
     #[error("cannot replay in a temporary directory: {0}")]
     Io(#[from] io::Error),
 }
 
 /// A simulator that runs exported text from a file of vectors.
 pub(super) trait Replayer {
+    fn name(&self) -> &'static str;
+
     /// Applies each line of [`INPUTS`] in `directory`, and answers it with one of [`OUTPUTS`].
     fn replay(&self, text: &str, ports: &[Port], directory: &Path) -> Result<(), CheckError>;
 }
@@ -68,18 +70,24 @@ impl Recording {
         let directory = tempfile::tempdir()?;
         fs::write(directory.path().join(INPUTS), self.inputs(ports))?;
         replayer.replay(text, ports, directory.path())?;
-        self.compare(ports, &fs::read_to_string(directory.path().join(OUTPUTS))?)
+        self.compare(replayer.name(), ports, &fs::read_to_string(directory.path().join(OUTPUTS))?)
     }
 
     fn inputs(&self, ports: &[Port]) -> String {
         let line = |step: &[u128]| {
             let inputs = ports.iter().zip(step).filter(|(port, _)| port.is_input);
-            inputs.map(|(_, value)| format!("{value:x} ")).collect::<String>() + "\n"
+            let word = |(port, value): (&Port, _)| format!("{value:00$x} ", port.width.div_ceil(4));
+            inputs.map(word).collect::<String>() + "\n"
         };
         self.values.chunks(ports.len()).map(line).collect()
     }
 
-    fn compare(&self, ports: &[Port], outputs: &str) -> Result<(), CheckError> {
+    fn compare(
+        &self,
+        simulator: &'static str,
+        ports: &[Port],
+        outputs: &str,
+    ) -> Result<(), CheckError> {
         let mut lines = outputs.lines();
         for (done, (step, &time)) in self.values.chunks(ports.len()).zip(&self.times).enumerate() {
             let line = lines.next().ok_or(CheckError::Incomplete { done, steps: self.times.len() });
@@ -89,7 +97,7 @@ impl Recording {
                 let found = words.next().unwrap_or("missing");
                 if u128::from_str_radix(found, 16) != Ok(expected) {
                     let (port, found) = (port.name.clone(), found.to_owned());
-                    return Err(CheckError::Mismatch { port, time, expected, found });
+                    return Err(CheckError::Mismatch { port, time, expected, found, simulator });
                 }
             }
         }

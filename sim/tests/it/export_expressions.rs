@@ -1,4 +1,4 @@
-//! Expressions that mean one thing in Rust and, copied as they stand, another in Verilog.
+//! Expressions that mean one thing in Rust and, copied as they stand, another in an HDL.
 
 use hsc_flow::Language;
 use hsc_hdl::ports;
@@ -128,6 +128,56 @@ impl Logic for Selections {
     }
 }
 
+/// Operands whose type VHDL cannot tell from their text.
+#[derive(LogicBlock, Default)]
+struct Corners {
+    clock: Signal<In, Clock>,
+    a: Signal<In, Bits<8>>,
+    p: Signal<In, Bits<1>>,
+    q: Signal<In, Bits<1>>,
+    far: Signal<In, Bits<40>>,
+    narrow_sum: Signal<Out, Bits<1>>,
+    narrow_less: Signal<Out, Bit>,
+    narrow_shift: Signal<Out, Bits<1>>,
+    far_shift: Signal<Out, Bits<8>>,
+    joined: Signal<Out, Bit>,
+    chosen: Signal<Out, Bits<8>>,
+}
+ports!(Corners {
+    clock,
+    a,
+    p,
+    q,
+    far,
+    narrow_sum,
+    narrow_less,
+    narrow_shift,
+    far_shift,
+    joined,
+    chosen
+});
+
+impl Logic for Corners {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.narrow_sum.next = self.p.val() + self.q.val();
+        self.narrow_less.next = self.p.val() < self.q.val();
+        self.narrow_shift.next = self.p.val() >> self.q.val();
+        self.far_shift.next = self.a.val() >> (self.far.val() & 7);
+        self.joined.next =
+            ((self.a.val() << 7) == (self.a.val() >> 7)) ^ (!(self.a.val() << 6)).all();
+        match (self.a.val() >> 6).index() {
+            1 => self.chosen.next = bit_cast::<8, 1>(self.p.val()) + self.a.val(),
+            _ => self.chosen.next = bits::<8>(3) - self.a.val(),
+        }
+    }
+}
+
+#[test]
+fn single_bits_wide_distances_and_concatenations_are_operands_like_any_other() {
+    assert_faithful(&shaken(Box::new(Corners::default()), "clock", 300));
+}
+
 #[test]
 fn arithmetic_wraps_and_binds_as_in_rust() {
     assert_faithful(&shaken(Box::new(Widths::default()), "clock", 1000));
@@ -157,26 +207,39 @@ fn slices_and_shifts_give_rusts_bits_and_no_x() {
 }
 
 /// `a` counts up from 250, so it first wraps in the sixth clock.
-fn replay_with(right: &str, wrong: &str) -> Result<(), CheckError> {
+fn replay_in(language: Language, right: &str, wrong: &str) -> Result<(), CheckError> {
     let mut bench = Bench::new(Box::new(Widths::default()), "clock");
     bench.record();
     for a in 250..260_u32 {
         bench.set(bench.pin("a"), a);
         bench.tick();
     }
-    let text = bench.export(Language::Verilog).unwrap();
+    let text = bench.export(language).unwrap();
     assert!(text.contains(right), "{text}");
-    bench.check_verilog(&text.replace(right, wrong))
+    let check = if language == Language::Vhdl { Bench::check_vhdl } else { Bench::check_verilog };
+    check(&bench, &text.replace(right, wrong))
+}
+
+fn replay_with(right: &str, wrong: &str) -> Result<(), CheckError> {
+    replay_in(Language::Verilog, right, wrong)
+}
+
+#[test]
+fn ghdl_finds_a_difference_an_unknown_bit_and_a_metavalue_warning() {
+    let sum = "unsigned(a) + 1 =";
+    let error = replay_in(Language::Vhdl, sum, "resize(unsigned(a), 9) + 1 =").unwrap_err();
+    assert_eq!(error.to_string(), "at 150000 ps, `follows` is 1 in RustHDL but 0 in GHDL (hex)");
+    let error = replay_in(Language::Vhdl, "'0' & not a", "'X' & not a").unwrap_err();
+    assert!(matches!(error, CheckError::Mismatch { port, time: 0, .. } if port == "inverse"));
+    let error = replay_in(Language::Vhdl, sum, "unsigned'(\"U\") =").unwrap_err();
+    assert!(error.to_string().contains("metavalue"), "{error}");
 }
 
 #[test]
 fn a_planted_difference_is_named_by_port_and_time() {
     let error = replay_with("(a + 8'd1) == b", "(a + 1) == b").unwrap_err();
     assert!(matches!(error, CheckError::Mismatch { time, .. } if time == 5 * PCI_PERIOD));
-    assert_eq!(
-        error.to_string(),
-        "at 150000 ps, `follows` is 1 in RustHDL but 0 in the export (hex)"
-    );
+    assert_eq!(error.to_string(), "at 150000 ps, `follows` is 1 in RustHDL but 0 in Icarus (hex)");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What every export must pass: Icarus against RustHDL, Verilator's linter, and Yosys.
+//! What every export must pass: Icarus and GHDL against RustHDL, a linter and two synthesisers.
 
 use std::path::Path;
 use std::process::Command;
@@ -30,6 +30,16 @@ pub fn assert_clean(text: &str, assertions: &str) {
     assert_eq!(tool(directory, "yosys", "yosys", &["-q", "-p", &script]), "");
 }
 
+/// GHDL synthesises `text` without a warning or a latch. Gives its notes.
+pub fn assert_synthesisable(text: &str) -> String {
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::write(directory.path().join("design.vhd"), text).unwrap();
+    let arguments = ["--synth", "--std=08", "--out=none", "design.vhd", "-e", TOP_NAME];
+    let log = tool(directory.path(), "ghdl", "ghdl", &arguments);
+    assert!(!log.contains("warning") && !log.contains("latch"), "{log}");
+    log
+}
+
 /// A recorded run with random inputs, rich in the extremes that make arithmetic wrap.
 pub fn shaken(design: Box<dyn Design>, clock: &str, clocks: usize) -> Bench {
     let mut bench = Bench::new(design, clock);
@@ -53,10 +63,13 @@ pub fn shaken(design: Box<dyn Design>, clock: &str, clocks: usize) -> Bench {
     bench
 }
 
-/// Passes a recorded bench through every gate, and gives its text.
+/// Passes a recorded bench through every gate, and gives its Verilog.
 pub fn assert_faithful(bench: &Bench) -> String {
     let text = bench.export(Language::Verilog).unwrap_or_else(|error| panic!("{error}"));
     bench.check_export().unwrap_or_else(|error| panic!("{error}"));
     assert_clean(&text, "");
+    let vhdl = bench.export(Language::Vhdl).unwrap();
+    assert_synthesisable(&vhdl);
+    assert!(!text.contains('$') && !vhdl.contains('$'));
     text
 }

@@ -2,11 +2,10 @@
 
 use hsc_flow::Language;
 use hsc_hdl::parts::{Fifo, Fitted};
-use hsc_hdl::{PciIds, bundle, constants, frl_dyn, monitor, pci_target, ports};
-use hsc_regmap::{Build, Profile};
+use hsc_hdl::{bundle, constants, ports};
 use rust_hdl::prelude::*;
 
-use crate::export_gates::{assert_clean, assert_faithful, shaken};
+use crate::export_gates::{assert_clean, assert_faithful, assert_synthesisable, shaken};
 
 bundle! {
     struct Key {
@@ -235,7 +234,8 @@ fn equal_blocks_share_a_module_and_an_absent_part_has_none() {
     for (tied, modules) in [(true, 3), (false, 2)] {
         let text = assert_faithful(&shaken(chain(tied), "clock", 300));
         assert_eq!(text.matches("endmodule").count(), modules, "{text}");
-        assert!(!text.contains('$'));
+        let vhdl = hsc_flow::export(&*chain(tied), "chain", Language::Vhdl).unwrap();
+        assert_eq!(vhdl.matches("end entity;").count(), modules, "{vhdl}");
     }
 }
 
@@ -244,6 +244,8 @@ fn an_export_reads_like_its_source() {
     assert_faithful(&shaken(Box::new(Pair::default()), "clock", 300));
     let text = hsc_flow::export(&Pair::default(), "pair", Language::Verilog).unwrap();
     insta::assert_snapshot!(text.split_once("\n\n").unwrap().1);
+    let text = hsc_flow::export(&Pair::default(), "pair", Language::Vhdl).unwrap();
+    insta::assert_snapshot!("vhdl", text.replace(env!("CARGO_PKG_VERSION"), "VERSION"));
 }
 
 #[test]
@@ -255,24 +257,37 @@ fn a_fifo_of_bundles_matches_from_power_up() {
 fn a_ram_is_inferred_as_one_block_ram() {
     let text = shaken(queue(256), "clock", 0).export(Language::Verilog).unwrap();
     assert_clean(&text, "synth_ice40 -run :map_ffram; select -assert-count 1 t:SB_RAM40_4K");
+    let notes =
+        assert_synthesisable(&shaken(queue(256), "clock", 0).export(Language::Vhdl).unwrap());
+    assert_eq!(notes.matches("found RAM").count(), 1, "{notes}");
 }
 
-#[test]
-fn the_pci_target_passes_every_gate() {
-    assert_faithful(&shaken(pci_target(PciIds::default()), "clk", 1000));
+#[derive(LogicBlock, Default)]
+struct Relay {
+    clock: Signal<In, Clock>,
+    a: Signal<In, Bits<4>>,
+    y: Signal<Out, Bits<4>>,
+    copy: Signal<Local, Clock>,
+    first: DFF<Bits<4>>,
+    second: DFF<Bits<4>>,
 }
+ports!(Relay { clock, a, y });
 
-#[test]
-fn frl_dyn_passes_every_gate_in_every_profile() {
-    for &profile in Profile::ALL {
-        assert_faithful(&shaken(frl_dyn(profile), "clk", 300));
+impl Logic for Relay {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.copy.next = self.clock.val();
+        self.first.clock.next = self.clock.val();
+        self.second.clock.next = self.copy.val();
+        self.first.d.next = self.a.val();
+        self.second.d.next = self.first.q.val();
+        self.y.next = self.second.q.val();
     }
 }
 
 #[test]
-fn the_whole_monitor_passes_every_gate_in_every_profile() {
-    for &profile in Profile::ALL {
-        let design = monitor(Build::new(profile), PciIds::default()).unwrap();
-        assert_faithful(&shaken(design, "clk", 100));
-    }
+fn no_clock_passes_through_an_assignment() {
+    let text = hsc_flow::export(&Relay::default(), "relay", Language::Vhdl).unwrap();
+    assert!(!text.contains("copy"), "{text}");
+    assert_faithful(&shaken(Box::new(Relay::default()), "clock", 50));
 }

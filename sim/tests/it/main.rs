@@ -10,6 +10,8 @@ mod export_expressions;
 #[cfg(feature = "gateware")]
 mod export_gates;
 #[cfg(feature = "gateware")]
+mod export_names;
+#[cfg(feature = "gateware")]
 mod export_structure;
 #[cfg(feature = "gateware")]
 mod loader;
@@ -29,6 +31,8 @@ mod pci_master;
 mod pci_memory;
 #[cfg(feature = "gateware")]
 mod pci_waves;
+#[cfg(feature = "gateware")]
+mod slow_export_blocks;
 #[cfg(feature = "gateware")]
 mod slow_proofs;
 #[cfg(feature = "gateware")]

@@ -1,7 +1,8 @@
-//! The exported target, and its timing diagrams.
+//! A run for the export gates, and the target's timing diagrams.
 
 use hsc_hdl::PciIds;
 use hsc_sim::Detail;
+use hsc_sim::bench::Bench;
 use hsc_sim::pci::command::*;
 use hsc_sim::pci::{Cycle, Phase};
 use hsc_sim::waves::Capture;
@@ -9,8 +10,8 @@ use hsc_sim::waves::Capture;
 use crate::pci_card::{BASE, SIZE, System};
 use crate::pci_memory::random_traffic;
 
-#[test]
-fn the_exported_verilog_equals_the_rust_run() {
+/// A recorded run of configuration, random traffic, parity errors and a reset.
+pub fn exercised() -> Bench {
     let mut system = System::new(PciIds::default()).with_waits(5);
     system.card.bench.record();
     system.reset();
@@ -28,7 +29,7 @@ fn the_exported_verilog_equals_the_rust_run() {
     system.header(4);
     let tally = system.master.tally();
     assert!(tally.parity_errors > 0 && tally.system_errors > 0, "{tally:?}");
-    system.card.bench.check_export().unwrap();
+    system.card.bench
 }
 
 fn draw(mut system: System, more: &[&str], run: impl FnOnce(&mut System)) -> String {

@@ -116,3 +116,23 @@ impl Module {
         self.nets.iter().take_while(|net| matches!(net.role, Role::Input | Role::Output))
     }
 }
+
+/// Visits every expression that `statements` read.
+pub fn for_each_read(statements: &[Statement], visit: &mut impl FnMut(&Expression)) {
+    for statement in statements {
+        match statement {
+            Statement::Assign { value, .. } => visit(value),
+            Statement::If { condition, then, otherwise } => {
+                visit(condition);
+                for_each_read(then, visit);
+                for_each_read(otherwise, visit);
+            }
+            Statement::Case { selector, arms } => {
+                visit(selector);
+                // The last arm is the default, and does without its label.
+                arms.iter().rev().skip(1).flat_map(|(label, _)| label).for_each(&mut *visit);
+                arms.iter().for_each(|(_, body)| for_each_read(body, visit));
+            }
+        }
+    }
+}

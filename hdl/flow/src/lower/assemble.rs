@@ -120,9 +120,30 @@ impl<'a> Assembler<'a> {
         expression.map_operands(&mut |operand| {
             let Kind::Net { net, low } = operand.kind else { return operand.clone() };
             let reading = self.trace.readings[net];
-            let net = self.net(own.filter(|own| own.signal == reading.signal).unwrap_or(reading));
+            let own = own.filter(|own| own.signal == reading.signal);
+            if own.is_none()
+                && let Some(original) = self.copied(reading)
+                && let Some(bits) = original.slice(low, operand.width)
+            {
+                return self.resolve(&bits, None);
+            }
+            let net = self.net(own.unwrap_or(reading));
             Expression { width: operand.width, kind: Kind::Net { net, low } }
         })
+    }
+
+    /// What a reused local holds, if it only copies another signal, as in each turn of a loop.
+    ///
+    /// Also what any clock copies: in VHDL, a copy would tick a delta cycle late.
+    fn copied(&self, reading: Reading) -> Option<&'a Expression> {
+        let writes = &self.trace.writes[reading.signal];
+        let write = writes[..reading.writes].last()?;
+        let signal = &self.trace.scope.signals[reading.signal];
+        let is_reused = writes.len() > 1 && signal.class == Class::Local;
+        let is_copy = write.guards.is_empty()
+            && matches!(write.value.kind, Kind::Net { .. })
+            && !self.builds_on(reading.signal, write);
+        (is_copy && (is_reused || signal.is_clock)).then_some(&write.value)
     }
 
     fn nest(&mut self, assignments: Vec<Guarded>) -> Vec<Statement> {
@@ -251,6 +272,9 @@ impl<'a> Assembler<'a> {
         for write in writes {
             let own = (!assignments.is_empty()).then_some(reading);
             let value = self.resolve(&write.value, own);
+            if own.is_some() && value == target {
+                continue;
+            }
             let (target, value) = tidy::changed_bits(&target, value, own.is_some());
             assignments.push(Guarded { guards: &write.guards, target, value });
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::{Constant, Expression, Kind, Logic, Module, Role, Statement};
+use crate::ir::{Constant, Expression, Kind, Logic, Module, Role, for_each_read};
 
 /// Turns `x = {x[7:3], y, x[1:0]}` into `x[2] = y`, if `x` is `assigned` already.
 pub fn changed_bits(
@@ -77,25 +77,6 @@ pub fn finish(module: &mut Module, sink: String, is_output: &[Vec<bool>]) {
                 module.unused.1.push(Expression { width: run.len(), kind: Kind::Net { net, low } });
             }
             low += run.len();
-        }
-    }
-}
-
-fn for_each_read(statements: &[Statement], visit: &mut impl FnMut(&Expression)) {
-    for statement in statements {
-        match statement {
-            Statement::Assign { value, .. } => visit(value),
-            Statement::If { condition, then, otherwise } => {
-                visit(condition);
-                for_each_read(then, visit);
-                for_each_read(otherwise, visit);
-            }
-            Statement::Case { selector, arms } => {
-                visit(selector);
-                // The last arm is the default, and does without its label.
-                arms.iter().rev().skip(1).flat_map(|(label, _)| label).for_each(&mut *visit);
-                arms.iter().for_each(|(_, body)| for_each_read(body, visit));
-            }
         }
     }
 }

@@ -4,27 +4,21 @@ mod expression;
 
 use self::expression::{identifier, literal};
 use crate::ir::{Expression, Instance, Logic, Memory, MemoryPort, Module, NetId, Role, Statement};
-
-const COLUMNS: usize = 100;
-const INDENT: &str = "    ";
+use crate::page::Page;
 
 pub fn print(modules: &[Module]) -> String {
-    let version = env!("CARGO_PKG_VERSION");
-    let mut text = format!(
-        "// Generated from RustHDL by hsc-flow {version}. The last module is the top.\n\n\
-         `default_nettype none\n/* verilator lint_off DECLFILENAME */\n"
-    );
+    let mut page = Page::headed("//", "Verilog-2005", modules);
+    page.text += "\n`default_nettype none\n/* verilator lint_off DECLFILENAME */\n";
     for module in modules {
-        Printer { text: &mut text, modules, module, depth: 0 }.module();
+        Printer { page: &mut page, modules, module }.module();
     }
-    text + "\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire\n"
+    page.text + "\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire\n"
 }
 
 struct Printer<'a> {
-    text: &'a mut String,
+    page: &'a mut Page,
     modules: &'a [Module],
     module: &'a Module,
-    depth: usize,
 }
 
 fn range(width: usize) -> String {
@@ -32,41 +26,14 @@ fn range(width: usize) -> String {
 }
 
 impl Printer<'_> {
-    /// Writes one line, broken at spaces if it is too long.
     fn line(&mut self, line: &str) {
-        let mut row = INDENT.repeat(self.depth);
-        for word in line.split_inclusive(' ') {
-            if row.len() + word.trim_end().len() > COLUMNS && !row.trim().is_empty() {
-                *self.text += row.trim_end();
-                self.text.push('\n');
-                row = INDENT.repeat(self.depth + 1);
-            }
-            row += word;
-        }
-        *self.text += row.trim_end();
-        self.text.push('\n');
-    }
-
-    /// Leaves one empty line.
-    fn gap(&mut self) {
-        if !self.text.ends_with("\n\n") {
-            self.text.push('\n');
-        }
+        self.page.line(line);
     }
 
     fn indented(&mut self, print: impl FnOnce(&mut Self)) {
-        self.depth += 1;
+        self.page.depth += 1;
         print(self);
-        self.depth -= 1;
-    }
-
-    fn list(&mut self, opening: &str, items: &[String]) {
-        self.line(opening);
-        for (position, item) in items.iter().enumerate() {
-            let comma = if position + 1 < items.len() { "," } else { "" };
-            self.indented(|printer| printer.line(&format!("{item}{comma}")));
-        }
-        self.line(");");
+        self.page.depth -= 1;
     }
 
     fn show(&self, expression: &Expression) -> String {
@@ -78,11 +45,11 @@ impl Printer<'_> {
         let ports: Vec<_> = (0..module.ports().count()).map(|net| self.declaration(net)).collect();
         // Verilator warns of a top's port that is named as a word of C++ is, such as `interrupt`.
         let is_top = self.modules.last().is_some_and(|top| top.name == module.name);
-        self.gap();
+        self.page.gap();
         if is_top {
             self.line("/* verilator lint_off SYMRSVDWORD */");
         }
-        self.list(&format!("module {} (", module.name), &ports);
+        self.page.list(&format!("module {} (", module.name), &ports, ",");
         if is_top {
             self.line("/* verilator lint_on SYMRSVDWORD */");
         }
@@ -97,7 +64,7 @@ impl Printer<'_> {
             module.instances.iter().for_each(|instance| printer.instance(instance));
             printer.sink();
         });
-        self.text.truncate(self.text.trim_end().len() + 1);
+        self.page.close_gap();
         self.line("endmodule");
     }
 
@@ -121,7 +88,7 @@ impl Printer<'_> {
         }
         let nets = &self.module.nets;
         for role in [Role::Register, Role::Wire] {
-            self.gap();
+            self.page.gap();
             let mut group: Vec<_> =
                 (ports..nets.len()).filter(|&id| nets[id].role == role).collect();
             if role == Role::Wire {
@@ -129,7 +96,7 @@ impl Printer<'_> {
             }
             group.into_iter().for_each(|id| self.line(&format!("{};", self.declaration(id))));
         }
-        self.gap();
+        self.page.gap();
     }
 
     fn logic(&mut self, logic: &Logic) {
@@ -143,11 +110,11 @@ impl Printer<'_> {
     }
 
     fn process(&mut self, opening: &str, body: &[Statement], becomes: &str) {
-        self.gap();
+        self.page.gap();
         self.line(&format!("{opening} begin"));
         self.body(body, becomes);
         self.line("end");
-        self.gap();
+        self.page.gap();
     }
 
     fn body(&mut self, body: &[Statement], becomes: &str) {
@@ -213,7 +180,7 @@ impl Printer<'_> {
     fn memory(&mut self, memory: &Memory) {
         let Memory { name, index, depth, write, read } = memory;
         let width = write.data.width;
-        self.gap();
+        self.page.gap();
         self.line(&format!("(* no_rw_check *) reg {}{name} [0:{}];", range(width), depth - 1));
         self.line(&format!("integer {index};"));
         self.line(&format!("initial for ({index} = 0; {index} < {depth}; {index} = {index} + 1)"));
@@ -223,7 +190,10 @@ impl Printer<'_> {
         let load = format!("{} <= {}", self.show(&read.data), word(read));
         for (port, transfer) in [(write, store), (read, load)] {
             self.line(&format!("always @(posedge {})", self.show(&port.clock)));
-            let line = format!("if ({}) {transfer};", self.show(&port.enable));
+            let line = match port.enable.value() {
+                Some(1) => format!("{transfer};"),
+                _ => format!("if ({}) {transfer};", self.show(&port.enable)),
+            };
             self.indented(|printer| printer.line(&line));
         }
     }
@@ -233,8 +203,8 @@ impl Printer<'_> {
         let pairs = child.ports().zip(&instance.connections);
         let connections: Vec<_> =
             pairs.map(|(port, net)| format!(".{}({})", port.name, self.show(net))).collect();
-        self.gap();
-        self.list(&format!("{} {} (", child.name, instance.name), &connections);
+        self.page.gap();
+        self.page.list(&format!("{} {} (", child.name, instance.name), &connections, ",");
     }
 
     /// Linters take a net with `unused` in its name as leave to ignore what it reads.
@@ -242,7 +212,7 @@ impl Printer<'_> {
         let (name, bits) = &self.module.unused;
         if !bits.is_empty() {
             let bits: Vec<_> = bits.iter().map(|bits| self.show(bits)).collect();
-            self.gap();
+            self.page.gap();
             self.line(&format!("wire {name} = &{{1'b0, {}}};", bits.join(", ")));
         }
     }

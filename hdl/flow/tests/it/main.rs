@@ -1,6 +1,7 @@
 //! The exporter's names and refusals. `hsc-sim` runs its text in simulators.
 
 mod build;
+mod gateware_source;
 mod manifest;
 mod names;
 mod pads;

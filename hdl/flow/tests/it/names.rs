@@ -78,7 +78,10 @@ fn keywords_of_vhdl_and_systemverilog_are_renamed() {
 
 #[test]
 fn a_top_name_must_be_legal_in_every_language_and_not_a_ports() {
-    for name in ["", "9lives", "a b", "a$b", "_x", "x_", "x__y", "module", "Entity", "é", "a"] {
+    for name in [
+        "", "9lives", "a b", "a$b", "_x", "x_", "x__y", "module", "Entity", "é", "a", "Work",
+        "unsigned",
+    ] {
         assert_eq!(exported(name), Err(ExportError::TopName(name.into())));
     }
 }

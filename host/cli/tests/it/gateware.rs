@@ -17,6 +17,32 @@ fn gen_writes_each_block_as_verilog_that_icarus_takes() {
 }
 
 #[test]
+fn a_files_extension_chooses_the_language_unless_lang_does() {
+    let shell = Shell::new();
+    for (options, file, first) in [
+        ("", "a.vhd", "-- Top"),
+        ("", "b.VHDL", "-- Top"),
+        ("", "c.txt", "// Top"),
+        (" --lang vhdl", "d.txt", "-- Top"),
+        (" --lang verilog", "e.vhd", "// Top"),
+    ] {
+        shell.hsc(&format!("gen blink-tap -o {file}{options}"));
+        assert!(fs::read_to_string(shell.path(file)).unwrap().starts_with(first), "{file}");
+    }
+    shell.tool("ghdl", &["-a", "--std=08", "--warn-error", "a.vhd"]);
+}
+
+/// Each process seeds its hash tables anew.
+#[test]
+fn every_run_of_gen_gives_the_same_bytes() {
+    let shell = Shell::new();
+    for language in ["verilog", "vhdl"] {
+        let command = format!("gen monitor --monitors both --tap blink --lang {language}");
+        assert!(shell.hsc(&command) == shell.hsc(&command), "{language} differs");
+    }
+}
+
+#[test]
 fn only_a_whole_monitor_takes_a_blink_tap() {
     let shell = Shell::new();
     assert!(shell.hsc("gen monitor --tap blink").contains("blink_data"));

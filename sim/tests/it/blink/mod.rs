@@ -1,9 +1,9 @@
 //! The B-Link tap, and its clock crossing.
 
 mod fifo;
-mod monitor;
+pub mod monitor;
 mod packets;
-mod properties;
+pub mod properties;
 
 use hsc_sim::bench::{Bench, PCI_PERIOD};
 use hsc_sim::blink::Wire;

@@ -8,7 +8,6 @@ use hsc_sim::{Model, RtlDevice, workload};
 
 use super::properties::traffic;
 use crate::dynamic::script::{pages, read};
-use crate::export_gates::assert_faithful;
 
 fn build(profile: Profile, depth: u32) -> Build {
     let mut build = Build::new(profile);
@@ -37,11 +36,16 @@ fn a_replay_loses_nothing_and_gives_the_model_s_records() {
 }
 
 #[test]
-fn under_overload_every_packet_is_counted_filtered_or_lost_in_the_export_too() {
-    let design = hsc_hdl::monitor(build(Profile::CLASSIC, 4), PciIds::default()).unwrap();
+fn under_overload_every_packet_is_counted_filtered_or_lost() {
+    exercised(Profile::CLASSIC);
+}
+
+/// A recorded overload.
+pub fn exercised(profile: Profile) -> Driver<RtlDevice> {
+    let design = hsc_hdl::monitor(build(profile, 4), PciIds::default()).unwrap();
     let mut bench = Bench::new(design, "clk");
     bench.record();
-    let mut driver = Driver::probe(RtlDevice::on(bench, Profile::CLASSIC).unwrap()).unwrap();
+    let mut driver = Driver::probe(RtlDevice::on(bench, profile).unwrap()).unwrap();
     let mut records = Vec::new();
     driver.configure(pages("read"), &mut records).unwrap();
     let (beats, outcomes) = traffic(1, 300, 1);
@@ -54,7 +58,7 @@ fn under_overload_every_packet_is_counted_filtered_or_lost_in_the_export_too() {
     assert_eq!(totals.seen, outcomes.len() as u64);
     assert_eq!(totals.seen, totals.counted + totals.filtered + totals.lost);
     assert!(totals.counted > 0 && totals.filtered > 0 && totals.lost > 0, "{totals}");
-    assert_faithful(driver.bus_mut().bench());
+    driver
 }
 
 #[test]

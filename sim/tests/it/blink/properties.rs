@@ -6,7 +6,7 @@ use hsc_regmap::blink::slot;
 use hsc_sim::blink::{Beat, packet};
 
 use super::{Rig, Seen};
-use crate::export_gates::assert_faithful;
+use hsc_sim::bench::Bench;
 
 /// The link's clocks, and for each packet but an echo its event, or none if it is lost.
 pub fn traffic(seed: u64, packets: usize, sizes: u32) -> (Vec<Beat>, Vec<Option<Seen>>) {
@@ -100,11 +100,11 @@ fn a_loss_in_every_clock_of_a_link_32_times_as_fast_is_counted() {
     assert_eq!(rig.run(&[]), (vec![], 5000));
 }
 
-#[test]
-fn the_exported_tap_does_what_the_rust_does() {
+/// A recorded run of dense and of sparse packets.
+pub fn exercised() -> Bench {
     let mut rig = Rig::new(2_500);
     rig.wire.show(traffic(9, 600, 1).0);
     rig.wire.show(traffic(10, 100, 4).0);
     assert!(rig.run(&[]).0.len() > 100);
-    assert_faithful(&rig.bench);
+    rig.bench
 }

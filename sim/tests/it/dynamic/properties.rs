@@ -1,7 +1,9 @@
-//! Both cores against the reference, and their exports against both.
+//! Both cores against the reference.
 
+use hsc_flow::Language;
 use hsc_host::{Event, InitWord, Reason, Settings, TransactionType, TypeMask, Window, WordAddress};
 use hsc_regmap::Profile;
+use hsc_sim::bench::Bench;
 
 use super::reference::expected;
 use super::rig::Rig;
@@ -39,17 +41,15 @@ fn wide_follows_the_reference_under_any_back_pressure() {
     follows_the_reference(Profile::WIDE, 8);
 }
 
-#[test]
-fn every_profile_exports_what_it_simulates() {
-    for &profile in Profile::ALL {
-        let mut rig = Rig::new(profile, 1);
-        rig.bench.record();
-        rig.reset();
-        (rig.stalls, rig.gaps) = (0.7, 0.1);
-        rig.run(&random_script(1, profile));
-        assert!(rig.outcome.records.len() > 2 * profile.entries);
-        rig.bench.check_export().unwrap();
-    }
+/// A recorded run with evictions and back-pressure.
+pub fn exercised(profile: Profile) -> Bench {
+    let mut rig = Rig::new(profile, 1);
+    rig.bench.record();
+    rig.reset();
+    (rig.stalls, rig.gaps) = (0.7, 0.1);
+    rig.run(&random_script(1, profile));
+    assert!(rig.outcome.records.len() > 2 * profile.entries);
+    rig.bench
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn an_overflow_frees_its_slot_for_the_very_next_event() {
     assert_eq!(rig.outcome, expected(Profile::SOC, &script));
     let first = rig.outcome.records[0].as_dynamic().unwrap();
     assert_eq!((first.count, first.reason), (65535, Reason::Overflow));
-    rig.bench.check_export().unwrap();
+    rig.bench.check_verilog(&rig.bench.export(Language::Verilog).unwrap()).unwrap();
 }
 
 #[test]

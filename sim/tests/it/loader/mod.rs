@@ -3,7 +3,7 @@
 mod failures;
 mod port_model;
 mod registers;
-mod switching;
+pub mod switching;
 
 use std::time::Duration;
 

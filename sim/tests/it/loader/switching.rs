@@ -8,7 +8,6 @@ use hsc_sim::board::{Board, Defect};
 
 use super::{build, image, quick, ram, stock, stocked};
 use crate::dynamic::script::{pages, read};
-use crate::export_gates::assert_faithful;
 
 fn sum(records: &[Record]) -> u64 {
     let count = |record: &Record| {
@@ -94,14 +93,12 @@ fn one_slot_is_replaced_while_the_other_stays_and_the_monitor_runs() {
     }
 }
 
-#[test]
-fn the_exported_verilog_equals_the_rust_run() {
-    for &mode in Mode::ALL {
-        let mut loader = stock(Board::recorded(mode, ram()).unwrap(), 9);
-        loader.bus_mut().port().defect = Some(Defect::DoneStaysLow);
-        loader.load(Slot::First, quick(mode)).unwrap_err();
-        loader.bus_mut().port().defect = None;
-        loader.switch(Slot::Second, quick(mode), &mut Vec::new()).unwrap();
-        assert_faithful(loader.bus_mut().bench());
-    }
+/// A recorded run of a load that fails and a switch that works.
+pub fn exercised(mode: Mode) -> Loader<Board> {
+    let mut loader = stock(Board::recorded(mode, ram()).unwrap(), 9);
+    loader.bus_mut().port().defect = Some(Defect::DoneStaysLow);
+    loader.load(Slot::First, quick(mode)).unwrap_err();
+    loader.bus_mut().port().defect = None;
+    loader.switch(Slot::Second, quick(mode), &mut Vec::new()).unwrap();
+    loader
 }

@@ -1,4 +1,4 @@
-//! The model, the gateware and its export give the reference's records.
+//! The model and the gateware give the reference's records.
 
 use fastrand::Rng;
 use hsc_hdl::PciIds;
@@ -51,26 +51,23 @@ fn both_engines_give_the_reference_s_records_whatever_the_buffers() {
     }
 }
 
-#[test]
-fn every_whole_monitor_exports_what_it_simulates() {
-    for &profile in Profile::ALL {
-        let mut bench =
-            Bench::new(hsc_hdl::monitor(tiny(profile), PciIds::default()).unwrap(), "clk");
-        bench.record();
-        let mut driver = Driver::probe(RtlDevice::on(bench, profile).unwrap()).unwrap();
-        let (settings, events, expected) = workload(3, profile, 100);
-        assert_eq!(replayed(&mut driver, settings, &events), expected);
+/// A recorded run of a workload, the live entries, the interrupt and an overload.
+pub fn exercised(profile: Profile) -> Driver<RtlDevice> {
+    let mut bench = Bench::new(hsc_hdl::monitor(tiny(profile), PciIds::default()).unwrap(), "clk");
+    bench.record();
+    let mut driver = Driver::probe(RtlDevice::on(bench, profile).unwrap()).unwrap();
+    let (settings, events, expected) = workload(3, profile, 100);
+    assert_eq!(replayed(&mut driver, settings, &events), expected);
 
-        let mut records = Vec::new();
-        driver.configure(pages(""), &mut records).unwrap();
-        driver.set_ring_interrupt(Some(1)).unwrap();
-        driver.feed(&[read(1), write(2)], &mut records).unwrap();
-        assert_eq!(driver.live_entries().unwrap().len(), 2);
-        driver.bus_mut().set_traffic((0..80).map(|page| Some(read(page))));
-        driver.bus_mut().idle(100).unwrap();
-        assert!(driver.totals().unwrap().lost > 0);
-        driver.bus_mut().bench().check_export().unwrap();
-    }
+    let mut records = Vec::new();
+    driver.configure(pages(""), &mut records).unwrap();
+    driver.set_ring_interrupt(Some(1)).unwrap();
+    driver.feed(&[read(1), write(2)], &mut records).unwrap();
+    assert_eq!(driver.live_entries().unwrap().len(), 2);
+    driver.bus_mut().set_traffic((0..80).map(|page| Some(read(page))));
+    driver.bus_mut().idle(100).unwrap();
+    assert!(driver.totals().unwrap().lost > 0);
+    driver
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Whole monitors, through the driver.
 
-mod engines;
+pub mod engines;
 mod overload;
 mod registers;
 mod waveforms;
-mod with_static;
+pub mod with_static;
 
 use hsc_host::{Driver, Record};
 use hsc_regmap::{Build, Profile};

@@ -1,4 +1,4 @@
-//! Whole monitors that have FRL_stat, in RustHDL and as exported text.
+//! Whole monitors that have FRL_stat.
 
 use hsc_hdl::PciIds;
 use hsc_host::{Bus, Driver, Record};
@@ -8,7 +8,6 @@ use hsc_sim::bench::Bench;
 
 use super::{sum, tiny};
 use crate::dynamic::script::{pages, read};
-use crate::export_gates::assert_faithful;
 
 /// Counter 0 counts page 1 of node 2, and counter 1 a timer with the shortest period.
 fn started(build: Build) -> Driver<RtlDevice> {
@@ -34,30 +33,35 @@ fn started(build: Build) -> Driver<RtlDevice> {
 fn a_fast_timer_and_sustained_traffic_starve_no_command() {
     for &profile in Profile::ALL {
         for monitors in [Monitors::Static, Monitors::Both] {
-            let mut build = tiny(profile);
-            build.monitors = monitors;
-            let mut driver = started(build);
-            let mut records: Vec<Record> = Vec::new();
-            driver.bus_mut().set_traffic((0..).map(|turn| Some(read(turn % 3))));
-            driver.bus_mut().idle(50).unwrap();
-            driver.flush(&mut records).unwrap();
-            driver.disable(&mut records).unwrap();
-            driver.flush(&mut records).unwrap();
-
-            let totals = driver.totals().unwrap();
-            let [page_one, ticks, ..] = driver.static_totals();
-            let counts = records.iter().filter_map(Record::as_dynamic);
-            let dynamic: u64 = counts
-                .filter(|record| record.base.get() == 1024)
-                .map(|record| u64::from(record.count))
-                .sum();
-            if monitors == Monitors::Both {
-                assert_eq!((sum(&records), dynamic), (totals.counted, page_one), "{profile}");
-            } else {
-                assert_eq!((totals.counted, totals.filtered > 0), (page_one, true), "{profile}");
-            }
-            assert!(page_one > 0 && ticks > 25, "{profile}: {page_one} events, {ticks} ticks");
-            assert_faithful(driver.bus_mut().bench());
+            exercised(profile, monitors);
         }
     }
+}
+
+/// A recorded run in which commands meet a fast timer and sustained traffic.
+pub fn exercised(profile: Profile, monitors: Monitors) -> Driver<RtlDevice> {
+    let mut build = tiny(profile);
+    build.monitors = monitors;
+    let mut driver = started(build);
+    let mut records: Vec<Record> = Vec::new();
+    driver.bus_mut().set_traffic((0..).map(|turn| Some(read(turn % 3))));
+    driver.bus_mut().idle(50).unwrap();
+    driver.flush(&mut records).unwrap();
+    driver.disable(&mut records).unwrap();
+    driver.flush(&mut records).unwrap();
+
+    let totals = driver.totals().unwrap();
+    let [page_one, ticks, ..] = driver.static_totals();
+    let counts = records.iter().filter_map(Record::as_dynamic);
+    let dynamic: u64 = counts
+        .filter(|record| record.base.get() == 1024)
+        .map(|record| u64::from(record.count))
+        .sum();
+    if monitors == Monitors::Both {
+        assert_eq!((sum(&records), dynamic), (totals.counted, page_one), "{profile}");
+    } else {
+        assert_eq!((totals.counted, totals.filtered > 0), (page_one, true), "{profile}");
+    }
+    assert!(page_one > 0 && ticks > 25, "{profile}: {page_one} events, {ticks} ticks");
+    driver
 }

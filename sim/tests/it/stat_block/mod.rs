@@ -1,6 +1,6 @@
 //! FRL_stat as a block of its own.
 
-mod properties;
+pub mod properties;
 mod reference;
 mod rig;
 mod waveforms;

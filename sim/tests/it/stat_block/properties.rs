@@ -1,13 +1,13 @@
-//! FRL_stat against the reference, and its export against both.
+//! FRL_stat against the reference.
 
 use fastrand::Rng;
 use hsc_host::{Event, Reason, WordAddress};
 use hsc_regmap::Profile;
+use hsc_sim::bench::Bench;
 
 use super::reference::{Clock, Controls, EventEntry, Source, Tables, expected};
 use super::rig::Rig;
 use crate::dynamic::script::{random_type, read};
-use crate::export_gates::assert_faithful;
 
 /// Tables with holes, duplicates and overlaps, and events on and just beside their bounds.
 fn random_case(seed: u64, profile: Profile) -> (Tables, Vec<Clock>) {
@@ -71,19 +71,17 @@ fn every_profile_follows_the_reference_under_any_back_pressure() {
     }
 }
 
-#[test]
-fn every_profile_exports_what_it_simulates() {
-    for &profile in Profile::ALL {
-        let (tables, script) = random_case(1, profile);
-        let mut rig = Rig::new(profile, 1);
-        rig.bench.record();
-        rig.stalls = 0.5;
-        rig.write(0xa00, 7);
-        rig.load(&tables);
-        rig.run(&script);
-        (0..16).for_each(|counter| _ = rig.read(0x9c0 + 4 * counter));
-        assert_faithful(&rig.bench);
-    }
+/// A recorded run of random tables and events, with back-pressure.
+pub fn exercised(profile: Profile) -> Bench {
+    let (tables, script) = random_case(1, profile);
+    let mut rig = Rig::new(profile, 1);
+    rig.bench.record();
+    rig.stalls = 0.5;
+    rig.write(0xa00, 7);
+    rig.load(&tables);
+    rig.run(&script);
+    (0..16).for_each(|counter| _ = rig.read(0x9c0 + 4 * counter));
+    rig.bench
 }
 
 #[test]

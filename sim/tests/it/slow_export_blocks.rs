@@ -1,0 +1,61 @@
+//! Every block of `hsc gen`, in every profile, through every gate.
+
+use hsc_hdl::{Design, ImageRam, PciIds};
+use hsc_host::loader::Mode;
+use hsc_regmap::{Build, Monitors, Profile};
+
+use crate::export_gates::{assert_faithful, shaken};
+use crate::{blink, dynamic, loader, monitor, pci_waves, stat_block};
+
+/// A row is a block: its variants, a recorded run that exercises one, and the block at the size that
+/// `hsc gen` gives it. That one gets random pins, which reach states that no driver would.
+macro_rules! blocks {
+    ($($name:ident: $variant:pat in $variants:expr, $exercised:expr, $design:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            for &$variant in $variants {
+                assert_faithful($exercised);
+                assert_faithful(&shaken($design, "clk", 200));
+            }
+        }
+    )*};
+}
+
+blocks! {
+    frl_dyn: profile in Profile::ALL,
+        &dynamic::properties::exercised(profile),
+        hsc_hdl::frl_dyn(profile);
+    frl_stat: profile in Profile::ALL,
+        &stat_block::properties::exercised(profile),
+        hsc_hdl::frl_stat(profile);
+    pci_target: () in &[()],
+        &pci_waves::exercised(),
+        hsc_hdl::pci_target(PciIds::default());
+    pci_target_with_loader: mode in Mode::ALL,
+        loader::switching::exercised(mode).bus_mut().bench(),
+        hsc_hdl::pci_target_with_loader(PciIds::default(), ImageRam::default());
+    dynamic_monitor: profile in Profile::ALL,
+        monitor::engines::exercised(profile).bus_mut().bench(),
+        whole(profile, Monitors::Dynamic);
+    static_monitor: profile in Profile::ALL,
+        monitor::with_static::exercised(profile, Monitors::Static).bus_mut().bench(),
+        whole(profile, Monitors::Static);
+    both_monitors: profile in Profile::ALL,
+        monitor::with_static::exercised(profile, Monitors::Both).bus_mut().bench(),
+        whole(profile, Monitors::Both);
+}
+
+/// Random pins would change the link's data along with its clock, so these have their traffic only.
+#[test]
+fn blink_tap_alone_and_in_a_monitor() {
+    assert_faithful(&blink::properties::exercised());
+    for &profile in Profile::ALL {
+        assert_faithful(blink::monitor::exercised(profile).bus_mut().bench());
+    }
+}
+
+fn whole(profile: Profile, monitors: Monitors) -> Box<dyn Design> {
+    let mut build = Build::new(profile);
+    build.monitors = monitors;
+    hsc_hdl::monitor(build, PciIds::default()).unwrap()
+}
