@@ -10,7 +10,7 @@ use super::{BAUD, assert_exact, board, line, small};
 use crate::export_gates::assert_faithful;
 
 #[test]
-fn the_histogram_is_exact_behind_a_full_ring_and_the_export_agrees() {
+fn slow_the_histogram_is_exact_behind_a_full_ring_and_the_export_agrees() {
     let mut bench = board(small(Profile::CLASSIC, Monitors::Dynamic));
     bench.record();
     let mut driver = Driver::probe(UartBone::new(line(bench, BAUD))).unwrap();
