@@ -19,6 +19,7 @@
 mod address;
 pub mod bitfile;
 mod bus;
+pub mod capture;
 mod driver;
 mod dump;
 mod event;
@@ -43,10 +44,11 @@ pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use record::{DynamicRecord, Kind, Reason, Record, RecordError, StaticRecord};
 pub use replay::{
-    Batch, EventList, EventSource, ReplayError, SourceFacts, TimeUnit, replay, replay_static,
+    Batch, Epoch, EpochError, Epochs, EventList, EventSource, Replay, ReplayError, SourceFacts,
+    TimeUnit, replay, replay_static,
 };
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
-pub use sink::{RecordSink, SinkError};
+pub use sink::{Mark, RecordSink, SinkError};
 pub use stat::{
     CounterControl, EventEntry, PageEntry, StatIndex, StaticTables, TableError, TableWord, Timer,
     Trigger,

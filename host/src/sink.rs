@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::Record;
+use crate::{Epoch, Record, SourceFacts, Totals};
 
 /// Takes the records that a [`Driver`](crate::Driver) drains.
 pub trait RecordSink {
@@ -11,6 +11,23 @@ pub trait RecordSink {
     /// The driver frees them in the ring only after this returns `Ok`. After an error the next
     /// drain brings the same records again.
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError>;
+
+    /// Takes what became known after the records so far. By default it is ignored.
+    fn mark(&mut self, _mark: Mark<'_>) -> Result<(), SinkError> {
+        Ok(())
+    }
+}
+
+/// What goes to a [`RecordSink`] between records.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Mark<'a> {
+    /// The totals since the start. Some counted events may still be in the monitor's entries.
+    Totals(Totals),
+    /// The monitor was flushed, and the records since the last epoch are this one's.
+    Epoch(Epoch),
+    /// What the source says about itself now. It replaces what it said before.
+    Facts(&'a SourceFacts),
 }
 
 impl RecordSink for Vec<Record> {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use hsc_host::{ByteAddress, Kind, Record, RecordSink, SinkError, Window};
+use hsc_regmap::reg::STAT_ENTRIES;
 use rustc_hash::FxHashMap;
 
 use crate::Plan;
@@ -27,6 +28,25 @@ pub struct Range {
     pub writes: u64,
     /// Those known to be locks.
     pub locks: u64,
+    /// The records that it made. Many for its count mean that it kept losing its entry.
+    pub records: u64,
+}
+
+/// A histogram reached its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "more than {0} distinct ranges: count with a larger --granularity, or raise --max-ranges if \
+     there is memory for more"
+)]
+pub struct TooManyRanges(usize);
+
+type Key = (ByteAddress, u16, u16);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    /// The count of each [`Kind`].
+    counts: [u64; 4],
+    records: u64,
 }
 
 /// The sum of a run's records. Its memory grows with the number of distinct ranges alone.
@@ -36,12 +56,17 @@ pub struct Range {
 pub struct Histogram {
     bytes: u64,
     address_mask: u64,
-    /// For each address, source and destination, the count of each [`Kind`].
-    counts: FxHashMap<(ByteAddress, u16, u16), [u64; 4]>,
+    /// By address, source and destination.
+    tallies: FxHashMap<Key, Tally>,
+    limit: usize,
+    static_counts: [u64; STAT_ENTRIES],
     records: u64,
 }
 
 impl Histogram {
+    /// The limit on distinct ranges, unless another is given.
+    pub const MAX_RANGES: usize = 1 << 24;
+
     /// An empty histogram for records that were counted under this plan.
     pub fn new(plan: &Plan) -> Self {
         let bytes = plan.granularity().0;
@@ -49,7 +74,57 @@ impl Histogram {
             Window::Aligned => !(bytes - 1),
             Window::Anchored => u64::MAX,
         };
-        Self { bytes, address_mask, counts: FxHashMap::default(), records: 0 }
+        Self {
+            bytes,
+            address_mask,
+            tallies: FxHashMap::default(),
+            limit: Self::MAX_RANGES,
+            static_counts: [0; STAT_ENTRIES],
+            records: 0,
+        }
+    }
+
+    /// Refuses more distinct ranges than this.
+    #[must_use]
+    pub fn with_limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    pub(crate) fn has_ranges(&self) -> bool {
+        !self.tallies.is_empty()
+    }
+
+    /// The sum of the static counters whose bits are set.
+    pub(crate) fn static_sum(&self, parts: u64) -> u64 {
+        let chosen = (0..STAT_ENTRIES).filter(|index| parts >> index & 1 == 1);
+        chosen.map(|index| self.static_counts[index]).sum()
+    }
+
+    /// Adds the ranges of another histogram of the same plan, under new source ids.
+    pub(crate) fn absorb(
+        &mut self,
+        other: Self,
+        renumber: impl Fn(u16) -> u16,
+    ) -> Result<(), TooManyRanges> {
+        self.records += other.records;
+        if !self.has_ranges() && other.tallies.keys().all(|&(_, src, _)| renumber(src) == src) {
+            self.tallies = other.tallies;
+            return Ok(());
+        }
+        for ((address, src, dst), more) in other.tallies {
+            let tally = self.tally((address, renumber(src), dst))?;
+            tally.records += more.records;
+            tally.counts.iter_mut().zip(more.counts).for_each(|(count, more)| *count += more);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn tally(&mut self, key: Key) -> Result<&mut Tally, TooManyRanges> {
+        if self.tallies.len() >= self.limit && !self.tallies.contains_key(&key) {
+            return Err(TooManyRanges(self.limit));
+        }
+        Ok(self.tallies.entry(key).or_default())
     }
 
     /// The number of records that it has taken.
@@ -59,7 +134,7 @@ impl Histogram {
 
     /// Every range, by falling count, then address, source and destination.
     pub fn into_ranges(self) -> Vec<Range> {
-        let range = |((address, src, dst), counts): (_, [u64; 4])| Range {
+        let range = |((address, src, dst), Tally { counts, records })| Range {
             src,
             dst,
             address,
@@ -68,8 +143,9 @@ impl Histogram {
             reads: counts[Kind::Read as usize],
             writes: counts[Kind::Write as usize],
             locks: counts[Kind::Lock as usize],
+            records,
         };
-        let mut ranges: Vec<Range> = self.counts.into_iter().map(range).collect();
+        let mut ranges: Vec<Range> = self.tallies.into_iter().map(range).collect();
         ranges.sort_unstable_by_key(|range| {
             (Reverse(range.count), range.address, range.src, range.dst)
         });
@@ -82,8 +158,12 @@ impl RecordSink for Histogram {
         self.records += records.len() as u64;
         for record in records.iter().filter_map(Record::as_dynamic) {
             let address = ByteAddress::new(record.base.to_bytes().get() & self.address_mask);
-            let counts = self.counts.entry((address, record.src, record.dst)).or_default();
-            counts[record.kind as usize] += u64::from(record.count);
+            let tally = self.tally((address, record.src, record.dst)).map_err(SinkError::new)?;
+            tally.counts[record.kind as usize] += u64::from(record.count);
+            tally.records += 1;
+        }
+        for record in records.iter().filter_map(Record::as_static) {
+            self.static_counts[record.counter.get()] += u64::from(record.count);
         }
         Ok(())
     }

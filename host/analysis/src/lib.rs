@@ -13,21 +13,27 @@
 //! ```
 
 mod config;
+mod diff;
 mod generated;
 mod histogram;
 mod measure;
+mod merge;
 mod plan;
 mod report;
 mod size;
 mod sizing;
+mod timeline;
 mod trace;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
+pub use diff::{Change, Diff, RangeChange};
 pub use generated::{GeneratedError, measure_generated};
-pub use histogram::{Histogram, Range};
-pub use measure::{measure, measure_static};
+pub use histogram::{Histogram, Range, TooManyRanges};
+pub use measure::{Measurement, measure, measure_static};
+pub use merge::{Clash, MergeError, Merger};
 pub use plan::{Plan, PlanError};
-pub use report::{Report, write_records_json, write_records_text};
+pub use report::{Report, printable, write_records_json, write_records_text};
 pub use size::{Size, SizeError};
 pub use sizing::{Sizing, SizingOption};
+pub use timeline::{Timeline, TimelineColumn};
 pub use trace::{Format, Trace, TraceError, TraceFault, TraceOptions, write_csv};

@@ -7,6 +7,7 @@ mod completions;
 #[cfg(feature = "gateware")]
 mod demo;
 mod device;
+mod diff;
 mod failure;
 mod files;
 #[cfg(feature = "gateware")]
@@ -15,8 +16,11 @@ mod input;
 mod load;
 mod manual;
 mod output;
+mod overwrite;
 mod pack;
+mod presentation;
 mod progress;
+mod report;
 mod run;
 mod simulation;
 mod size;
@@ -41,7 +45,11 @@ enum Command {
     #[cfg(feature = "gateware")]
     Demo(demo::Args),
     /// Replay a trace through a simulated monitor and report its hot ranges
-    Run(run::Args),
+    Run(Box<run::Args>),
+    /// Report on a capture, or on the sum of several
+    Report(report::Args),
+    /// Show what changed between two captures
+    Diff(diff::Args),
     /// Find the entries, granularity and profile that a trace needs
     Size(size::Args),
     /// Export gateware as one self-contained file
@@ -71,6 +79,8 @@ fn main() -> ExitCode {
         #[cfg(feature = "gateware")]
         Command::Demo(args) => args.execute(),
         Command::Run(args) => args.execute(),
+        Command::Report(args) => args.execute(),
+        Command::Diff(args) => args.execute(),
         Command::Size(args) => args.execute(),
         #[cfg(feature = "gateware")]
         Command::Gen(args) => args.execute(),

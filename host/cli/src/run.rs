@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hsc_analysis::{Plan, PlanError, Size, StaticConfig};
-use hsc_host::{TypeMask, Window};
+use hsc_host::{Epochs, EventSource, TypeMask, Window};
 use hsc_regmap::Profile;
 use hsc_sim::Engine;
 
 use crate::failure::wrong_call;
+use crate::presentation::Presentation;
 use crate::simulation::Simulation;
 use crate::values::{self, one_of};
-use crate::{files, input};
+use crate::{files, input, overwrite};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
@@ -47,34 +48,55 @@ pub struct Args {
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
-    /// Also list the monitor's records, in ring order
-    #[arg(long)]
-    records: bool,
-    /// The number of ranges in the table; JSON has them all
-    #[arg(long, value_name = "N", default_value_t = TOP)]
-    top: usize,
+    /// Flush every so many events (100000), so much time (10us, 5000ticks) or as the trace's
+    /// length suggests (auto), which gives the report a time axis
+    #[arg(long, value_name = "LENGTH")]
+    epoch: Option<Epochs>,
+    /// Keep the records in a capture, for `hsc report` and `hsc diff`
+    #[arg(short, long, value_name = "CAPTURE")]
+    output: Option<PathBuf>,
+    /// The node that the capture names as its own
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "output")]
+    node: u32,
     /// Write the gateware's ports and states as a waveform
     #[arg(long, value_name = "FILE")]
     vcd: Option<PathBuf>,
     /// Put every signal in the waveform
     #[arg(long, requires = "vcd")]
     vcd_all: bool,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    presentation: Presentation,
 }
 
 impl Args {
     pub fn execute(self) -> Result<()> {
         let plan = self.plan()?;
+        self.check_outputs()?;
         let simulation = self.simulation()?.with_config(self.config()?);
         let mut trace = self.input.open(&self.profile)?;
-        let report =
-            simulation.measure(&plan, &mut trace, self.records).map_err(input::with_hint)?;
-        files::print(|out| match self.json {
-            true => report.write_json(out),
-            false => report.write_text(self.top, out),
-        })
+        let epochs = self.epoch.unwrap_or_default();
+        epochs.check(trace.facts().time_unit).map_err(|error| wrong_call("--epoch", error))?;
+        let report = simulation
+            .with_epochs(epochs)
+            .with_max_ranges(self.presentation.max_ranges)
+            .with_capture(self.output.as_deref(), self.node)
+            .measure(&plan, &mut trace, self.presentation.records)
+            .map_err(input::with_hint)?;
+        // Takes the progress bar off the terminal.
+        drop(trace);
+        self.presentation.show(&report)
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        let mut files =
+            vec![("trace", Some(&*self.input.trace)), ("configuration", self.config.as_deref())];
+        for (option, what, path) in
+            [("--vcd", "waveform", &self.vcd), ("--output", "capture", &self.output)]
+        {
+            overwrite::refuse(option, path.as_deref(), &files)?;
+            files.push((what, path.as_deref()));
+        }
+        Ok(())
     }
 
     fn plan(&self) -> Result<Plan> {
@@ -103,21 +125,6 @@ impl Args {
         }
         if self.engine == Some(Engine::Verilator) {
             return Err(wrong_call("--vcd", "that engine writes no waveform: use --engine rtl"));
-        }
-        if files::is_standard(vcd) {
-            return Err(wrong_call("--vcd", "standard output holds the report: name a file"));
-        }
-        let is_vcd = |input: &PathBuf| {
-            vcd.canonicalize().is_ok_and(|vcd| input.canonicalize().is_ok_and(|input| input == vcd))
-        };
-        if is_vcd(&self.input.trace) {
-            return Err(wrong_call("--vcd", "that would overwrite the trace: name another file"));
-        }
-        if self.config.as_ref().is_some_and(is_vcd) {
-            return Err(wrong_call(
-                "--vcd",
-                "that would overwrite the configuration: name another file",
-            ));
         }
         Ok(Simulation::with_waves(self.profile, vcd, self.vcd_all))
     }

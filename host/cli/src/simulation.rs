@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
-use hsc_analysis::{Plan, Report, StaticConfig};
-use hsc_host::{Driver, EventSource};
+use anyhow::{Context, Result};
+use hsc_analysis::{Histogram, Measurement, Plan, Report, StaticConfig};
+use hsc_host::capture::CaptureWriter;
+use hsc_host::{Driver, Epochs, EventSource, RecordSink};
 use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::{Device, Engine};
 
@@ -18,11 +19,23 @@ pub struct Simulation<'a> {
     config: Option<StaticConfig>,
     /// The waveform's file, and whether it gets every signal.
     waves: Option<(&'a Path, bool)>,
+    epochs: Epochs,
+    max_ranges: usize,
+    /// The capture's file, and the node that it names as its own.
+    capture: Option<(&'a Path, u32)>,
 }
 
 impl<'a> Simulation<'a> {
     pub fn new(profile: Profile, engine: Engine) -> Self {
-        Self { build: Build::new(profile), engine, config: None, waves: None }
+        Self {
+            build: Build::new(profile),
+            engine,
+            config: None,
+            waves: None,
+            epochs: Epochs::None,
+            max_ranges: Histogram::MAX_RANGES,
+            capture: None,
+        }
     }
 
     pub fn with_waves(profile: Profile, vcd: &'a Path, every_signal: bool) -> Self {
@@ -50,7 +63,19 @@ impl<'a> Simulation<'a> {
         Self { config, ..self }
     }
 
-    /// Replays a trace. The waveform appears only if all goes well.
+    pub fn with_epochs(self, epochs: Epochs) -> Self {
+        Self { epochs, ..self }
+    }
+
+    pub fn with_max_ranges(self, max_ranges: usize) -> Self {
+        Self { max_ranges, ..self }
+    }
+
+    pub fn with_capture(self, path: Option<&'a Path>, node: u32) -> Self {
+        Self { capture: path.map(|path| (path, node)), ..self }
+    }
+
+    /// Replays a trace. The waveform and the capture appear only if all goes well.
     pub fn measure(
         self,
         plan: &Plan,
@@ -65,13 +90,28 @@ impl<'a> Simulation<'a> {
             }
         };
         let mut driver = Driver::probe(device)?;
-        let report = match &self.config {
-            None => hsc_analysis::measure(&mut driver, plan, trace, keep_records)?,
-            Some(config) => {
-                hsc_analysis::measure_static(&mut driver, plan, config, trace, keep_records)?
+        let mut measurement = Measurement::new(*plan);
+        measurement.config = self.config.as_ref();
+        measurement.epochs = self.epochs;
+        measurement.keep_records = keep_records;
+        measurement.max_ranges = self.max_ranges;
+        let (report, capture) = match self.capture {
+            None => (measurement.run(&mut driver, trace, None)?, None),
+            Some((path, node)) => {
+                let cannot_write = || format!("cannot write {}", path.display());
+                let mut header = measurement.header(driver.capabilities(), trace.name());
+                header.node = node;
+                let file = OutputFile::create(path)?;
+                let mut writer =
+                    CaptureWriter::new(file.writer()?, &header).with_context(cannot_write)?;
+                let copy: &mut dyn RecordSink = &mut writer;
+                let report = measurement.run(&mut driver, trace, Some(copy))?;
+                writer.finish(report.totals).with_context(cannot_write)?;
+                (report, Some(file))
             }
         };
         driver.into_bus().finish()?;
+        capture.map_or(Ok(()), OutputFile::commit)?;
         vcd.map_or(Ok(()), OutputFile::commit)?;
         Ok(report)
     }

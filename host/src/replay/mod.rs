@@ -1,14 +1,17 @@
 //! Sends a trace through a monitor.
 
 mod batch;
+mod epochs;
 mod source;
 
 pub use batch::Batch;
+use epochs::Cutter;
+pub use epochs::{Epoch, EpochError, Epochs};
 pub use source::{EventList, EventSource, SourceFacts, TimeUnit};
 
 use crate::{
-    Bus, Driver, DriverError, EventSink, Misfit, Record, RecordSink, Settings, SinkError,
-    StaticTables, Totals,
+    Bus, Driver, DriverError, EventSink, Mark, Misfit, Record, RecordSink, Settings, SinkError,
+    StatIndex, StaticTables, Totals,
 };
 
 /// Why a replay stopped.
@@ -28,6 +31,9 @@ pub enum ReplayError<E> {
         /// What is too wide.
         misfit: Misfit,
     },
+    /// The trace cannot be cut into such epochs.
+    #[error(transparent)]
+    Epochs(#[from] EpochError),
     /// The monitor failed.
     #[error(transparent)]
     Driver(#[from] DriverError),
@@ -56,7 +62,7 @@ pub fn replay<B: Bus + EventSink, S: EventSource>(
     source: &mut S,
     sink: &mut dyn RecordSink,
 ) -> Result<Totals, ReplayError<S::Error>> {
-    run(driver, settings, None, source, sink)
+    Replay::new(settings).run(driver, source, sink)
 }
 
 /// Like [`replay`], with FRL_stat loaded. The trace's global events are raised in their places.
@@ -69,66 +75,140 @@ pub fn replay_static<B: Bus + EventSink, S: EventSource>(
     source: &mut S,
     sink: &mut dyn RecordSink,
 ) -> Result<Totals, ReplayError<S::Error>> {
-    run(driver, settings, Some(tables), source, sink)
+    Replay { tables: Some(tables), ..Replay::new(settings) }.run(driver, source, sink)
 }
 
-fn run<B: Bus + EventSink, S: EventSource>(
-    driver: &mut Driver<B>,
-    settings: Settings,
-    tables: Option<&StaticTables>,
-    source: &mut S,
-    sink: &mut dyn RecordSink,
-) -> Result<Totals, ReplayError<S::Error>> {
-    let profile = driver.capabilities().profile;
-    let mut tally = Tally { sink, recorded: 0 };
-    driver.reset()?;
-    let before = driver.totals()?;
-    if let Some(tables) = tables {
-        driver.load_static(tables, &mut tally)?;
-    }
-    driver.configure(Settings { init: settings.init.with_enable(true), ..settings }, &mut tally)?;
+/// A [`replay`] with all its choices.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Replay<'a> {
+    /// FRL_dyn's settings.
+    pub settings: Settings,
+    /// FRL_stat's tables, if it is to be loaded.
+    pub tables: Option<&'a StaticTables>,
+    /// When to flush.
+    pub epochs: Epochs,
+}
 
-    let mut batch = Batch::default();
-    let (mut offered, mut lost) = (0, 0);
-    loop {
-        batch.clear();
-        let filled = source.fill(&mut batch);
-        // Before the source's own error, so that the earliest bad line is the one reported.
-        for (event, &line) in batch.events.iter().zip(&batch.lines) {
-            if let Err(misfit) = event.check(&profile) {
-                return Err(ReplayError::Misfit { trace: source.name().to_owned(), line, misfit });
+/// What happens between two events of a batch.
+enum Stop {
+    Global(StatIndex),
+    Flush(Epoch),
+}
+
+impl Replay<'_> {
+    /// FRL_dyn alone, flushed only at the end.
+    pub const fn new(settings: Settings) -> Self {
+        Self { settings, tables: None, epochs: Epochs::None }
+    }
+
+    /// Does what [`replay`] does. The sink also gets each epoch, and the source's facts.
+    pub fn run<B: Bus + EventSink, S: EventSource>(
+        &self,
+        driver: &mut Driver<B>,
+        source: &mut S,
+        sink: &mut dyn RecordSink,
+    ) -> Result<Totals, ReplayError<S::Error>> {
+        let profile = driver.capabilities().profile;
+        let mut cutter = Cutter::new(self.epochs, source.facts().time_unit)?;
+        let mut tally = Tally { sink, recorded: 0 };
+        driver.reset()?;
+        let before = driver.totals()?;
+        if let Some(tables) = self.tables {
+            driver.load_static(tables, &mut tally)?;
+        }
+        let init = self.settings.init.with_enable(true);
+        driver.configure(Settings { init, ..self.settings }, &mut tally)?;
+
+        let mut batch = Batch::default();
+        let (mut offered, mut lost, mut threads) = (0, 0, None);
+        loop {
+            batch.clear();
+            let filled = source.fill(&mut batch);
+            // Before the source's own error, so that the earliest bad line is the one reported.
+            for (event, &line) in batch.events.iter().zip(&batch.lines) {
+                if let Err(misfit) = event.check(&profile) {
+                    let trace = source.name().to_owned();
+                    return Err(ReplayError::Misfit { trace, line, misfit });
+                }
             }
+            filled.map_err(ReplayError::Source)?;
+            // Ahead of a new thread's records, so that a capture that is cut off can name it.
+            let facts = source.facts();
+            if batch.is_empty() || threads != Some(facts.threads.len()) {
+                threads = Some(facts.threads.len());
+                tally.pass(Mark::Facts(&facts))?;
+            }
+            if batch.is_empty() {
+                break;
+            }
+            let mut sent = 0;
+            for (position, stop) in self.stops(&batch, &mut cutter) {
+                driver.feed(&batch.events[sent..position], &mut tally)?;
+                sent = position;
+                match stop {
+                    Stop::Global(global) => driver.raise_global(global, &mut tally)?,
+                    Stop::Flush(epoch) => {
+                        driver.flush(&mut tally)?;
+                        tally.pass(Mark::Epoch(epoch))?;
+                        tally
+                            .pass(Mark::Totals(plus_lost(driver.totals()?.since(&before), lost)))?;
+                    }
+                }
+            }
+            driver.feed(&batch.events[sent..], &mut tally)?;
+            offered += batch.events.len() as u64;
+            lost += batch.lost;
         }
-        filled.map_err(ReplayError::Source)?;
-        if batch.is_empty() {
-            break;
+
+        driver.flush(&mut tally)?;
+        if let Some(epoch) = cutter.finish() {
+            tally.pass(Mark::Epoch(epoch))?;
         }
-        let mut sent = 0;
-        // With empty tables a global event changes nothing.
-        for &(position, global) in batch.globals.iter().filter(|_| tables.is_some()) {
-            driver.feed(&batch.events[sent..position], &mut tally)?;
-            driver.raise_global(global, &mut tally)?;
-            sent = position;
+        let totals = driver.totals()?.since(&before);
+        // FRL_stat's records have no such sum: an event can be in any number of its counters.
+        let has_dynamic = driver.capabilities().monitors.has_dynamic();
+        if totals.seen != offered || (has_dynamic && totals.counted != tally.recorded) {
+            return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
         }
-        driver.feed(&batch.events[sent..], &mut tally)?;
-        offered += batch.events.len() as u64;
-        lost += batch.lost;
+        Ok(plus_lost(totals, lost))
     }
 
-    driver.flush(&mut tally)?;
-    let totals = driver.totals()?.since(&before);
-    // FRL_stat's records have no such sum: an event can be in any number of its counters.
-    let has_dynamic = driver.capabilities().monitors.has_dynamic();
-    if totals.seen != offered || (has_dynamic && totals.counted != tally.recorded) {
-        return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
+    /// In order, each with the number of the batch's events before it.
+    fn stops(&self, batch: &Batch, cutter: &mut Cutter) -> Vec<(usize, Stop)> {
+        // With empty tables a global event changes nothing.
+        let globals = batch.globals.iter().filter(|_| self.tables.is_some());
+        let mut stops: Vec<_> = globals.map(|&(at, global)| (at, Stop::Global(global))).collect();
+        if self.epochs == Epochs::None {
+            return stops;
+        }
+        let mut times = batch.times().iter().peekable();
+        for position in 0..batch.events.len() {
+            if let Some(&(_, time)) = times.next_if(|&&(at, _)| at == position) {
+                cutter.set_time(time);
+            }
+            stops.extend(cutter.next_event().map(|epoch| (position, Stop::Flush(epoch))));
+        }
+        times.for_each(|&(_, time)| cutter.set_time(time));
+        stops.sort_by_key(|&(position, _)| position);
+        stops
     }
-    Ok(Totals { seen: totals.seen + lost, lost: totals.lost + lost, ..totals })
+}
+
+fn plus_lost(totals: Totals, lost: u64) -> Totals {
+    Totals { seen: totals.seen + lost, lost: totals.lost + lost, ..totals }
 }
 
 /// Sums the counts of FRL_dyn's records that pass through it.
 struct Tally<'a> {
     sink: &'a mut dyn RecordSink,
     recorded: u64,
+}
+
+impl Tally<'_> {
+    fn pass(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
+        Ok(self.sink.mark(mark)?)
+    }
 }
 
 impl RecordSink for Tally<'_> {

@@ -2,14 +2,18 @@
 
 use std::io::{self, Write};
 
-use hsc_host::{ByteAddress, Record, Totals};
+use hsc_host::{ByteAddress, Record, TimeUnit, Totals};
 use serde::{Serialize, Serializer};
 
-use crate::{Range, Report};
+use super::source_number;
+use crate::{Range, Report, Timeline};
 
 #[derive(Serialize)]
 struct ReportJson<'a> {
     exact: bool,
+    complete: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
     totals: TotalsJson,
     settings: SettingsJson,
     ranges: Ranges<'a>,
@@ -17,6 +21,27 @@ struct ReportJson<'a> {
     counters: Option<InOrder<'a, u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     records: Option<Records<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeline: Option<TimelineJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct TimelineJson<'a> {
+    epoch: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tick_femtoseconds: Option<u64>,
+    row_bytes: u64,
+    rows: Vec<Hex>,
+    columns: Vec<ColumnJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ColumnJson<'a> {
+    first_event: u64,
+    events: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<(u64, u64)>,
+    cells: &'a [(usize, u64)],
 }
 
 #[derive(Serialize)]
@@ -44,7 +69,7 @@ struct SettingsJson {
 
 #[derive(Serialize)]
 struct RangeJson {
-    src: u16,
+    src: u64,
     dst: u16,
     address: Hex,
     bytes: u64,
@@ -52,13 +77,14 @@ struct RangeJson {
     reads: u64,
     writes: u64,
     locks: u64,
+    records: u64,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum RecordJson {
     Dynamic {
-        src: u16,
+        src: u64,
         dst: u16,
         address: Hex,
         count: u16,
@@ -76,11 +102,12 @@ enum RecordJson {
 pub(crate) struct InOrder<'a, T>(pub &'a [(String, T)]);
 
 /// A string, because many JSON readers hold only 53 bits of a number.
-struct Hex(ByteAddress);
+pub(super) struct Hex(pub ByteAddress);
 
-struct Ranges<'a>(&'a [Range]);
+struct Ranges<'a>(&'a Report);
 
-struct Records<'a>(&'a [Record]);
+/// With the thread of each source id.
+struct Records<'a>(&'a [Record], &'a [u64]);
 
 impl<T: Serialize> Serialize for InOrder<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -96,9 +123,20 @@ impl Serialize for Hex {
 
 impl Serialize for Ranges<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|range| {
-            let Range { src, dst, address, bytes, count, reads, writes, locks } = *range;
-            RangeJson { src, dst, address: Hex(address), bytes, count, reads, writes, locks }
+        serializer.collect_seq(self.0.ranges.iter().map(|range| {
+            let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
+            let src = self.0.source_number(src);
+            RangeJson {
+                src,
+                dst,
+                address: Hex(address),
+                bytes,
+                count,
+                reads,
+                writes,
+                locks,
+                records,
+            }
         }))
     }
 }
@@ -112,7 +150,7 @@ impl Serialize for Records<'_> {
                 reason: record.reason.name(),
             }),
             _ => record.as_dynamic().map(|record| RecordJson::Dynamic {
-                src: record.src,
+                src: source_number(self.1, record.src),
                 dst: record.dst,
                 address: Hex(record.base.to_bytes()),
                 count: record.count,
@@ -129,7 +167,9 @@ impl Report {
         let Totals { seen, counted, filtered, lost } = self.totals;
         let settings = self.plan.settings();
         let json = ReportJson {
-            exact: self.totals.is_exact(),
+            exact: self.is_exact(),
+            complete: self.complete,
+            notes: &self.facts.notes,
             totals: TotalsJson { seen, counted, filtered, lost, records: self.record_count },
             settings: SettingsJson {
                 profile: self.profile.name,
@@ -138,17 +178,37 @@ impl Report {
                 split: settings.split,
                 r#type: settings.init.types().to_string(),
             },
-            ranges: Ranges(&self.ranges),
+            ranges: Ranges(self),
             counters: self.counters.as_deref().map(InOrder),
-            records: self.records.as_deref().map(Records),
+            records: self.records.as_deref().map(|records| Records(records, &self.facts.threads)),
+            timeline: self.timeline.as_ref().map(|timeline| self.timeline_json(timeline)),
         };
         write_line(out, &json)
+    }
+
+    fn timeline_json<'a>(&self, timeline: &'a Timeline) -> TimelineJson<'a> {
+        let columns = timeline.columns.iter().map(|column| ColumnJson {
+            first_event: column.events.start,
+            events: column.events.end - column.events.start,
+            time: column.time,
+            cells: &column.cells,
+        });
+        TimelineJson {
+            epoch: self.epochs.to_string(),
+            tick_femtoseconds: match self.facts.time_unit {
+                Some(TimeUnit::Femtoseconds(tick)) => Some(tick),
+                _ => None,
+            },
+            row_bytes: timeline.row_bytes,
+            rows: timeline.rows.iter().copied().map(Hex).collect(),
+            columns: columns.collect(),
+        }
     }
 }
 
 /// Writes one line of JSON, whose `records` are as in a report.
 pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()> {
-    write_line(out, &DumpJson { records: Records(records) })
+    write_line(out, &DumpJson { records: Records(records, &[]) })
 }
 
 pub(crate) fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {

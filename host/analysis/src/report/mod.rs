@@ -1,22 +1,28 @@
 //! A run's result, for people and for programs.
 
+mod changes;
+mod csv;
 mod json;
 mod table;
 mod terminal;
 
-use hsc_host::{Record, Totals};
+use std::cmp::Reverse;
+
+use hsc_host::{Epochs, Record, SourceFacts, Totals};
 use hsc_regmap::Profile;
 
 pub use json::write_records_json;
 pub(crate) use json::{InOrder, write_line};
 pub use terminal::write_records_text;
 
-use crate::{Histogram, Plan, Range};
+use crate::{Histogram, Plan, Range, Timeline};
 
 /// What a monitor found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
+    /// What was measured, without directories. It may be empty.
+    pub name: String,
     /// The monitor's profile.
     pub profile: Profile,
     /// What it was asked to count.
@@ -31,6 +37,14 @@ pub struct Report {
     pub counters: Option<Vec<(String, u64)>>,
     /// The records in ring order, if they were kept.
     pub records: Option<Vec<Record>>,
+    /// What the source said about itself, with notes on any captures that were read.
+    pub facts: SourceFacts,
+    /// False if the trace or a capture was cut off, so that an unknown number of events is missing.
+    pub complete: bool,
+    /// When the monitor was flushed.
+    pub epochs: Epochs,
+    /// The counts by address and time, if there were epochs.
+    pub timeline: Option<Timeline>,
 }
 
 impl Report {
@@ -45,6 +59,43 @@ impl Report {
             ranges: histogram.into_ranges(),
             counters: None,
             records: None,
+            name: String::new(),
+            facts: SourceFacts::default(),
+            complete: true,
+            epochs: Epochs::None,
+            timeline: None,
         }
     }
+
+    /// Whether nothing was lost or cut off.
+    pub fn is_exact(&self) -> bool {
+        self.complete && self.totals.is_exact()
+    }
+
+    /// The number to show for a source id: its thread's, if the trace names threads.
+    pub fn source_number(&self, src: u16) -> u64 {
+        source_number(&self.facts.threads, src)
+    }
+
+    /// Adds what the source said, and orders sources by the numbers that are shown.
+    #[must_use]
+    pub fn with_facts(mut self, facts: SourceFacts) -> Self {
+        if !facts.threads.is_sorted() {
+            self.ranges.sort_unstable_by_key(|range| {
+                let src = source_number(&facts.threads, range.src);
+                (Reverse(range.count), range.address, src, range.dst)
+            });
+        }
+        Self { complete: self.complete && !facts.cut_short, facts, ..self }
+    }
+}
+
+fn source_number(threads: &[u64], src: u16) -> u64 {
+    threads.get(usize::from(src)).copied().unwrap_or(src.into())
+}
+
+/// Text from a user's file, without the characters that would command a terminal.
+#[doc(hidden)]
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }

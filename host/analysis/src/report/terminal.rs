@@ -5,17 +5,19 @@ use std::io::{self, Write};
 use hsc_host::{DynamicRecord, Record, TypeMask};
 
 use super::table::{Column, write_table};
+use super::{printable, source_number};
 use crate::{Range, Report};
 
-const BAR_CELLS: u64 = 16;
+const BAR_CELLS: u128 = 16;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 impl Report {
     /// Writes the counting law's line, the `top` hottest ranges, and any counters and records.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
-        let verdict = if self.totals.is_exact() { "exact" } else { "NOT exact" };
+        let verdict = if self.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} ({verdict})", self.totals)?;
         self.write_summary(&mut out)?;
+        write_notes(&self.facts.notes, &mut out)?;
 
         let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
         if !shown.is_empty() {
@@ -32,7 +34,7 @@ impl Report {
         }
         if let Some(counters) = &self.counters {
             let columns = [
-                Column::text("counter", |(name, _): &(String, u64)| name.clone()),
+                Column::text("counter", |(name, _): &(String, u64)| printable(name)),
                 Column::number("count", |&(_, count): &(String, u64)| count),
             ];
             writeln!(out)?;
@@ -40,7 +42,7 @@ impl Report {
         }
         if let Some(records) = &self.records {
             writeln!(out)?;
-            write_records_text(records, out)?;
+            write_records(records, &self.facts.threads, out)?;
         }
         Ok(())
     }
@@ -64,7 +66,7 @@ impl Report {
     fn columns(&self) -> Vec<Column<'_, Range>> {
         let mut columns = vec![
             Column::number("address", |range: &Range| range.address),
-            Column::number("src", |range: &Range| range.src),
+            Column::number("src", |range: &Range| self.source_number(range.src)),
             Column::number("dst", |range: &Range| range.dst),
             Column::number("count", |range: &Range| range.count),
         ];
@@ -87,7 +89,19 @@ impl Report {
 }
 
 /// Writes records as a table, in their order.
-pub fn write_records_text(records: &[Record], mut out: impl Write) -> io::Result<()> {
+pub fn write_records_text(records: &[Record], out: impl Write) -> io::Result<()> {
+    write_records(records, &[], out)
+}
+
+pub(super) fn write_notes(notes: &[String], out: &mut impl Write) -> io::Result<()> {
+    notes.iter().try_for_each(|note| writeln!(out, "note: {}", printable(note)))
+}
+
+fn write_records(records: &[Record], threads: &[u64], mut out: impl Write) -> io::Result<()> {
+    let source = |record: &Record| {
+        let number = record.as_dynamic().map(|record| source_number(threads, record.src));
+        number.map(|number| number.to_string()).unwrap_or_default()
+    };
     let has_static = records.iter().any(|record| record.as_static().is_some());
     let has_dynamic = !has_static || records.iter().any(|record| record.as_dynamic().is_some());
     let range = |cell: fn(&DynamicRecord) -> String| {
@@ -101,7 +115,7 @@ pub fn write_records_text(records: &[Record], mut out: impl Write) -> io::Result
             has_dynamic,
             Column::number("address", range(|record| record.base.to_bytes().to_string())),
         ),
-        (has_dynamic, Column::number("src", range(|record| record.src.to_string()))),
+        (has_dynamic, Column::number("src", source)),
         (has_dynamic, Column::number("dst", range(|record| record.dst.to_string()))),
         (has_static, Column::number("counter", counter)),
         (true, Column::number("count", Record::count)),
@@ -115,10 +129,10 @@ pub fn write_records_text(records: &[Record], mut out: impl Write) -> io::Result
 
 /// Rounds up, so that every range that was touched shows.
 fn bar(count: u64, hottest: u64) -> String {
-    let eighths = (count * BAR_CELLS * 8).div_ceil(hottest.max(1)) as usize;
+    let eighths = (u128::from(count) * BAR_CELLS * 8).div_ceil(hottest.max(1).into()) as usize;
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }
 
-fn plural(number: u64, noun: &str) -> String {
+pub(super) fn plural(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

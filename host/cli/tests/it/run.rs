@@ -13,12 +13,13 @@ fn json_has_totals_ranges_and_on_request_records() {
     let record = |count, kind| json!({"src": 0, "dst": 1, "address": "0x1000", "count": count, "kind": kind, "reason": "flushed"});
     let expected = json!({
         "exact": true,
+        "complete": true,
         "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2},
         "settings":
             {"profile": "wide", "granularity": 4096, "window": "aligned", "split": true, "type": "all"},
         "ranges": [{
             "src": 0, "dst": 1, "address": "0x1000", "bytes": 4096,
-            "count": 3, "reads": 2, "writes": 1, "locks": 0
+            "count": 3, "reads": 2, "writes": 1, "locks": 0, "records": 2
         }],
         "records": [record(2, "read"), record(1, "write")]
     });

@@ -1,0 +1,140 @@
+//! What changed between two reports.
+
+use std::cmp::Reverse;
+
+use hsc_host::ByteAddress;
+use rustc_hash::FxHashMap;
+
+use crate::{Clash, Report};
+
+/// A number before and after.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Change {
+    /// In the first report.
+    pub before: u64,
+    /// In the second.
+    pub after: u64,
+}
+
+impl Change {
+    /// By how much it grew.
+    pub fn difference(self) -> i128 {
+        i128::from(self.after) - i128::from(self.before)
+    }
+
+    /// By how much it grew or shrank.
+    pub fn size(self) -> u64 {
+        self.after.abs_diff(self.before)
+    }
+
+    fn from_sides([before, after]: [u64; 2]) -> Self {
+        Self { before, after }
+    }
+}
+
+/// A range that differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RangeChange {
+    /// Who made the accesses, [as reports show it](Report::source_number).
+    pub src: u64,
+    /// Whose memory they went to.
+    pub dst: u16,
+    /// The first byte.
+    pub address: ByteAddress,
+    /// All accesses.
+    pub count: Change,
+    /// Those known to be reads or fetches.
+    pub reads: Change,
+    /// Those known to be writes or moves.
+    pub writes: Change,
+    /// The records that it made.
+    pub records: Change,
+}
+
+/// Two reports side by side.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diff<'a> {
+    /// The first report.
+    pub before: &'a Report,
+    /// The second.
+    pub after: &'a Report,
+    /// The ranges that differ, by falling change of count plus change of records.
+    pub ranges: Vec<RangeChange>,
+    /// The static counters that both have.
+    pub counters: Vec<(String, Change)>,
+    /// What limits the comparison, one sentence each.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Diff<'a> {
+    /// Compares two reports, if they were counted alike. Messages call them `names`.
+    pub fn new(names: [&str; 2], reports: [&'a Report; 2]) -> Result<Self, Clash> {
+        Clash::between(names, reports.map(|report| (report.profile, report.plan)))?;
+        let [before, after] = reports;
+        let mut notes = Vec::new();
+        let counter = |report: &Report, wanted: &str| {
+            report.counters.iter().flatten().find(|(name, _)| name == wanted).map(|it| it.1)
+        };
+        for (side, (name, report)) in names.iter().zip(reports).enumerate() {
+            notes.extend(report.facts.notes.iter().map(|note| format!("{name}: {note}")));
+            let own = report.counters.iter().flatten().map(|(own, _)| own);
+            let lone = own.filter(|own| counter(reports[1 - side], own).is_none());
+            notes.extend(lone.map(|lone| format!("Only {name} has the counter {lone}.")));
+        }
+        if before.epochs != after.epochs {
+            notes.push(format!(
+                "The epochs differ ({} and {}), and each flush adds records.",
+                before.epochs, after.epochs
+            ));
+        }
+        let counters = (before.counters.iter().flatten())
+            .filter_map(|(name, count)| {
+                Some((name.clone(), Change { before: *count, after: counter(after, name)? }))
+            })
+            .collect();
+        Ok(Self { before, after, ranges: changed_ranges(reports), counters, notes })
+    }
+
+    /// The four totals and the number of records, each with its name.
+    pub fn totals(&self) -> [(&'static str, Change); 5] {
+        let of =
+            |total: fn(&Report) -> u64| Change::from_sides([self.before, self.after].map(total));
+        [
+            ("seen", of(|report| report.totals.seen)),
+            ("counted", of(|report| report.totals.counted)),
+            ("filtered", of(|report| report.totals.filtered)),
+            ("lost", of(|report| report.totals.lost)),
+            ("records", of(|report| report.record_count)),
+        ]
+    }
+
+    /// Whether both reports are exact.
+    pub fn is_exact(&self) -> bool {
+        self.before.is_exact() && self.after.is_exact()
+    }
+}
+
+fn changed_ranges(reports: [&Report; 2]) -> Vec<RangeChange> {
+    let mut sides: FxHashMap<_, [[u64; 4]; 2]> = FxHashMap::default();
+    for (side, report) in reports.iter().enumerate() {
+        for range in &report.ranges {
+            let key = (range.address, report.source_number(range.src), range.dst);
+            sides.entry(key).or_default()[side] =
+                [range.count, range.reads, range.writes, range.records];
+        }
+    }
+    let mut changes: Vec<RangeChange> = (sides.into_iter())
+        .filter(|(_, [before, after])| before != after)
+        .map(|((address, src, dst), sides)| {
+            let [count, reads, writes, records] =
+                std::array::from_fn(|field| Change::from_sides(sides.map(|side| side[field])));
+            RangeChange { src, dst, address, count, reads, writes, records }
+        })
+        .collect();
+    changes.sort_unstable_by_key(|it| {
+        (Reverse(it.count.size() + it.records.size()), it.address, it.src, it.dst)
+    });
+    changes
+}

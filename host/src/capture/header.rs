@@ -1,0 +1,150 @@
+//! What a capture says about itself.
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroU64;
+use std::time::SystemTime;
+
+use hsc_regmap::{Monitors, Profile};
+
+use super::Damage;
+use super::payload::{Decoder, Encoder};
+use crate::{Epochs, Settings};
+
+/// Tells a capture from every other, and stays with its copies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CaptureId([u64; 2]);
+
+impl CaptureId {
+    fn random() -> Self {
+        // The standard library keys its hashers from the operating system's random numbers.
+        let half = || RandomState::new().hash_one((SystemTime::now(), std::process::id()));
+        Self([half(), half()])
+    }
+}
+
+impl fmt::Display for CaptureId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}{:016x}", self.0[0], self.0[1])
+    }
+}
+
+/// A named sum of FRL_stat's counters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CounterName {
+    /// Its name.
+    pub name: String,
+    /// Bit `n` is set if hardware counter `n` is part of it.
+    pub parts: u64,
+}
+
+/// The first chunk of a capture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// Its identity.
+    pub id: CaptureId,
+    /// The monitor's profile.
+    pub profile: Profile,
+    /// The monitors that were fitted.
+    pub monitors: Monitors,
+    /// The node that the monitor sat on.
+    pub node: u32,
+    /// The rank of the process that was watched, in a parallel job.
+    pub rank: Option<u32>,
+    /// The range, window, type mask and split that the monitor was given.
+    pub settings: Settings,
+    /// The bytes of a range in reports. Above the monitor's own, the host sums them.
+    pub granularity: u64,
+    /// When the monitor was flushed.
+    pub epochs: Epochs,
+    /// The name of the trace or device, without directories.
+    pub source: String,
+    /// FRL_stat's counters, if it was configured.
+    pub counters: Option<Vec<CounterName>>,
+}
+
+impl Header {
+    /// The header of a new capture on node 0, with an id of its own.
+    pub fn new(profile: Profile, monitors: Monitors, settings: Settings) -> Self {
+        Self {
+            id: CaptureId::random(),
+            profile,
+            monitors,
+            node: 0,
+            rank: None,
+            settings,
+            granularity: settings.range_bytes(),
+            epochs: Epochs::None,
+            source: String::new(),
+            counters: None,
+        }
+    }
+
+    pub(super) fn encode(&self) -> Vec<u8> {
+        let mut out = Encoder::default();
+        out.numbers(&self.id.0);
+        out.text(self.profile.name);
+        out.numbers(&[self.monitors.has_dynamic().into(), self.monitors.has_static().into()]);
+        out.numbers(
+            &[self.node, self.rank.is_some().into(), self.rank.unwrap_or(0)].map(u64::from),
+        );
+        out.numbers(&[self.settings.init.pack(), self.settings.mode()].map(u64::from));
+        out.numbers(&[self.granularity]);
+        out.numbers(&match self.epochs {
+            Epochs::None => [0, 0],
+            Epochs::Automatic => [1, 0],
+            Epochs::Events(length) => [2, length.get()],
+            Epochs::Ticks(length) => [3, length.get()],
+            Epochs::Femtoseconds(length) => [4, length.get()],
+        });
+        out.text(&self.source);
+        let counters = self.counters.as_deref().unwrap_or_default();
+        out.numbers(&[self.counters.is_some().into(), counters.len() as u64]);
+        for counter in counters {
+            out.text(&counter.name);
+            out.numbers(&[counter.parts]);
+        }
+        out.0
+    }
+
+    pub(super) fn decode(mut input: Decoder) -> Result<Self, Damage> {
+        let id = CaptureId([input.number("id")?, input.number("id")?]);
+        let profile = Profile::named(&input.text("profile")?).ok_or(Damage::Field("profile"))?;
+        let monitors = match (input.flag("monitor")?, input.flag("monitor")?) {
+            (true, false) => Monitors::Dynamic,
+            (false, true) => Monitors::Static,
+            (true, true) => Monitors::Both,
+            (false, false) => return Err(Damage::Field("monitor")),
+        };
+        let node = input.number("node")?;
+        let rank = input.flag("rank")?.then_some(input.number("rank")?);
+        let settings = Settings::unpack(input.number("init word")?, input.number("mode")?);
+        let granularity = input.number("granularity")?;
+        let epochs = match (input.number::<u8>("epoch")?, NonZeroU64::new(input.number("epoch")?)) {
+            (0, _) => Epochs::None,
+            (1, _) => Epochs::Automatic,
+            (2, Some(length)) => Epochs::Events(length),
+            (3, Some(length)) => Epochs::Ticks(length),
+            (4, Some(length)) => Epochs::Femtoseconds(length),
+            _ => return Err(Damage::Field("epoch")),
+        };
+        let source = input.text("source")?;
+        let counter = |input: &mut Decoder| {
+            Ok(CounterName { name: input.text("counter")?, parts: input.number("counter")? })
+        };
+        let counters = input.flag("counter")?.then_some(input.list("counter", counter)?);
+        Ok(Self {
+            id,
+            profile,
+            monitors,
+            node,
+            rank,
+            settings,
+            granularity,
+            epochs,
+            source,
+            counters,
+        })
+    }
+}

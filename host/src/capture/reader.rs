@@ -1,0 +1,100 @@
+//! Reads a capture from start to end, a chunk at a time.
+
+use std::io::Read;
+
+use hsc_regmap::Profile;
+
+use super::chunk::{self, Chunks};
+use super::payload::{Decoder, decode_epoch, decode_facts, decode_totals};
+use super::{CaptureError, Damage, Header};
+use crate::{Mark, Record, RecordSink, SourceFacts, Totals};
+
+/// An open capture. Its memory does not grow with the file.
+#[derive(Debug)]
+pub struct CaptureReader<R> {
+    chunks: Chunks<R>,
+    header: Header,
+}
+
+/// What is known once a capture has been read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// What became of the events. In a capture that was cut off, those that the monitor had
+    /// counted but whose records are missing are `lost`.
+    pub totals: Totals,
+    /// What the source last said about itself.
+    pub facts: SourceFacts,
+    /// If it was cut off, the byte where its last whole chunk ends.
+    pub cut_at: Option<u64>,
+}
+
+impl<R: Read> CaptureReader<R> {
+    /// Reads the header.
+    pub fn open(input: R) -> Result<Self, CaptureError> {
+        let mut chunks = Chunks::open(input)?;
+        let header = match chunks.next()?.ok_or(CaptureError::NoHeader)? {
+            chunk::HEADER => Header::decode(Decoder(&chunks.payload)),
+            _ => Err(Damage::Field("kind")),
+        };
+        Ok(Self { header: header.map_err(|damage| chunks.damaged(damage))?, chunks })
+    }
+
+    /// What the capture says about itself.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Gives `sink` the records and marks in the order in which they were written.
+    pub fn read_into(self, sink: &mut dyn RecordSink) -> Result<Summary, CaptureError> {
+        let Self { mut chunks, header } = self;
+        let has_dynamic = header.monitors.has_dynamic();
+        let mut summary = Summary::default();
+        let mut recorded = 0;
+        while let Some(kind) = chunks.next()? {
+            let (payload, damaged) = (Decoder(&chunks.payload), |damage| chunks.damaged(damage));
+            match kind {
+                chunk::RECORDS => {
+                    let records = decode_records(payload.0, &header.profile).map_err(damaged)?;
+                    let ranges = records.iter().filter_map(Record::as_dynamic);
+                    recorded += ranges.map(|record| u64::from(record.count)).sum::<u64>();
+                    sink.accept(&records)?;
+                }
+                chunk::TOTALS => {
+                    summary.totals = decode_totals(payload).map_err(damaged)?;
+                    sink.mark(Mark::Totals(summary.totals))?;
+                }
+                chunk::EPOCH => sink.mark(Mark::Epoch(decode_epoch(payload).map_err(damaged)?))?,
+                chunk::FACTS => {
+                    summary.facts = decode_facts(payload).map_err(damaged)?;
+                    sink.mark(Mark::Facts(&summary.facts))?;
+                }
+                chunk::END => {
+                    summary.totals = decode_totals(payload).map_err(damaged)?;
+                    let counted = summary.totals.counted;
+                    if has_dynamic && counted != recorded {
+                        return Err(damaged(Damage::Audit { counted, recorded }));
+                    }
+                    return chunks.expect_end().map(|()| summary);
+                }
+                chunk::HEADER => return Err(damaged(Damage::Field("kind"))),
+                // A later minor version's.
+                _ => {}
+            }
+        }
+        if has_dynamic {
+            let Totals { counted, filtered, lost, .. } = summary.totals;
+            let lost = lost + counted.saturating_sub(recorded);
+            let seen = recorded + filtered + lost;
+            summary.totals = Totals { seen, counted: recorded, filtered, lost };
+        }
+        Ok(Summary { cut_at: Some(chunks.offset), ..summary })
+    }
+}
+
+fn decode_records(payload: &[u8], profile: &Profile) -> Result<Vec<Record>, Damage> {
+    let (words, []) = payload.as_chunks() else { return Err(Damage::Field("length")) };
+    let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
+    let records = words.chunks(profile.record.words);
+    records.map(|words| Record::unpack(words, profile).map_err(Damage::Record)).collect()
+}

@@ -1,0 +1,108 @@
+//! Appends to a capture.
+
+use std::fs::File;
+use std::io::{self, Write};
+
+use hsc_regmap::Profile;
+
+use super::payload::{encode_epoch, encode_facts, encode_totals};
+use super::{Header, chunk};
+use crate::{Mark, Record, RecordSink, SinkError, Totals};
+
+/// Records are gathered up to this size, which bounds what a cut takes with it.
+const GATHERED_BYTES: usize = 64 << 10;
+
+/// Writes a capture as records come. Without [`finish`](Self::finish) it is incomplete.
+///
+/// As a [`RecordSink`] it gathers records in memory. A live recorder calls [`sync`](Self::sync)
+/// before it lets the driver free them. After one failed write it refuses all others, so the
+/// file is then cut off and not damaged.
+#[derive(Debug)]
+pub struct CaptureWriter<W> {
+    out: W,
+    profile: Profile,
+    offset: u64,
+    gathered: Vec<u8>,
+    failed: bool,
+}
+
+impl<W: Write> CaptureWriter<W> {
+    /// Starts a capture.
+    pub fn new(mut out: W, header: &Header) -> io::Result<Self> {
+        let preamble = chunk::preamble();
+        out.write_all(&preamble)?;
+        let (profile, offset) = (header.profile, preamble.len() as u64);
+        let mut writer = Self { out, profile, offset, gathered: Vec::new(), failed: false };
+        writer.write(chunk::HEADER, &header.encode())?;
+        Ok(writer)
+    }
+
+    /// Hands all that it has taken to the output, as whole chunks.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.write_gathered()?;
+        self.guarded(W::flush)
+    }
+
+    /// Ends the capture of a flushed monitor, and gives the output back.
+    pub fn finish(mut self, totals: Totals) -> io::Result<W> {
+        self.write_gathered()?;
+        self.write(chunk::END, &encode_totals(&totals))?;
+        self.flush()?;
+        Ok(self.out)
+    }
+
+    fn write_gathered(&mut self) -> io::Result<()> {
+        match std::mem::take(&mut self.gathered) {
+            records if records.is_empty() => Ok(()),
+            records => self.write(chunk::RECORDS, &records),
+        }
+    }
+
+    fn write(&mut self, kind: chunk::Kind, payload: &[u8]) -> io::Result<()> {
+        let bytes = chunk::frame(self.offset, kind, payload)?;
+        self.offset += bytes.len() as u64;
+        self.guarded(|out| out.write_all(&bytes))
+    }
+
+    fn guarded(&mut self, action: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+        if self.failed {
+            return Err(io::Error::other("an earlier write to the capture failed"));
+        }
+        action(&mut self.out).inspect_err(|_| self.failed = true)
+    }
+}
+
+impl CaptureWriter<File> {
+    /// Returns once all that it has taken is on the disk.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.flush()?;
+        self.guarded(|file| file.sync_data())
+    }
+}
+
+impl<W: Write> RecordSink for CaptureWriter<W> {
+    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.guarded(|_| Ok(())).map_err(cannot_write)?;
+        for record in records {
+            let words = record.pack(&self.profile).map_err(SinkError::new)?;
+            self.gathered.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+            if self.gathered.len() >= GATHERED_BYTES {
+                self.write_gathered().map_err(cannot_write)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
+        let (kind, payload) = match mark {
+            Mark::Totals(totals) => (chunk::TOTALS, encode_totals(&totals)),
+            Mark::Epoch(epoch) => (chunk::EPOCH, encode_epoch(&epoch)),
+            Mark::Facts(facts) => (chunk::FACTS, encode_facts(facts)),
+        };
+        self.write_gathered().and_then(|()| self.write(kind, &payload)).map_err(cannot_write)
+    }
+}
+
+fn cannot_write(cause: io::Error) -> SinkError {
+    SinkError::new(io::Error::new(cause.kind(), format!("cannot write the capture: {cause}")))
+}
