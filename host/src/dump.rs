@@ -93,9 +93,18 @@ fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ if is_ascii_in(bytes, u16::from_le_bytes) => utf16(bytes, u16::from_le_bytes)?,
+        _ if is_ascii_in(bytes, u16::from_be_bytes) => utf16(bytes, u16::from_be_bytes)?,
         _ => Cow::Borrowed(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')),
     };
     text.chars().all(|c| !c.is_control() || matches!(c, '\t' | '\n' | '\r')).then_some(text)
+}
+
+/// Whether the bytes are UTF-16 without a mark. It takes a whole hex word to tell, since one raw
+/// record can look like a few letters.
+fn is_ascii_in(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
+    let (pairs, _) = bytes.as_chunks();
+    pairs.len() > 8 && pairs.iter().all(|&pair| matches!(unit(pair), 9 | 10 | 13 | 0x20..0x7f))
 }
 
 fn hex_words(text: &str) -> impl Iterator<Item = PlacedWord> {
@@ -103,7 +112,7 @@ fn hex_words(text: &str) -> impl Iterator<Item = PlacedWord> {
     lines.zip(1..).flat_map(|(line, number)| {
         let code =
             ["#", "//"].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(""));
-        code.split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+        code.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
             .filter(|token| !token.is_empty())
             .map(move |token| (DumpPlace::Line(number), hex_word(token)))
     })

@@ -47,6 +47,8 @@ impl TransactionType {
     pub const MOVE: Self = Self::outgoing_request(bit::MOVE);
     /// An outgoing instruction fetch.
     pub const FETCH: Self = Self::outgoing_request(bit::FETCH);
+    /// An outgoing request whose operation is not known.
+    pub const UNKNOWN: Self = Self::outgoing_request(0);
 
     const fn outgoing_request(operation: u16) -> Self {
         Self(operation | bit::REQUEST | bit::OUTGOING)

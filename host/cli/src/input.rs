@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hsc_analysis::{Format, Trace, TraceError, TraceFault, TraceOptions};
+use hsc_analysis::{Format, Radix, Trace, TraceError, TraceFault, TraceOptions};
 use hsc_host::{Batch, EventSource, ReplayError, SourceFacts};
 use hsc_regmap::Profile;
 
@@ -14,11 +14,14 @@ use crate::values::one_of;
 #[derive(clap::Args)]
 #[group(id = "input")]
 pub struct Args {
-    /// Lackey's output, or CSV with the header src,dst,address,type; `-` is standard input
+    /// A memory trace, plain or in gzip, zstd or xz; `-` is standard input
     pub trace: PathBuf,
     /// The trace's format [default: told from its content]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
+    /// The base of addresses without 0x [default: the format's; in CSV, decimal]
+    #[arg(long, value_parser = one_of(Radix::ALL, Radix::name))]
+    radix: Option<Radix>,
     /// Count a CPU trace's instruction fetches too
     #[arg(long)]
     instructions: bool,
@@ -40,9 +43,11 @@ pub enum InputError {
 
 impl Args {
     /// Opens the trace for a monitor of this profile.
-    pub fn open(&self, _profile: &Profile) -> Result<Input> {
+    pub fn open(&self, profile: &Profile) -> Result<Input> {
         let mut options = TraceOptions::default();
         options.format = self.format;
+        options.radix = self.radix;
+        options.thread_limit = Some(1 << profile.id_bits);
         options.instructions = self.instructions;
         options.merge_sources = self.merge_sources;
         let (name, input) = files::open(&self.trace)?;

@@ -2,8 +2,9 @@
 
 use std::{fmt, io};
 
-use hsc_host::TypeError;
+use hsc_host::{TypeError, text};
 
+use super::Format;
 use super::lines::LONGEST_LINE;
 
 /// A trace cannot be read.
@@ -37,7 +38,7 @@ pub enum TraceFault {
     /// There is nothing in it.
     #[error("the trace is empty: check the command that made it")]
     Empty,
-    /// It is compressed, or in an encoding other than UTF-8.
+    /// It is compressed in a way that is not read here.
     #[error(
         "this is {what}, not a plain trace: pipe it through `{filter}`, and give `-` as the trace"
     )]
@@ -49,9 +50,89 @@ pub enum TraceFault {
     },
     /// It is in no known format.
     #[error(
-        "`{0}` starts neither lackey's output nor CSV with a header such as `src,dst,address,type`"
+        "`{0}` starts no known trace format: CSV needs a header such as `src,dst,address,type`, and --format says what another kind of line should be"
     )]
     UnknownFormat(String),
+    /// Reading failed part of the way through, as in an archive that is cut off.
+    #[error("after line {last_good_line}, the last good one: {cause}")]
+    Broken {
+        /// The last line that was read whole.
+        last_good_line: u64,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// It is a file of another kind.
+    #[error("this is {what}, not a trace: {advice}")]
+    Foreign {
+        /// What it is.
+        what: &'static str,
+        /// What to do with it.
+        advice: &'static str,
+    },
+    /// Two formats fit, and read it differently.
+    #[error("`{line}` and the lines after it fit both {one} and {other}: choose with --format {one} or --format {other}", one = formats[0], other = formats[1])]
+    Ambiguous {
+        /// The first line.
+        line: String,
+        /// The formats.
+        formats: [Format; 2],
+    },
+    /// It is not in the format that was given.
+    #[error("`{line}` is not {given}, and the trace looks like {found}: use --format {found}")]
+    WrongFormat {
+        /// The first line that does not fit.
+        line: String,
+        /// The format that was given.
+        given: Format,
+        /// The format that fits.
+        found: Format,
+    },
+    /// A line is not of the trace's format.
+    #[error("`{line}` is not a {format} line such as `{}`: remove it, or give the right --format", format.example())]
+    Line {
+        /// The line.
+        line: String,
+        /// The trace's format.
+        format: Format,
+    },
+    /// The last line is wrong, and has no line end.
+    #[error("{0} (the file ends in this line, so it may be cut off)")]
+    Unended(Box<TraceFault>),
+    /// Digits could be hex or decimal.
+    #[error(
+        "`{0}` has no 0x, yet looks like hex: say how to read the addresses with --radix hex or --radix decimal"
+    )]
+    Radix(String),
+    /// An address is in scientific notation.
+    #[error(
+        "`{0}` is an address that a spreadsheet rounded, and its low digits are gone: export the original again with the column as text, or in 0x hex"
+    )]
+    Rounded(String),
+    /// A Ramulator line gives a place in the DRAM.
+    #[error(
+        "`{0}` gives a channel, bank, row and column, not an address: use Ramulator's trace of `LD ADDRESS` and `ST ADDRESS`"
+    )]
+    Coordinates(String),
+    /// `perf script` printed no data address.
+    #[error(
+        "the sample holds no data address, at most the instruction pointer: record with `perf record -d`, and add `addr`, as in `perf script -F tid,time,event,addr,ip`"
+    )]
+    NoDataAddress,
+    /// `perf script` printed one of `addr` and `ip`.
+    #[error(
+        "`{0:x}` could be the data address or the instruction pointer: print both with `perf script -F tid,time,event,addr,ip`, or if it is `addr`, say so with --format perf-script"
+    )]
+    LoneNumber(u64),
+    /// There are more threads than source ids.
+    #[error(
+        "thread {thread} is one more than the {limit} sources that the profile holds: count all threads as one with --merge-sources"
+    )]
+    TooManyThreads {
+        /// The first thread that got no id.
+        thread: u64,
+        /// The number of ids.
+        limit: usize,
+    },
     /// A line does not end.
     #[error("the line is longer than {LONGEST_LINE} bytes: is this a text trace?")]
     LongLine,
@@ -110,4 +191,11 @@ pub enum TraceFault {
     /// A global event does not exist.
     #[error("there is no global event {0}: use 0 to {last}", last = hsc_regmap::reg::STAT_ENTRIES - 1)]
     Global(u64),
+}
+
+impl TraceFault {
+    #[cold]
+    pub(super) fn line(format: Format, line: &[u8]) -> Self {
+        Self::Line { line: text::excerpt(line.trim_ascii()), format }
+    }
 }

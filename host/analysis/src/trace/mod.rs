@@ -1,73 +1,44 @@
 //! Reads trace files as a stream of events.
 
+mod context;
 mod csv;
+mod detect;
 mod error;
 mod fields;
+mod format;
+mod header;
 mod lackey;
 mod lines;
+mod perf;
+mod pin;
+mod reader;
+mod simulators;
+mod words;
 
 use std::io::Read;
 
-use hsc_host::{Batch, EventSource, text};
+use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
+use crate::input::Input;
+use context::Context;
 use csv::Csv;
 pub use csv::write_csv;
+use detect::Opening;
 pub use error::{TraceError, TraceFault};
+pub use format::{Format, Radix, TraceOptions};
 use lackey::Lackey;
 use lines::Lines;
+use perf::{PerfMem, PerfScript};
+use pin::Pin;
+use reader::Reader;
+use simulators::{Dinero, Dramsim3, Ramulator, RamulatorCpu};
 
-/// The lines in which a trace must show what it is.
-const OPENING_LINES: usize = 50;
+const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
 
-/// What some files start with, what that makes them, and the command that makes them plain.
-const ENCODINGS: [(&[u8], &str, &str); 6] = [
-    (b"\x1f\x8b", "a gzip archive", "gzip -dc"),
-    (b"\xfd7zXZ", "an xz archive", "xz -dc"),
-    (b"\x28\xb5\x2f\xfd", "a zstd archive", "zstd -dc"),
-    (b"BZh9", "a bzip2 archive", "bzip2 -dc"),
-    (b"\xff\xfe", "UTF-16", "iconv -f UTF-16 -t UTF-8"),
-    (b"\xfe\xff", "UTF-16", "iconv -f UTF-16 -t UTF-8"),
-];
-
-/// A kind of trace file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The output of `valgrind --tool=lackey --trace-mem=yes`.
-    Lackey,
-    /// Columns `src`, `dst`, `address` and `type` under a header, in any order.
-    Csv,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::Lackey, Self::Csv];
-
-    /// The name on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Lackey => "lackey",
-            Self::Csv => "csv",
-        }
-    }
-}
-
-/// How to read a trace.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct TraceOptions {
-    /// The format. With `None` it is told from the content.
-    pub format: Option<Format>,
-    /// Whether a CPU trace's instruction fetches are events.
-    pub instructions: bool,
-    /// Whether every source becomes source 0.
-    pub merge_sources: bool,
-}
-
-/// A trace being read. It holds one buffer, however long the trace is.
-pub struct Trace<R> {
+/// A trace being read, plain or compressed. It holds one buffer, however long the trace is.
+pub struct Trace<R: Read> {
     name: String,
-    lines: Lines<R>,
+    reader: Reader<Input<R>>,
     parser: Parser,
 }
 
@@ -75,12 +46,40 @@ pub struct Trace<R> {
 enum Parser {
     Lackey(Lackey),
     Csv(Csv),
+    Dramsim3,
+    Ramulator,
+    RamulatorCpu,
+    Dinero,
+    Pin,
+    PerfScript(PerfScript),
+    PerfMem(PerfMem),
 }
 
 /// One format's reading of lines.
 trait LineParser {
-    /// Adds a line's events, if it has any.
-    fn parse(&mut self, line: &[u8], number: u64, batch: &mut Batch) -> Result<(), TraceFault>;
+    /// Reads the first line of `unread` if it is as programs write it, and gives its length with
+    /// its line end. Otherwise it adds nothing, and the line goes to [`parse`](Self::parse).
+    #[inline]
+    fn parse_clean(&mut self, _unread: &[u8], _: &Context, _: &mut Batch) -> Option<usize> {
+        None
+    }
+
+    /// Adds a line's events, if it has any. The line is neither blank nor a comment.
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault>;
+
+    fn is_comment(&self, line: &[u8]) -> bool {
+        line.starts_with(b"#")
+    }
+
+    /// Whether nothing follows the line's address to show that it is whole.
+    fn ends_in_address(&self, _line: &[u8]) -> bool {
+        false
+    }
 
     /// Judges the trace as a whole, at its end.
     fn finish(&self) -> Result<(), TraceFault> {
@@ -95,9 +94,20 @@ impl<R: Read> Trace<R> {
     /// Reads the start of a trace and settles its format. Messages call it `name`.
     pub fn open(name: &str, input: R, options: &TraceOptions) -> Result<Self, TraceError> {
         let named = |(line, fault)| TraceError { trace: name.to_owned(), line, fault };
-        let lines = Lines::new(input).map_err(|error| named((None, error.into())))?;
-        let parser = choose_parser(&lines, options).map_err(named)?;
-        Ok(Self { name: name.to_owned(), lines, parser })
+        let mut lines = Lines::new(Input::new(input).map_err(|error| named((None, error.into())))?);
+        let mut context = Context::new(options);
+        let chosen = choose_parser(&lines, &mut context);
+        // What little came out of a broken archive is not to blame.
+        let (format, parser, heading) = chosen.map_err(|fault| {
+            named(lines.take_failure().map_or(fault, |error| (None, error.into())))
+        })?;
+        let reader = Reader::new(lines, context, format, heading).map_err(named)?;
+        Ok(Self { name: name.to_owned(), reader, parser })
+    }
+
+    /// The format that it is read in.
+    pub fn format(&self) -> Format {
+        self.reader.format
     }
 }
 
@@ -109,55 +119,68 @@ impl<R: Read> EventSource for Trace<R> {
     }
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), TraceError> {
+        let reader = &mut self.reader;
         let filled = match &mut self.parser {
-            Parser::Lackey(parser) => fill(&mut self.lines, parser, batch),
-            Parser::Csv(parser) => fill(&mut self.lines, parser, batch),
+            Parser::Lackey(parser) => reader.fill(parser, batch),
+            Parser::Csv(parser) => reader.fill(parser, batch),
+            Parser::Dramsim3 => reader.fill(&mut Dramsim3, batch),
+            Parser::Ramulator => reader.fill(&mut Ramulator, batch),
+            Parser::RamulatorCpu => reader.fill(&mut RamulatorCpu, batch),
+            Parser::Dinero => reader.fill(&mut Dinero, batch),
+            Parser::Pin => reader.fill(&mut Pin, batch),
+            Parser::PerfScript(parser) => reader.fill(parser, batch),
+            Parser::PerfMem(parser) => reader.fill(parser, batch),
         };
         filled.map_err(|(line, fault)| TraceError { trace: self.name.clone(), line, fault })
     }
+
+    fn facts(&self) -> SourceFacts {
+        self.reader.context.facts.clone()
+    }
 }
 
-fn fill(
-    lines: &mut Lines<impl Read>,
-    parser: &mut impl LineParser,
-    batch: &mut Batch,
-) -> Result<(), Placed> {
-    while !batch.is_full() {
-        let parsed = match lines.next() {
-            Ok(Some((line, number))) => parser.parse(line, number, batch),
-            Ok(None) => return parser.finish().map_err(|fault| (None, fault)),
-            Err(fault) => Err(fault),
-        };
-        parsed.map_err(|fault| (Some(lines.number()), fault))?;
+/// The format, its parser, and the number of lines that its title and header take.
+fn choose_parser(
+    lines: &Lines<impl Read>,
+    context: &mut Context,
+) -> Result<(Format, Parser, u64), Placed> {
+    detect::refuse_foreign(lines.unread()).map_err(|fault| (None, fault))?;
+    let opening = Opening(lines.preview().zip(1..).filter(|(line, _)| !line.is_empty()).collect());
+    if opening.0.is_empty() && !lines.is_exhausted() && lines.preview().next().is_none() {
+        return Err((Some(1), TraceFault::LongLine));
     }
-    Ok(())
-}
-
-fn choose_parser(lines: &Lines<impl Read>, options: &TraceOptions) -> Result<Parser, Placed> {
-    let encoding = ENCODINGS.iter().find(|(magic, ..)| lines.unread().starts_with(magic));
-    if let Some(&(_, what, filter)) = encoding {
-        return Err((None, TraceFault::Encoded { what, filter }));
-    }
-    let opening: Vec<(&[u8], u64)> =
-        lines.preview().zip(1..).filter(|(line, _)| !line.is_empty()).take(OPENING_LINES).collect();
-    let &(first, first_number) = opening.first().ok_or((None, TraceFault::Empty))?;
-
-    // A title may stand above the header. One name counts only on the first line: further down it
-    // may belong to anything, and the rows above it would be skipped unread.
-    let header = opening.iter().find(|(line, _)| Csv::known_columns(line) > 1);
-    let header = header.or(opening.first().filter(|(line, _)| Csv::known_columns(line) > 0));
-    let has_lackey = opening.iter().any(|(line, _)| Lackey::recognises(line));
-    let format = match options.format {
-        Some(format) => format,
-        None if Lackey::recognises(first) => Format::Lackey,
-        None if header.is_some() => Format::Csv,
-        None if has_lackey => Format::Lackey,
-        None => return Err((Some(first_number), TraceFault::UnknownFormat(text::excerpt(first)))),
-    };
-    Ok(match format {
-        Format::Lackey => Parser::Lackey(Lackey::new(options)),
-        Format::Csv => {
-            Parser::Csv(Csv::new(header.map_or(first_number, |&(_, number)| number), options))
+    let format = opening.format(&context.options)?;
+    let mut heading = 0;
+    let parser = match format {
+        Format::Lackey => Parser::Lackey(Lackey::default()),
+        Format::Csv | Format::Tsv => {
+            let position = opening.header().unwrap_or(0);
+            let (header, number) = opening.0[position];
+            heading = number;
+            let csv = Csv::new(header, opening.lines().skip(position + 1), context);
+            Parser::Csv(csv.map_err(|fault| (Some(number), fault))?)
         }
-    })
+        Format::Dramsim3 => {
+            context.facts.time_unit = Some(TimeUnit::Ticks);
+            Parser::Dramsim3
+        }
+        Format::Ramulator => Parser::Ramulator,
+        Format::RamulatorCpu => Parser::RamulatorCpu,
+        Format::Dinero => Parser::Dinero,
+        Format::Pin => Parser::Pin,
+        Format::PerfScript => {
+            let mut samples = opening.lines().filter_map(PerfScript::read);
+            let has_times = samples.any(|(heading, _)| heading.nanoseconds.is_some());
+            context.facts.time_unit = has_times.then_some(NANOSECONDS);
+            Parser::PerfScript(PerfScript { chosen: context.options.format.is_some() })
+        }
+        Format::PerfMem => {
+            let parser = PerfMem::new(opening.lines());
+            let mut titles = opening.0.iter().take_while(|(line, _)| parser.read(line).is_none());
+            heading =
+                titles.find(|(line, _)| PerfMem::is_header(line)).map_or(0, |&(_, number)| number);
+            Parser::PerfMem(parser)
+        }
+    };
+    Ok((format, parser, heading))
 }

@@ -1,0 +1,111 @@
+//! What every format's parser needs beside its line: the options, the threads and the notes.
+
+use hsc_host::{Batch, ByteAddress, Event, SourceFacts, TransactionType, text};
+use rustc_hash::FxHashMap;
+
+use super::{Radix, TraceFault, TraceOptions};
+
+/// Something that a report mentions once, however often it happens.
+#[derive(Clone, Copy)]
+pub(super) enum Remark {
+    PlainDigits,
+    UnreadableTime,
+    StrayDigits,
+    NoAddress,
+}
+
+pub(super) struct Context {
+    pub options: TraceOptions,
+    pub facts: SourceFacts,
+    /// The line being read.
+    pub line: u64,
+    sources: FxHashMap<u64, u16>,
+    remarked: u8,
+}
+
+impl Context {
+    pub fn new(options: &TraceOptions) -> Self {
+        Self {
+            options: options.clone(),
+            facts: SourceFacts::default(),
+            line: 0,
+            sources: FxHashMap::default(),
+            remarked: 0,
+        }
+    }
+
+    /// Adds an access of a CPU's, unless it is a fetch that is not wanted.
+    #[inline]
+    pub fn push(&self, batch: &mut Batch, source: u16, address: u64, kind: TransactionType) {
+        if kind != TransactionType::FETCH || self.options.instructions {
+            batch.push(Event::new(source, 0, ByteAddress::new(address).to_word(), kind), self.line);
+        }
+    }
+
+    #[inline]
+    pub fn has_remarked(&self, remark: Remark) -> bool {
+        self.remarked & 1 << remark as u8 != 0
+    }
+
+    #[inline]
+    pub fn remark(&mut self, remark: Remark, sentence: impl FnOnce(u64) -> String) {
+        if !self.has_remarked(remark) {
+            self.remarked |= 1 << remark as u8;
+            self.facts.notes.push(sentence(self.line));
+        }
+    }
+
+    /// A thread's source id. They are given out in the order of first appearance.
+    #[inline]
+    pub fn source_of(&mut self, thread: Option<u64>) -> Result<u16, TraceFault> {
+        let Some(thread) = thread.filter(|_| !self.options.merge_sources) else { return Ok(0) };
+        if let Some(&source) = self.sources.get(&thread) {
+            return Ok(source);
+        }
+        let known = self.sources.len();
+        let source = u16::try_from(known)
+            .ok()
+            .filter(|_| self.options.thread_limit.is_none_or(|limit| known < limit))
+            .ok_or(TraceFault::TooManyThreads { thread, limit: known })?;
+        self.sources.insert(thread, source);
+        self.facts.threads.push(thread);
+        Ok(source)
+    }
+
+    /// An address in a format that has a base of its own.
+    #[inline]
+    pub fn address_in(&self, usual: Radix, digits: &[u8]) -> Result<u64, TraceFault> {
+        self.options.radix.unwrap_or(usual).read(digits).ok_or_else(|| not_an_address(digits))
+    }
+
+    /// An address in a format that allows `0x` hex and decimal.
+    #[inline]
+    pub fn address(&mut self, digits: &[u8]) -> Result<u64, TraceFault> {
+        match digits {
+            _ if self.options.radix.is_some() => self.address_in(Radix::Decimal, digits),
+            [b'0'] | [b'0', b'x' | b'X', ..] => self.address_in(Radix::Hex, digits),
+            _ => match text::number(digits).filter(|_| digits[0] != b'0') {
+                Some(address) => {
+                    self.remark(Remark::PlainDigits, |line| {
+                        format!("Addresses without 0x, first on line {line}, were read as decimal; --radix hex reads them as hex.")
+                    });
+                    Ok(address)
+                }
+                None if text::hex(digits).is_some() => {
+                    Err(TraceFault::Radix(text::excerpt(digits)))
+                }
+                None => Err(not_an_address(digits)),
+            },
+        }
+    }
+}
+
+#[cold]
+fn not_an_address(digits: &[u8]) -> TraceFault {
+    let number = String::from_utf8_lossy(digits).replace(',', ".");
+    let has_exponent = number.contains(['e', 'E']) && number.contains(['.', '+']);
+    match has_exponent && number.parse::<f64>().is_ok() {
+        true => TraceFault::Rounded(text::excerpt(digits)),
+        false => TraceFault::Address(text::excerpt(digits)),
+    }
+}

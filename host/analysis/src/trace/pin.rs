@@ -1,0 +1,51 @@
+//! The output of Pin's `pinatrace`, with or without a thread id.
+
+use hsc_host::{Batch, TransactionType, text};
+
+use super::words::{is_any, operation, words};
+use super::{Context, Format, LineParser, Radix, TraceFault};
+
+pub(super) struct Pin;
+
+impl Pin {
+    /// Reads `0x400810: R 0x602040; TID: 7`. A size and a value may follow the address.
+    #[inline]
+    pub fn read(line: &[u8]) -> Option<(&[u8], TransactionType, Option<u64>)> {
+        let mut parts = line.splitn(2, |&byte| byte == b';');
+        let mut access = words(parts.next()?);
+        text::hex(access.next()?.strip_suffix(b":")?)?;
+        let kind = operation(access.next()?)?;
+        // This is how printf's %p writes zero.
+        let address = access.next().map(|word| if word == b"(nil)" { b"0" } else { word })?;
+        let Some(thread) = parts.next() else { return Some((address, kind, None)) };
+        let (label, thread) = thread.trim_ascii().split_at_checked("tid:".len())?;
+        is_any(label, &["tid:"]).then_some((
+            address,
+            kind,
+            Some(text::number(thread.trim_ascii())?),
+        ))
+    }
+}
+
+impl LineParser for Pin {
+    #[inline]
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        // Read with a thread, a line without one would pass for the first thread's.
+        let (address, kind, thread) = Self::read(line)
+            .filter(|(.., thread)| thread.is_some() || context.facts.threads.is_empty())
+            .ok_or_else(|| TraceFault::line(Format::Pin, line))?;
+        let address = context.address_in(Radix::Hex, address)?;
+        let source = context.source_of(thread)?;
+        context.push(batch, source, address, kind);
+        Ok(())
+    }
+
+    fn ends_in_address(&self, line: &[u8]) -> bool {
+        words(line).count() == 3
+    }
+}

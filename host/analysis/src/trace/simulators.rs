@@ -1,0 +1,169 @@
+//! The input of memory and cache simulators: DRAMsim3, Ramulator and Dinero.
+
+use hsc_host::{Batch, TransactionType, text};
+
+use super::words::{is_any, operation, words};
+use super::{Context, Format, LineParser, Radix, TraceFault};
+
+pub(super) struct Dramsim3;
+
+impl Dramsim3 {
+    #[inline]
+    pub fn read(line: &[u8]) -> Option<(&[u8], TransactionType, u64)> {
+        let mut words = words(line);
+        let row = (words.next()?, operation(words.next()?)?, text::number(words.next()?)?);
+        words.next().is_none().then_some(row)
+    }
+}
+
+impl LineParser for Dramsim3 {
+    #[inline]
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let (address, kind, cycle) =
+            Self::read(line).ok_or_else(|| TraceFault::line(Format::Dramsim3, line))?;
+        let address = context.address_in(Radix::Hex, address)?;
+        batch.set_time(cycle);
+        context.push(batch, 0, address, kind);
+        Ok(())
+    }
+}
+
+pub(super) struct Ramulator;
+
+pub(super) enum Request<'a> {
+    /// Ramulator 1's `0x1000 R`.
+    AddressFirst(&'a [u8], TransactionType),
+    /// Ramulator 2's `LD 4096`.
+    AddressLast(&'a [u8], TransactionType),
+    /// Ramulator 2's `R 0,1,2,100,32`.
+    Coordinates,
+}
+
+impl Ramulator {
+    #[inline]
+    pub fn read(line: &[u8]) -> Option<Request<'_>> {
+        let mut words = words(line);
+        let (Some(first), Some(second), None) = (words.next(), words.next(), words.next()) else {
+            return None;
+        };
+        if is_any(first, &["ld", "st"]) {
+            Some(Request::AddressLast(second, operation(first)?))
+        } else if is_any(first, &["r", "w"]) {
+            second.contains(&b',').then_some(Request::Coordinates)
+        } else {
+            text::hex(first)?;
+            Some(Request::AddressFirst(first, operation(second)?))
+        }
+    }
+}
+
+impl LineParser for Ramulator {
+    #[inline]
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let (address, kind) = match Self::read(line) {
+            Some(Request::AddressFirst(digits, kind)) => {
+                (context.address_in(Radix::Hex, digits)?, kind)
+            }
+            Some(Request::AddressLast(digits, kind)) => (context.address(digits)?, kind),
+            Some(Request::Coordinates) => {
+                return Err(TraceFault::Coordinates(text::excerpt(line.trim_ascii())));
+            }
+            None => return Err(TraceFault::line(Format::Ramulator, line)),
+        };
+        context.push(batch, 0, address, kind);
+        Ok(())
+    }
+
+    fn ends_in_address(&self, line: &[u8]) -> bool {
+        matches!(Self::read(line), Some(Request::AddressLast(..)))
+    }
+}
+
+pub(super) struct RamulatorCpu;
+
+impl RamulatorCpu {
+    /// The address that is read, and the one that is written back.
+    #[inline]
+    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Option<u64>)> {
+        let radix = radix.unwrap_or(Radix::Decimal);
+        let mut words = words(line);
+        words.next().filter(|bubbles| bubbles.iter().all(u8::is_ascii_digit))?;
+        let read = radix.read(words.next()?)?;
+        match (words.next(), words.next()) {
+            (None | Some(b"-1"), None) => Some((read, None)),
+            (Some(written), None) => Some((read, Some(radix.read(written)?))),
+            _ => None,
+        }
+    }
+}
+
+impl LineParser for RamulatorCpu {
+    #[inline]
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let (read, written) = Self::read(line, context.options.radix)
+            .ok_or_else(|| TraceFault::line(Format::RamulatorCpu, line))?;
+        context.push(batch, 0, read, TransactionType::READ);
+        if let Some(written) = written {
+            context.push(batch, 0, written, TransactionType::WRITE);
+        }
+        Ok(())
+    }
+
+    fn ends_in_address(&self, _: &[u8]) -> bool {
+        true
+    }
+}
+
+pub(super) struct Dinero;
+
+impl Dinero {
+    /// The address, and the type unless the label is one of those that are no access.
+    #[inline]
+    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Option<TransactionType>)> {
+        let mut words = words(line);
+        let kind = match words.next()? {
+            b"0" => Some(TransactionType::READ),
+            b"1" => Some(TransactionType::WRITE),
+            b"2" => Some(TransactionType::FETCH),
+            b"3" | b"4" | b"5" => None,
+            _ => return None,
+        };
+        Some((radix.unwrap_or(Radix::Hex).read(words.next()?)?, kind))
+    }
+}
+
+impl LineParser for Dinero {
+    #[inline]
+    fn parse(
+        &mut self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let (address, kind) = Self::read(line, context.options.radix)
+            .ok_or_else(|| TraceFault::line(Format::Dinero, line))?;
+        if let Some(kind) = kind {
+            context.push(batch, 0, address, kind);
+        }
+        Ok(())
+    }
+
+    fn ends_in_address(&self, line: &[u8]) -> bool {
+        words(line).count() == 2
+    }
+}
