@@ -1,4 +1,5 @@
 //! Trace readers and reports, one module a topic.
 
+mod formats;
 mod report;
 mod trace;

@@ -66,14 +66,14 @@ fn csv_reads_the_same_however_it_was_saved() {
 fn a_fault_names_the_line_and_the_value() {
     let cases = [
         ("", "t: the trace is empty"),
-        ("\nhello\n", "t: line 2: `hello` starts neither"),
+        ("\nhello\n", "t: line 2: `hello` starts no known"),
         ("==1== Lackey\n", "t: there are no accesses"),
-        (" L 1000,4\n L 10", "t: line 2: `L 10` is not a lackey access"),
+        (" L 1000,4\n L 10\n", "t: line 2: `L 10` is not a lackey access"),
         ("out\x1b[0m\n L 1000,4\n", "t: line 1: `out\\u{1b}[0m` is not a lackey access"),
-        (" L 1000,4\n L 10000000000000000,4", "t: line 2: `L 10000000000000000,4` is not"),
+        (" L 1000,4\n L 10000000000000000,4\n", "t: line 2: `L 10000000000000000,4` is not"),
         ("src,address\n", "t: line 1: the header `src,address` has no `type` column"),
         ("addr,address,type\n", "t: line 1: the header has two `address` columns"),
-        ("address,type\n\n7fff,read\n", "t: line 3: `7fff` is not an address"),
+        ("address,type\n\n7fff,read\n", "t: line 3: `7fff` has no 0x"),
         ("address,type\n18446744073709551616,read", "t: line 2: `18446744073709551616` is not"),
         ("address,type\n4,raed\n", "t: line 2: `raed` is not a transaction type"),
         ("address,type\n4,read+write\n", "t: line 2: one event cannot be read+write"),
@@ -89,16 +89,16 @@ fn a_fault_names_the_line_and_the_value() {
         let message = read(text).unwrap_err();
         assert!(message.starts_with(start), "{message}");
     }
-    assert!(read(b"\xfd7zXZ\0").unwrap_err().contains("`xz -dc`"));
+    assert!(read(b"BZh9").unwrap_err().contains("`bzip2 -dc`"));
 }
 
 #[test]
 fn a_given_format_is_not_overruled() {
     let mut options = TraceOptions::default();
     options.format = Some(Format::Lackey);
-    assert!(read_with(CSV.as_bytes(), &options).unwrap_err().contains("not a lackey access"));
+    assert!(read_with(CSV.as_bytes(), &options).unwrap_err().contains("use --format csv"));
     options.format = Some(Format::Csv);
-    assert!(read_with(LACKEY.as_bytes(), &options).unwrap_err().contains("no `address` column"));
+    assert!(read_with(LACKEY.as_bytes(), &options).unwrap_err().contains("use --format lackey"));
 }
 
 #[test]
