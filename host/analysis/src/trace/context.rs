@@ -8,7 +8,6 @@ use super::{Radix, TraceFault, TraceOptions};
 /// Something that a report mentions once, however often it happens.
 #[derive(Clone, Copy)]
 pub(super) enum Remark {
-    PlainDigits,
     UnreadableTime,
     StrayDigits,
     NoAddress,
@@ -43,7 +42,7 @@ impl Context {
     }
 
     #[inline]
-    pub fn has_remarked(&self, remark: Remark) -> bool {
+    fn has_remarked(&self, remark: Remark) -> bool {
         self.remarked & 1 << remark as u8 != 0
     }
 
@@ -80,17 +79,12 @@ impl Context {
 
     /// An address in a format that allows `0x` hex and decimal.
     #[inline]
-    pub fn address(&mut self, digits: &[u8]) -> Result<u64, TraceFault> {
+    pub fn address(&self, digits: &[u8]) -> Result<u64, TraceFault> {
         match digits {
             _ if self.options.radix.is_some() => self.address_in(Radix::Decimal, digits),
             [b'0'] | [b'0', b'x' | b'X', ..] => self.address_in(Radix::Hex, digits),
             _ => match text::number(digits).filter(|_| digits[0] != b'0') {
-                Some(address) => {
-                    self.remark(Remark::PlainDigits, |line| {
-                        format!("Addresses without 0x, first on line {line}, were read as decimal; --radix hex reads them as hex.")
-                    });
-                    Ok(address)
-                }
+                Some(address) => Ok(address),
                 None if text::hex(digits).is_some() => {
                     Err(TraceFault::Radix(text::excerpt(digits)))
                 }

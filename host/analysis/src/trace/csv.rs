@@ -238,9 +238,7 @@ fn leading_address<'a>(text: &'a [u8], context: &Context) -> Option<(u64, &'a [u
     match (text, context.options.radix) {
         ([b'0', b'x', digits @ ..], _) | (digits, Some(Radix::Hex)) => text::leading_hex(digits),
         (_, Some(Radix::Decimal)) => text::leading_decimal(text),
-        ([b'1'..=b'9', ..], None) if context.has_remarked(Remark::PlainDigits) => {
-            text::leading_decimal(text)
-        }
+        ([b'1'..=b'9', ..], None) => text::leading_decimal(text),
         _ => None,
     }
 }

@@ -52,10 +52,15 @@ impl<'a> Opening<'a> {
         let best = Format::ALL.iter().map(|&format| score(format)).max().unwrap_or(0);
 
         let header = self.header().map(|position| self.0[position].0);
+        // Rows between tabs can pass for Dinero's, so a whole header outweighs them.
+        let is_header =
+            |line: &[u8]| !line.starts_with(b"#") && Header::read(line, &mut Vec::new()).is_ok();
         let candidates: Vec<Format> = match header {
             _ if self.lines().take(TITLE_LINES).any(PerfMem::is_header) => vec![Format::PerfMem],
             // A comment or a command line of another format can hold the names of columns.
-            Some(header) if 2 * best < rows.len() && !Lackey::recognises(first) => {
+            Some(header)
+                if (is_header(header) || 2 * best < rows.len()) && !Lackey::recognises(first) =>
+            {
                 vec![if header.contains(&b'\t') { Format::Tsv } else { Format::Csv }]
             }
             _ if best == 0 => Vec::new(),

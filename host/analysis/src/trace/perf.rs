@@ -135,7 +135,7 @@ impl LineParser for PerfMem {
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
         let Some((thread, mut digits, source)) = self.read(line) else {
-            return if Self::is_header(line) {
+            return if Self::is_header(line) || cells(line).next().is_none() {
                 Ok(())
             } else {
                 Err(TraceFault::line(Format::PerfMem, line))
@@ -156,6 +156,11 @@ impl LineParser for PerfMem {
         let address =
             text::hex(digits).ok_or_else(|| TraceFault::Address(text::excerpt(digits)))?;
         push(Some(thread), address, kind(source & LOAD != 0, source & STORE != 0), context, batch)
+    }
+
+    /// `#REF!` is a spreadsheet's broken cell.
+    fn is_comment(&self, line: &[u8]) -> bool {
+        matches!(line, [b'#'] | [b'#', b' ' | b'#', ..])
     }
 }
 

@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 const SAMPLES: [(Format, &str); 12] = [
     (Format::Lackey, "==1== Lackey\n L 00404020,8\n S 007ffe10,16\n"),
     (Format::Csv, "A title\nTime (ns),Addr,R/W\n5,0x404020,R\n7,8388112,store\n"),
-    (Format::Tsv, "address\ttype\n0x404020\tread\n0x7ffe10\twrite\n"),
+    (Format::Tsv, "src\tdst\taddress\ttype\n0\t0\t0x404020\tread\n0\t0\t0x7ffe10\twrite\n"),
     (Format::Dramsim3, "0x404020 READ  30\n7FFE10 P_MEM_WR 160\n"),
     (Format::Ramulator, "0x404020 R\n0x7ffe10 W\n"),
     (Format::Ramulator, "LD 4210720\nST 0x7ffe10\n"),
@@ -166,7 +166,7 @@ fn a_cut_off_line_is_reported_and_not_counted() {
     for text in [
         " L 404020,8\n S 7ff",
         "0x1: R 0x404020\n0x1: W 0x7ff",
-        "3 4210720\n3 83",
+        "14 4210720\n3 83",
         "LD 0x404020\nST 0x7f",
     ] {
         let reading = read(text).unwrap();
