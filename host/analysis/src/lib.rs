@@ -25,6 +25,7 @@ mod size;
 mod sizing;
 mod timeline;
 mod trace;
+mod waveform;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
@@ -38,3 +39,6 @@ pub use size::{Size, SizeError};
 pub use sizing::{Sizing, SizingOption};
 pub use timeline::{Timeline, TimelineColumn};
 pub use trace::{Format, Radix, Trace, TraceError, TraceFault, TraceOptions, write_csv};
+pub use waveform::{
+    AddressUnit, BusProtocol, SignalRole, Waveform, WaveformError, WaveformFault, WaveformOptions,
+};

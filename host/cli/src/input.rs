@@ -4,17 +4,20 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hsc_analysis::{Format, Radix, Trace, TraceError, TraceFault, TraceOptions};
+use hsc_analysis::{
+    Format, Radix, Trace, TraceError, TraceFault, TraceOptions, Waveform, WaveformError,
+};
 use hsc_host::{Batch, EventSource, ReplayError, SourceFacts};
 use hsc_regmap::Profile;
 
-use crate::files;
+use crate::failure::wrong_call;
 use crate::values::one_of;
+use crate::{bus, files};
 
 #[derive(clap::Args)]
 #[group(id = "input")]
 pub struct Args {
-    /// A memory trace, plain or in gzip, zstd or xz; `-` is standard input
+    /// A memory trace, or a VCD or FST waveform of a bus; `-` is standard input
     pub trace: PathBuf,
     /// The trace's format [default: told from its content]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
@@ -28,17 +31,22 @@ pub struct Args {
     /// Count every source as source 0
     #[arg(long)]
     merge_sources: bool,
+    #[command(flatten)]
+    bus: bus::Args,
 }
 
 /// An open trace of any kind.
 pub enum Input {
-    Trace(Trace<Box<dyn Read + Send>>),
+    Trace(Box<Trace<Box<dyn Read + Send>>>),
+    Waveform(Box<Waveform<'static>>),
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
     #[error(transparent)]
     Trace(#[from] TraceError),
+    #[error(transparent)]
+    Waveform(#[from] WaveformError),
 }
 
 impl Args {
@@ -51,7 +59,15 @@ impl Args {
         options.instructions = self.instructions;
         options.merge_sources = self.merge_sources;
         let (name, input) = files::open(&self.trace)?;
-        Ok(Input::Trace(Trace::open(&name, input, &options)?))
+        let (is_waveform, input) = Waveform::recognise(input);
+        if is_waveform && self.format.is_some() {
+            return Err(wrong_call("--format", format!("{name} is a waveform: leave it out")));
+        }
+        if is_waveform || self.bus.are_given() {
+            let options = self.bus.options(self.merge_sources);
+            return Ok(Input::Waveform(Box::new(Waveform::open(&name, input, &options)?)));
+        }
+        Ok(Input::Trace(Box::new(Trace::open(&name, Box::new(input) as _, &options)?)))
     }
 }
 
@@ -61,18 +77,21 @@ impl EventSource for Input {
     fn name(&self) -> &str {
         match self {
             Self::Trace(trace) => trace.name(),
+            Self::Waveform(waveform) => waveform.name(),
         }
     }
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), InputError> {
         match self {
             Self::Trace(trace) => Ok(trace.fill(batch)?),
+            Self::Waveform(waveform) => Ok(waveform.fill(batch)?),
         }
     }
 
     fn facts(&self) -> SourceFacts {
         match self {
             Self::Trace(trace) => trace.facts(),
+            Self::Waveform(waveform) => waveform.facts(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
+mod bus;
 mod completions;
 #[cfg(feature = "gateware")]
 mod demo;

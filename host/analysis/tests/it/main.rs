@@ -3,3 +3,4 @@
 mod formats;
 mod report;
 mod trace;
+mod waveform;

@@ -3,6 +3,7 @@
 mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
+mod bus;
 #[cfg(feature = "gateware")]
 mod device;
 #[cfg(feature = "gateware")]

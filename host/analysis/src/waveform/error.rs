@@ -1,0 +1,125 @@
+//! Why a waveform cannot be read.
+
+use std::io;
+
+use super::SignalRole;
+
+/// A fault in a waveform or in the choice of its bus, with its place.
+#[derive(Debug, thiserror::Error)]
+#[error("{name}{}: {fault}", line.map(|line| format!(":{line}")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct WaveformError {
+    /// What messages call the file.
+    pub name: String,
+    /// The line, from 1, if the fault has one.
+    pub line: Option<u64>,
+    /// What is wrong.
+    pub fault: WaveformFault,
+}
+
+/// What is wrong with a waveform, or with the choice of its bus.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WaveformFault {
+    /// Reading failed.
+    #[error("cannot read it: {0}")]
+    Io(#[from] io::Error),
+    /// The temporary copy of an FST file could not be made.
+    #[error("cannot copy it to a temporary file: {0}; TMPDIR sets the directory")]
+    Copy(io::Error),
+    /// It is in neither format.
+    #[error("this is neither VCD nor FST, and the bus options are for waveforms only")]
+    NotAWaveform,
+    /// The declarations are incomplete.
+    #[error("the file ends before its list of signals does: it was cut off, or is being written")]
+    CutHeader,
+    /// VCD text that means nothing.
+    #[error("expected {expected}, found `{found}`: the file is damaged here")]
+    Syntax {
+        /// What belongs here.
+        expected: &'static str,
+        /// The start of what is here.
+        found: String,
+    },
+    /// This part of an FST file makes no sense.
+    #[error("this FST file has a damaged {0}: write it again")]
+    Damaged(&'static str),
+    /// Something is larger than the reader takes.
+    #[error("more than {limit} {what}: the file is damaged, or dump less of the design")]
+    Limit {
+        /// What there are too many of.
+        what: &'static str,
+        /// The most that is taken.
+        limit: usize,
+    },
+    /// No signals are named like a bus.
+    #[error(
+        "found no bus: no signal's name ends in arvalid, awvalid, stb or cyc as the bus needs; \
+         name the signals with --signal ROLE=PATH"
+    )]
+    NoBus,
+    /// There is a choice to make. Holds the options for each bus.
+    #[error("found {} buses; choose one:{}", .0.len(), lines(.0))]
+    SeveralBuses(Vec<String>),
+    /// No bus has the given prefix.
+    #[error("no bus has the prefix `{prefix}`{}", suggest(near))]
+    UnknownPrefix {
+        /// The prefix.
+        prefix: String,
+        /// Options that come near it.
+        near: Vec<String>,
+    },
+    /// No signal has the given path.
+    #[error("there is no signal `{path}`{}", suggest(near))]
+    UnknownSignal {
+        /// The path.
+        path: String,
+        /// Paths that come near it.
+        near: Vec<String>,
+    },
+    /// The bus lacks a signal that its protocol needs.
+    #[error("found no {role} for `{prefix}`: name it with --signal {role}=PATH{}", suggest(near))]
+    MissingRole {
+        /// The signal's role.
+        role: SignalRole,
+        /// The bus's prefix.
+        prefix: String,
+        /// Options that might supply it.
+        near: Vec<String>,
+    },
+    /// A signal was given for another protocol.
+    #[error("this bus has no {0}: check --bus and --signal")]
+    ForeignRole(SignalRole),
+    /// No clock, or more than one, lies near the bus. Holds the options for the likely ones.
+    #[error("cannot tell the bus's clock: name it with --clock PATH{}", suggest(.0))]
+    UnknownClock(Vec<String>),
+    /// A signal has too many bits for its role.
+    #[error(
+        "`{path}` has {width} bits, but {role} has at most {widest}: name another signal, \
+         or a part such as `{path}[0]`"
+    )]
+    TooWide {
+        /// The signal.
+        path: String,
+        /// Its role.
+        role: &'static str,
+        /// Its bits.
+        width: u32,
+        /// The most bits for the role.
+        widest: u32,
+    },
+    /// An AXI id does not fit a source id.
+    #[error("the AXI id {0} is too large for a source: use --merge-sources")]
+    WideId(u64),
+    /// A word address does not fit 64 bits as bytes.
+    #[error("word {0:#x} lies beyond 64 bits of byte address: use --address-unit byte")]
+    WideAddress(u64),
+}
+
+fn lines(items: &[String]) -> String {
+    items.iter().flat_map(|item| ["\n  ", item]).collect()
+}
+
+fn suggest(near: &[String]) -> String {
+    if near.is_empty() { String::new() } else { format!("; the nearest are:{}", lines(near)) }
+}

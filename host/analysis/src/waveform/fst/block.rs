@@ -1,0 +1,210 @@
+//! One block of value changes: a table of times, and each net's changes packed on their own.
+
+use std::ops::Range;
+
+use super::bytes::{Bytes, Packing};
+use super::storage::Storage;
+use crate::waveform::nets::Nets;
+
+/// The kinds of block that hold changes. The last has a newer index.
+pub const KINDS: [u8; 3] = [1, 5, 8];
+
+/// The changes of one net.
+struct Changes {
+    net: usize,
+    width: usize,
+    bytes: Vec<u8>,
+    position: usize,
+    /// The index in the table of times of the change before `position`.
+    instant: u64,
+}
+
+impl Changes {
+    fn apply_up_to(&mut self, instant: u64, nets: &mut Nets, digits: &mut Vec<u8>) -> Option<()> {
+        while self.position < self.bytes.len() {
+            let mut rest = Bytes(&self.bytes[self.position..]);
+            let code = rest.number()?;
+            let is_binary = code & 1 == 0;
+            let value_bits = match (self.width, is_binary) {
+                (1, true) => 2,
+                (1, false) => 4,
+                _ => 1,
+            };
+            let due = self.instant.checked_add(code >> value_bits)?;
+            if due > instant {
+                break;
+            }
+            digits.clear();
+            match (self.width, is_binary) {
+                (1, true) => digits.push(b"01"[(code >> 1 & 1) as usize]),
+                (1, false) => digits.push(b"xzhuwl-?"[(code >> 1 & 7) as usize]),
+                (width, true) => {
+                    let packed = rest.take(width.div_ceil(8))?;
+                    digits.extend(
+                        (0..width).map(|bit| b'0' + (packed[bit / 8] >> (7 - bit % 8) & 1)),
+                    );
+                }
+                (width, false) => digits.extend_from_slice(rest.take(width)?),
+            }
+            nets.set(self.net, digits);
+            (self.instant, self.position) = (due, self.bytes.len() - rest.0.len());
+        }
+        Some(())
+    }
+}
+
+#[derive(Default)]
+pub struct Block {
+    /// The differences between successive times.
+    steps: Vec<u8>,
+    position: usize,
+    time: u64,
+    instant: u64,
+    changes: Vec<Changes>,
+    digits: Vec<u8>,
+}
+
+impl Block {
+    /// Reads the changes of the watched nets. The first block also gives their initial values.
+    pub fn read(
+        file: &Storage,
+        (kind, body): (u8, Range<u64>),
+        widths: &[u32],
+        nets: &mut Nets,
+        is_first: bool,
+    ) -> Option<Self> {
+        // Numbers of unknown length are read from a window; the block's tail is longer than one.
+        let window = |start: u64| file.read(start..start.checked_add(32)?.min(body.end));
+        let head = window(body.start + 24)?;
+        let mut rest = Bytes(&head);
+        let (frame_length, frame_packed, _nets) = (rest.number()?, rest.number()?, rest.number()?);
+        let frame_start = body.start + 24 + (head.len() - rest.0.len()) as u64;
+        let frame_end = frame_start.checked_add(frame_packed)?;
+        if is_first {
+            let packed = file.read(frame_start..frame_end)?;
+            apply_frame(&Packing::ZlibOrPlain.unpack(&packed, frame_length)?, widths, nets);
+        }
+
+        let head = window(frame_end)?;
+        let mut rest = Bytes(&head);
+        rest.number()?;
+        let origin = frame_end + (head.len() - rest.0.len()) as u64;
+        let packing = match rest.byte()? {
+            b'4' => Packing::Lz4,
+            b'F' => Packing::FastLz,
+            _ => Packing::Zlib,
+        };
+
+        let times_end = body.end.checked_sub(24)?;
+        let tail = file.read(times_end..body.end)?;
+        let mut rest = Bytes(&tail);
+        let (times_length, times_start) = (rest.fixed()?, times_end.checked_sub(rest.fixed()?)?);
+        let steps =
+            Packing::ZlibOrPlain.unpack(&file.read(times_start..times_end)?, times_length)?;
+
+        let index_end = times_start.checked_sub(8)?;
+        let index_start =
+            index_end.checked_sub(Bytes(&file.read(index_end..times_start)?).fixed()?)?;
+        let index = file.read(index_start..index_end)?;
+        let places = read_index(&index, kind, widths.len(), index_start.checked_sub(origin)?)?;
+
+        let mut changes = Vec::new();
+        for (net, place) in places.into_iter().enumerate() {
+            if place.is_empty() || !nets.is_watched(net) {
+                continue;
+            }
+            let packed = file.read(origin + place.start..origin + place.end)?;
+            let mut rest = Bytes(&packed);
+            let bytes = match rest.number()? {
+                0 => rest.0.to_vec(),
+                length => packing.unpack(rest.0, length)?,
+            };
+            changes.push(Changes {
+                net,
+                width: widths[net] as usize,
+                bytes,
+                position: 0,
+                instant: 0,
+            });
+        }
+        Some(Self { steps, changes, ..Self::default() })
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.position == self.steps.len()
+    }
+
+    pub fn next_time(&self) -> Option<u64> {
+        self.time.checked_add(Bytes(&self.steps[self.position..]).number()?)
+    }
+
+    /// Applies the changes at the next time.
+    pub fn apply(&mut self, nets: &mut Nets) -> Option<()> {
+        let mut rest = Bytes(&self.steps[self.position..]);
+        self.time = self.time.checked_add(rest.number()?)?;
+        self.position = self.steps.len() - rest.0.len();
+        for changes in &mut self.changes {
+            changes.apply_up_to(self.instant, nets, &mut self.digits)?;
+        }
+        self.instant += 1;
+        Some(())
+    }
+}
+
+fn apply_frame(frame: &[u8], widths: &[u32], nets: &mut Nets) {
+    let mut rest = Bytes(frame);
+    for (net, &width) in widths.iter().enumerate() {
+        let Some(digits) = rest.take(width as usize) else { break };
+        nets.set(net, digits);
+    }
+}
+
+/// Where each net's changes lie. Nets whose changes are equal share one place.
+fn read_index(index: &[u8], kind: u8, nets: usize, end: u64) -> Option<Vec<Range<u64>>> {
+    enum Entry {
+        Step(u64),
+        SameAs(u64),
+        Unchanged(u64),
+    }
+    let mut places = vec![0..0; nets];
+    let mut shared = Vec::new();
+    let (mut rest, mut net, mut offset, mut alias) = (Bytes(index), 0_usize, 0_u64, 0);
+    let mut previous: Option<usize> = None;
+    while let Some(&first) = rest.0.first() {
+        let entry = if kind == KINDS[2] && first & 1 == 1 {
+            match rest.signed()? >> 1 {
+                step @ 1.. => Entry::Step(step.unsigned_abs()),
+                0 => Entry::SameAs(alias),
+                other => Entry::SameAs(other.unsigned_abs()),
+            }
+        } else {
+            match rest.number()? {
+                0 if kind != KINDS[2] => Entry::SameAs(rest.number()?),
+                code if code & 1 == 1 => Entry::Step(code >> 1),
+                code => Entry::Unchanged(code >> 1),
+            }
+        };
+        match entry {
+            Entry::Unchanged(count) => {
+                net = net.checked_add(usize::try_from(count).ok()?)?;
+                continue;
+            }
+            Entry::SameAs(handle) => {
+                alias = handle;
+                shared.push((net, usize::try_from(handle.checked_sub(1)?).ok()?));
+            }
+            Entry::Step(step) => {
+                offset = offset.checked_add(step).filter(|&offset| offset <= end)?;
+                *places.get_mut(net)? = offset..end;
+                if let Some(previous) = previous.replace(net) {
+                    places[previous].end = offset;
+                }
+            }
+        }
+        net = net.checked_add(1)?;
+    }
+    for (net, original) in shared {
+        *places.get_mut(net)? = places.get(original)?.clone();
+    }
+    Some(places)
+}

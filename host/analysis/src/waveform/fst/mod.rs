@@ -1,0 +1,208 @@
+//! GTKWave's Fast Signal Trace: blocks of value changes, and then the declarations.
+
+mod block;
+mod bytes;
+mod storage;
+
+use std::collections::VecDeque;
+use std::io::Read;
+
+use block::Block;
+use bytes::{Bytes, Packing};
+use hsc_host::{SourceFacts, TimeUnit};
+use storage::{Storage, WRAPPER, WRAPPER_BYTES};
+
+use super::WaveformFault::{self, CutHeader, Damaged};
+use super::hierarchy::Hierarchy;
+use super::nets::Nets;
+use super::{Dump, PAUSED_NOTE};
+
+const HEADER: u8 = 0;
+const PAUSES: u8 = 2;
+const WIDTHS: u8 = 3;
+const NAMES_GZIP: u8 = 4;
+const NAMES_LZ4: u8 = 6;
+const NAMES_LZ4_TWICE: u8 = 7;
+
+/// Where the header has the power of ten of a tick in seconds.
+const TIMESCALE_OFFSET: usize = 64;
+
+pub fn recognises(head: &[u8]) -> bool {
+    let is_gzip = head.get(WRAPPER_BYTES..).is_some_and(|rest| rest.starts_with(b"\x1f\x8b"));
+    // The header block has 329 bytes.
+    head.starts_with(b"\0\0\0\0\0\0\0\x01\x49") || head.first() == Some(&WRAPPER) && is_gzip
+}
+
+pub struct Fst {
+    file: Storage,
+    femtoseconds: Option<u64>,
+    /// By net, the bytes of a value that is written out in full.
+    widths: Vec<u32>,
+    /// The times still to come at which dumping stops.
+    pauses: VecDeque<u64>,
+    paused: bool,
+    cut: bool,
+    block: Option<Block>,
+    next_block: u64,
+}
+
+impl Fst {
+    pub fn open(input: impl Read, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
+        let file = Storage::copy_of(input)?;
+        let (mut femtoseconds, mut widths, mut names) = (None, None, None);
+        let (mut pauses, mut position) = (VecDeque::new(), 0);
+        while let Some((kind, body)) = file.block(position) {
+            position = body.end;
+            let body = || file.read(body).ok_or(Damaged("block"));
+            match kind {
+                HEADER => femtoseconds = read_timescale(&body()?),
+                PAUSES => pauses = read_pauses(&body()?).ok_or(Damaged("list of pauses"))?,
+                WIDTHS => widths = Some(read_widths(&body()?).ok_or(Damaged("list of widths"))?),
+                NAMES_GZIP | NAMES_LZ4 | NAMES_LZ4_TWICE => {
+                    names = Some(unpack_names(kind, &body()?).ok_or(Damaged("list of signals"))?);
+                }
+                _ => {}
+            }
+        }
+        let (widths, names) = widths.zip(names).ok_or(CutHeader)?;
+        let (mut rest, mut declared) = (Bytes(&names), 0);
+        while !rest.0.is_empty() {
+            match read_entry(&mut rest, &mut declared).ok_or(Damaged("list of signals"))? {
+                Entry::Enter(name) => hierarchy.enter(&name)?,
+                Entry::Leave => hierarchy.leave(),
+                Entry::Bits(name, net) => {
+                    let width = *widths.get(net).ok_or(Damaged("list of signals"))?;
+                    hierarchy.declare(&name, net, width)?;
+                }
+                Entry::Other => {}
+            }
+        }
+        let (paused, cut) = (!pauses.is_empty(), position < file.length);
+        Ok(Self { file, femtoseconds, widths, pauses, paused, cut, block: None, next_block: 0 })
+    }
+
+    /// The block that holds the next time, if any does.
+    fn block(&mut self, nets: &mut Nets) -> Result<Option<&mut Block>, WaveformFault> {
+        while self.block.as_ref().is_none_or(Block::is_spent) {
+            let Some(found) = self.file.block(self.next_block) else { return Ok(None) };
+            self.next_block = found.1.end;
+            if block::KINDS.contains(&found.0) {
+                let is_first = self.block.take().is_none();
+                let block = Block::read(&self.file, found, &self.widths, nets, is_first);
+                self.block = Some(block.ok_or(Damaged("block of values"))?);
+                if is_first {
+                    nets.settle();
+                }
+            }
+        }
+        Ok(self.block.as_mut())
+    }
+}
+
+impl Dump for Fst {
+    fn advance(&mut self, nets: &mut Nets) -> Result<Option<u64>, WaveformFault> {
+        let mut now = None;
+        // One instant may go on in the next block.
+        while let Some(block) = self.block(nets)? {
+            let time = block.next_time().ok_or(Damaged("table of times"))?;
+            if *now.get_or_insert(time) != time {
+                break;
+            }
+            block.apply(nets).ok_or(Damaged("block of values"))?;
+        }
+        while self.pauses.pop_front_if(|pause| Some(*pause) < now).is_some() {
+            nets.forget_before();
+        }
+        Ok(now)
+    }
+
+    fn line(&self) -> Option<u64> {
+        None
+    }
+
+    fn describe(&self, facts: &mut SourceFacts) {
+        facts.time_unit = self.femtoseconds.map(TimeUnit::Femtoseconds).or(facts.time_unit);
+        facts.cut_short = self.cut;
+        facts.notes.extend(self.paused.then(|| PAUSED_NOTE.to_owned()));
+        facts.notes.extend(self.cut.then(|| "The waveform's last block is cut off.".to_owned()));
+    }
+}
+
+fn read_timescale(header: &[u8]) -> Option<u64> {
+    let exponent = i32::from(header.get(TIMESCALE_OFFSET)?.cast_signed());
+    10_u64.checked_pow(u32::try_from(exponent + 15).ok()?)
+}
+
+fn read_pauses(body: &[u8]) -> Option<VecDeque<u64>> {
+    let (mut rest, mut time, mut pauses) = (Bytes(body), 0_u64, VecDeque::new());
+    for _ in 0..rest.number()? {
+        let stops = rest.byte()? == 0;
+        time = time.checked_add(rest.number()?)?;
+        pauses.extend(stops.then_some(time));
+    }
+    Some(pauses)
+}
+
+fn read_widths(body: &[u8]) -> Option<Vec<u32>> {
+    const REAL: u32 = 0;
+    const TEXT: u32 = u32::MAX;
+    let mut rest = Bytes(body);
+    let (length, count) = (rest.fixed()?, rest.fixed()?);
+    let plain = Packing::ZlibOrPlain.unpack(rest.0, length)?;
+    let mut rest = Bytes(&plain);
+    let width = |_| match u32::try_from(rest.number()?).ok()? {
+        REAL => Some(8),
+        TEXT => Some(0),
+        width => Some(width),
+    };
+    (0..count).map(width).collect()
+}
+
+fn unpack_names(kind: u8, body: &[u8]) -> Option<Vec<u8>> {
+    let mut rest = Bytes(body);
+    let length = rest.fixed()?;
+    match kind {
+        NAMES_GZIP => Packing::Gzip.unpack(rest.0, length),
+        NAMES_LZ4 => Packing::Lz4.unpack(rest.0, length),
+        _ => {
+            let between = rest.number()?;
+            Packing::Lz4.unpack(&Packing::Lz4.unpack(rest.0, between)?, length)
+        }
+    }
+}
+
+enum Entry {
+    Enter(String),
+    Leave,
+    Bits(String, usize),
+    Other,
+}
+
+/// Reads one declaration. `declared` counts the nets so far.
+fn read_entry(rest: &mut Bytes, declared: &mut usize) -> Option<Entry> {
+    const ATTRIBUTE: u8 = 252;
+    const ATTRIBUTE_END: u8 = 253;
+    const SCOPE: u8 = 254;
+    const SCOPE_END: u8 = 255;
+    /// The kinds of variable that hold reals, port strengths or strings.
+    const NOT_BITS: [u8; 6] = [3, 4, 18, 20, 21, 29];
+    Some(match rest.byte()? {
+        SCOPE => {
+            let (_kind, name, _component) = (rest.byte()?, rest.text()?, rest.text()?);
+            Entry::Enter(name.replace(' ', ""))
+        }
+        SCOPE_END => Entry::Leave,
+        ATTRIBUTE => {
+            let (_kinds, _name, _argument) = (rest.take(2)?, rest.text()?, rest.number()?);
+            Entry::Other
+        }
+        ATTRIBUTE_END => Entry::Other,
+        kind => {
+            let (_direction, name, _width) = (rest.byte()?, rest.text()?, rest.number()?);
+            let alias = usize::try_from(rest.number()?).ok()?;
+            *declared += usize::from(alias == 0);
+            let net = if alias == 0 { *declared } else { alias } - 1;
+            if NOT_BITS.contains(&kind) { Entry::Other } else { Entry::Bits(name, net) }
+        }
+    })
+}

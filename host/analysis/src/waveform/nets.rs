@@ -1,0 +1,97 @@
+//! The values of the few nets that a bus is made of.
+
+use super::hierarchy::{Piece, Signal};
+
+/// The low 64 bits of a net.
+#[derive(Clone, Copy)]
+struct Value {
+    ones: u64,
+    unknown: u64,
+}
+
+impl Value {
+    const UNKNOWN: Self = Self { ones: 0, unknown: u64::MAX };
+
+    /// Reads digits, the most significant first. A short value is extended with zeros, unless
+    /// its first digit is unknown. VHDL's weak levels count as levels.
+    fn parse(digits: &[u8]) -> Self {
+        let is_level = |digit: &u8| b"01lLhH".contains(digit);
+        let known = digits.first().is_some_and(is_level);
+        let mut value = if known { Self { ones: 0, unknown: 0 } } else { Self::UNKNOWN };
+        for digit in digits {
+            value.ones = value.ones << 1 | u64::from(matches!(digit, b'1' | b'h' | b'H'));
+            value.unknown = value.unknown << 1 | u64::from(!is_level(digit));
+        }
+        value
+    }
+}
+
+/// A signal whose value is followed: for each of its pieces, the slot that holds it.
+pub struct Probe(Vec<(usize, Piece)>);
+
+/// Each watched piece of a net, before the present instant and after it.
+#[derive(Default)]
+pub struct Nets {
+    /// For each net, the slots that follow it.
+    slots: Vec<Vec<usize>>,
+    /// For each slot, how many low bits of its net it skips.
+    skips: Vec<usize>,
+    before: Vec<Value>,
+    after: Vec<Value>,
+}
+
+impl Nets {
+    pub fn watch(&mut self, signal: &Signal) -> Probe {
+        let watch = |&piece: &Piece| {
+            let slot = self.skips.len();
+            self.slots.resize(self.slots.len().max(piece.net + 1), Vec::new());
+            self.slots[piece.net].push(slot);
+            self.skips.push(piece.skip as usize);
+            self.before.push(Value::UNKNOWN);
+            self.after.push(Value::UNKNOWN);
+            (slot, piece)
+        };
+        Probe(signal.pieces.iter().map(watch).collect())
+    }
+
+    pub fn is_watched(&self, net: usize) -> bool {
+        self.slots.get(net).is_some_and(|slots| !slots.is_empty())
+    }
+
+    pub fn set(&mut self, net: usize, digits: &[u8]) {
+        for &slot in self.slots.get(net).into_iter().flatten() {
+            self.after[slot] = match digits.len().saturating_sub(self.skips[slot]) {
+                // The piece lies wholly in the extension, which holds no ones.
+                0 => Value { ones: 0, ..Value::parse(digits.get(..1).unwrap_or_default()) },
+                end => Value::parse(&digits[..end]),
+            };
+        }
+    }
+
+    /// Moves on to the next instant.
+    pub fn settle(&mut self) {
+        self.before.copy_from_slice(&self.after);
+    }
+
+    /// The values from before this instant are stale, as they are after a pause in dumping.
+    pub fn forget_before(&mut self) {
+        self.before.fill(Value::UNKNOWN);
+    }
+
+    /// The value just before this instant, which is what a flip-flop takes, if all of it is known.
+    pub fn before(&self, probe: &Probe) -> Option<u64> {
+        gather(&self.before, probe)
+    }
+
+    pub fn rose(&self, probe: &Probe) -> bool {
+        self.before(probe) == Some(0) && gather(&self.after, probe) == Some(1)
+    }
+}
+
+fn gather(values: &[Value], probe: &Probe) -> Option<u64> {
+    probe.0.iter().try_fold(0, |whole, &(slot, piece)| {
+        let mask = !u64::MAX.unbounded_shl(piece.width);
+        let Value { ones, unknown } = values[slot];
+        (unknown & mask == 0).then(|| whole | (ones & mask).unbounded_shl(piece.position))
+    })
+}

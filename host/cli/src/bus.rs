@@ -1,0 +1,59 @@
+//! The options that pick a bus out of a waveform.
+
+use hsc_analysis::{AddressUnit, BusProtocol, SignalRole, WaveformOptions};
+
+use crate::values::one_of;
+
+const HEADING: &str = "A bus in a VCD or FST waveform";
+
+#[derive(clap::Args)]
+#[group(id = "waveform", multiple = true, conflicts_with = "format")]
+pub struct Args {
+    /// The protocol [default: told from the signals' names]
+    #[arg(long, help_heading = HEADING, value_parser = one_of(BusProtocol::ALL, BusProtocol::name))]
+    bus: Option<BusProtocol>,
+    /// The clock, such as tb.clk [default: the one nearest to the bus]
+    #[arg(long, help_heading = HEADING, value_name = "PATH")]
+    clock: Option<String>,
+    /// What the signals' paths start with, such as tb.dut.m_axi_ [default: the only bus]
+    #[arg(long, help_heading = HEADING, value_name = "PATH")]
+    prefix: Option<String>,
+    /// A signal that is named otherwise, such as ack=tb.done; the path `none` leaves it out
+    #[arg(long, help_heading = HEADING, value_name = "ROLE=PATH", value_parser = signal)]
+    signal: Vec<(SignalRole, String)>,
+    /// What the address counts [default: byte, unless a Wishbone address is as wide as words need]
+    #[arg(long, help_heading = HEADING, value_name = "UNIT")]
+    #[arg(value_parser = one_of(AddressUnit::ALL, AddressUnit::name))]
+    address_unit: Option<AddressUnit>,
+}
+
+impl Args {
+    /// Whether any of them was given, which says that the file is a waveform.
+    pub fn are_given(&self) -> bool {
+        self.bus.is_some()
+            || self.clock.is_some()
+            || self.prefix.is_some()
+            || !self.signal.is_empty()
+            || self.address_unit.is_some()
+    }
+
+    pub fn options(&self, merge_sources: bool) -> WaveformOptions {
+        let mut options = WaveformOptions::default();
+        options.bus = self.bus;
+        options.clock.clone_from(&self.clock);
+        options.prefix.clone_from(&self.prefix);
+        options.signals.clone_from(&self.signal);
+        options.address_unit = self.address_unit;
+        options.merge_sources = merge_sources;
+        options
+    }
+}
+
+fn signal(text: &str) -> Result<(SignalRole, String), String> {
+    let (role, path) = text.split_once('=').ok_or("expected ROLE=PATH, such as ack=tb.done")?;
+    let role = SignalRole::from_name(role).ok_or_else(|| {
+        let roles: Vec<_> = SignalRole::ALL.iter().map(|role| role.name()).collect();
+        format!("`{role}` is no role; the roles are {}", roles.join(", "))
+    })?;
+    Ok((role, path.to_owned()))
+}
