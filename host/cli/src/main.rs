@@ -25,6 +25,7 @@ mod report;
 mod run;
 mod simulation;
 mod size;
+mod symbols;
 mod unpack;
 mod values;
 

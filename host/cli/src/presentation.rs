@@ -1,11 +1,14 @@
 //! The output options that `run` and `report` share.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
-use hsc_analysis::{Histogram, Report, printable};
+use hsc_analysis::{Histogram, Report, Symbols, printable};
 
 use crate::failure::say;
-use crate::files;
+use crate::output::OutputFile;
 use crate::run::TOP;
+use crate::{files, overwrite, symbols, values};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -16,6 +19,18 @@ pub struct Presentation {
     /// Print CSV: every range, or with --records every record
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Also write one self-contained page, with a heat map of address against time
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Name ranges by the symbols of this program
+    #[arg(long, value_name = "FILE")]
+    pub elf: Option<PathBuf>,
+    /// Where a position-independent program was loaded; 0x108000 under valgrind on x86-64
+    #[arg(long, value_name = "ADDR", requires = "elf", value_parser = values::number)]
+    load_address: Option<u64>,
+    /// Make the CSV one row for each symbol
+    #[arg(long, requires_all = ["csv", "elf"], conflicts_with = "records")]
+    by_symbol: bool,
     /// The number of ranges in the table; JSON and CSV have them all
     #[arg(long, value_name = "N", default_value_t = TOP)]
     top: usize,
@@ -27,8 +42,35 @@ pub struct Presentation {
     pub max_ranges: usize,
 }
 
+/// A presentation whose files are known to be good.
+pub struct Prepared<'a> {
+    options: &'a Presentation,
+    symbols: Option<Symbols>,
+    page: Option<OutputFile>,
+}
+
+impl Prepared<'_> {
+    pub fn show(self, mut report: Report) -> Result<()> {
+        if let Some(symbols) = self.symbols {
+            report = report.with_symbols(symbols);
+        }
+        if let Some(page) = self.page {
+            page.fill(|out| report.write_html(out))?.commit()?;
+        }
+        self.options.print(&report)
+    }
+}
+
 impl Presentation {
-    pub fn show(&self, report: &Report) -> Result<()> {
+    /// Fails now, not after a long run. The page must replace none of the `others`.
+    pub fn prepare(&self, others: &[(&str, Option<&Path>)]) -> Result<Prepared<'_>> {
+        let (html, elf) = (self.html.as_deref(), self.elf.as_deref());
+        overwrite::refuse("--html", html, &[others, &[("program", elf)]].concat())?;
+        let symbols = elf.map(|elf| symbols::read(elf, self.load_address)).transpose()?;
+        Ok(Prepared { options: self, symbols, page: html.map(OutputFile::create).transpose()? })
+    }
+
+    fn print(&self, report: &Report) -> Result<()> {
         if self.json || self.csv {
             // The text has these lines itself.
             if !report.is_exact() {
@@ -38,6 +80,7 @@ impl Presentation {
         }
         files::print(|out| match (self.json, self.csv) {
             (true, _) => report.write_json(out),
+            (_, true) if self.by_symbol => report.write_symbols_csv(out),
             (_, true) => report.write_csv(out),
             _ => report.write_text(self.top, out),
         })

@@ -12,7 +12,8 @@ use crate::presentation::Presentation;
 #[command(after_help = "Examples:
   hsc run ls.lackey -o ls.hsc
   hsc report ls.hsc --top 50
-  hsc report node*.hsc --csv > ranges.csv")]
+  hsc report node*.hsc --csv > ranges.csv
+  hsc report app.hsc --elf app --html app.html")]
 pub struct Args {
     /// Captures to sum; `-` is standard input
     #[arg(required = true, value_name = "CAPTURE")]
@@ -24,7 +25,9 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let Presentation { records, max_ranges, .. } = self.presentation;
-        self.presentation.show(&read(&self.captures, records, max_ranges)?)
+        let captures: Vec<_> =
+            self.captures.iter().map(|path| ("capture", Some(&**path))).collect();
+        self.presentation.prepare(&captures)?.show(read(&self.captures, records, max_ranges)?)
     }
 }
 

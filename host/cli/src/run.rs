@@ -9,7 +9,7 @@ use hsc_regmap::Profile;
 use hsc_sim::Engine;
 
 use crate::failure::wrong_call;
-use crate::presentation::Presentation;
+use crate::presentation::{Prepared, Presentation};
 use crate::simulation::Simulation;
 use crate::values::{self, one_of};
 use crate::{files, input, overwrite};
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
     /// Flush every so many events (100000), so much time (10us, 5000ticks) or as the trace's
-    /// length suggests (auto), which gives the report a time axis
+    /// length suggests (auto), which gives the report a time axis [default: with --html, auto]
     #[arg(long, value_name = "LENGTH")]
     epoch: Option<Epochs>,
     /// Keep the records in a capture, for `hsc report` and `hsc diff`
@@ -71,10 +71,13 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let plan = self.plan()?;
-        self.check_outputs()?;
+        let presentation = self.prepare_outputs()?;
         let simulation = self.simulation()?.with_config(self.config()?);
         let mut trace = self.input.open(&self.profile)?;
-        let epochs = self.epoch.unwrap_or_default();
+        let epochs = self.epoch.unwrap_or(match self.presentation.html {
+            Some(_) => Epochs::Automatic,
+            None => Epochs::None,
+        });
         epochs.check(trace.facts().time_unit).map_err(|error| wrong_call("--epoch", error))?;
         let report = simulation
             .with_epochs(epochs)
@@ -84,19 +87,22 @@ impl Args {
             .map_err(input::with_hint)?;
         // Takes the progress bar off the terminal.
         drop(trace);
-        self.presentation.show(&report)
+        presentation.show(report)
     }
 
-    fn check_outputs(&self) -> Result<()> {
-        let mut files =
-            vec![("trace", Some(&*self.input.trace)), ("configuration", self.config.as_deref())];
+    fn prepare_outputs(&self) -> Result<Prepared<'_>> {
+        let mut files = vec![
+            ("trace", Some(&*self.input.trace)),
+            ("configuration", self.config.as_deref()),
+            ("program", self.presentation.elf.as_deref()),
+        ];
         for (option, what, path) in
             [("--vcd", "waveform", &self.vcd), ("--output", "capture", &self.output)]
         {
             overwrite::refuse(option, path.as_deref(), &files)?;
             files.push((what, path.as_deref()));
         }
-        Ok(())
+        self.presentation.prepare(&files)
     }
 
     fn plan(&self) -> Result<Plan> {

@@ -9,6 +9,7 @@ use super::json::Hex;
 use super::table::{Column, write_table};
 use super::terminal::{plural, write_notes};
 use super::{InOrder, printable, write_line};
+use crate::symbols::{SymbolChange, per_thousand};
 use crate::{Change, Diff, RangeChange};
 
 #[derive(Serialize)]
@@ -16,6 +17,8 @@ struct DiffJson<'a> {
     exact: bool,
     totals: InOrder<'a, Change>,
     counters: InOrder<'a, Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbols: Option<Vec<SymbolChange>>,
     ranges: Vec<RangeJson>,
     notes: &'a [String],
 }
@@ -61,6 +64,7 @@ impl Diff<'_> {
             exact: self.is_exact(),
             totals: InOrder(&totals),
             counters: InOrder(&self.counters),
+            symbols: self.symbol_changes(),
             ranges: self.ranges.iter().map(range).collect(),
             notes: &self.notes,
         };
@@ -74,10 +78,10 @@ impl Diff<'_> {
         write_notes(&self.notes, &mut out)?;
         write_named_changes("total", &self.named_totals(), &mut out)?;
         write_named_changes("counter", &self.counters, &mut out)?;
+        write_symbol_changes(&self.symbol_changes().unwrap_or_default(), top, &mut out)?;
 
         let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
         if !shown.is_empty() {
-            let both = |change: Change| format!("{} -> {}", change.before, change.after);
             let columns = [
                 Column::number("address", |range: &RangeChange| range.address),
                 Column::number("src", |range: &RangeChange| range.src),
@@ -123,6 +127,32 @@ pub(crate) fn write_named_changes(
     ];
     writeln!(out)?;
     write_table(out, &columns, rows.iter())
+}
+
+fn write_symbol_changes(rows: &[SymbolChange], top: usize, out: &mut impl Write) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let rates = |&SymbolChange { count, records, .. }: &SymbolChange| {
+        let before = per_thousand(records.before, count.before);
+        format!("{before} -> {}", per_thousand(records.after, count.after))
+    };
+    let columns = [
+        Column::number("count", |row: &SymbolChange| both(row.count)),
+        Column::number("records", |row: &SymbolChange| both(row.records)),
+        Column::number("per 1000", rates),
+        Column::text("symbol", |row: &SymbolChange| row.name.clone()),
+    ];
+    writeln!(out)?;
+    write_table(out, &columns, rows.iter().take(top))?;
+    match rows.len().saturating_sub(top) {
+        0 => Ok(()),
+        hidden => writeln!(out, "and {}", plural(hidden as u64, "more row")),
+    }
+}
+
+fn both(change: Change) -> String {
+    format!("{} -> {}", change.before, change.after)
 }
 
 fn signed(change: Change) -> String {

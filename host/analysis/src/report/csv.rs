@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use crate::symbols::{SymbolCount, per_thousand};
 use crate::{Range, Report};
 
 impl Report {
@@ -14,15 +15,31 @@ impl Report {
             return self.write_records_csv(out);
         }
         let (heading, blank) = if self.counters.is_some() { (",counter", ",") } else { ("", "") };
-        writeln!(out, "src,dst,address,bytes,count,reads,writes,locks,records{heading}")?;
-        for &Range { src, dst, address, bytes, count, reads, writes, locks, records } in
-            &self.ranges
-        {
+        let (symbol, unnamed) = if self.symbols.is_some() { (",symbol", ",") } else { ("", "") };
+        writeln!(out, "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}")?;
+        for range in &self.ranges {
+            let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
+            let name = self.symbol_of(range).unwrap_or_default();
             write!(out, "{},{dst},{address},{bytes},", self.source_number(src))?;
-            writeln!(out, "{count},{reads},{writes},{locks},{records}{blank}")?;
+            writeln!(
+                out,
+                "{count},{reads},{writes},{locks},{records}{unnamed}{}{blank}",
+                text_cell(&name)
+            )?;
         }
         for (name, count) in self.counters.iter().flatten() {
-            writeln!(out, ",,,,{count},,,,,{}", text_cell(name))?;
+            writeln!(out, ",,,,{count},,,,{unnamed},{}", text_cell(name))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the sums by symbol, of which there are none without [symbols](Self::with_symbols).
+    pub fn write_symbols_csv(&self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "name,symbols,count,reads,writes,records,records_per_1000")?;
+        for row in self.symbol_counts().unwrap_or_default() {
+            let SymbolCount { name, symbols, count, reads, writes, records } = row;
+            let (name, rate) = (text_cell(&name), per_thousand(records, count));
+            writeln!(out, "{name},{symbols},{count},{reads},{writes},{records},{rate}")?;
         }
         Ok(())
     }

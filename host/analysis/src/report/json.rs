@@ -6,6 +6,8 @@ use hsc_host::{ByteAddress, Record, TimeUnit, Totals};
 use serde::{Serialize, Serializer};
 
 use super::source_number;
+use crate::insights::{Insights, InsightsJson};
+use crate::symbols::SymbolCount;
 use crate::{Range, Report, Timeline};
 
 #[derive(Serialize)]
@@ -17,6 +19,10 @@ struct ReportJson<'a> {
     totals: TotalsJson,
     settings: SettingsJson,
     ranges: Ranges<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbols: Option<Vec<SymbolCount>>,
+    #[serde(flatten)]
+    insights: InsightsJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     counters: Option<InOrder<'a, u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +84,8 @@ struct RangeJson {
     writes: u64,
     locks: u64,
     records: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbol: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -136,6 +144,7 @@ impl Serialize for Ranges<'_> {
                 writes,
                 locks,
                 records,
+                symbol: self.0.symbol_of(range),
             }
         }))
     }
@@ -179,6 +188,8 @@ impl Report {
                 r#type: settings.init.types().to_string(),
             },
             ranges: Ranges(self),
+            symbols: self.symbol_counts(),
+            insights: Insights::of(self).into_json(self.symbols.as_ref()),
             counters: self.counters.as_deref().map(InOrder),
             records: self.records.as_deref().map(|records| Records(records, &self.facts.threads)),
             timeline: self.timeline.as_ref().map(|timeline| self.timeline_json(timeline)),

@@ -2,6 +2,8 @@
 
 mod changes;
 mod csv;
+mod findings;
+mod html;
 mod json;
 mod table;
 mod terminal;
@@ -15,7 +17,7 @@ pub use json::write_records_json;
 pub(crate) use json::{InOrder, write_line};
 pub use terminal::write_records_text;
 
-use crate::{Histogram, Plan, Range, Timeline};
+use crate::{Histogram, Plan, Range, Symbols, Timeline};
 
 /// What a monitor found.
 #[derive(Clone, Debug)]
@@ -45,6 +47,8 @@ pub struct Report {
     pub epochs: Epochs,
     /// The counts by address and time, if there were epochs.
     pub timeline: Option<Timeline>,
+    /// The names of addresses, [if they were given](Self::with_symbols).
+    pub symbols: Option<Symbols>,
 }
 
 impl Report {
@@ -64,6 +68,7 @@ impl Report {
             complete: true,
             epochs: Epochs::None,
             timeline: None,
+            symbols: None,
         }
     }
 

@@ -4,14 +4,18 @@ use std::io::{self, Write};
 
 /// One column: its heading, and how a row gives its cell.
 pub(super) struct Column<'a, Row> {
-    heading: &'static str,
+    heading: String,
     to_the_right: bool,
     cell: Box<dyn Fn(&Row) -> String + 'a>,
 }
 
 impl<'a, Row> Column<'a, Row> {
-    pub fn number<T: ToString>(heading: &'static str, cell: impl Fn(&Row) -> T + 'a) -> Self {
-        Self { heading, to_the_right: true, cell: Box::new(move |row| cell(row).to_string()) }
+    pub fn number<T: ToString>(heading: impl Into<String>, cell: impl Fn(&Row) -> T + 'a) -> Self {
+        Self {
+            heading: heading.into(),
+            to_the_right: true,
+            cell: Box::new(move |row| cell(row).to_string()),
+        }
     }
 
     pub fn text<T: ToString>(heading: &'static str, cell: impl Fn(&Row) -> T + 'a) -> Self {
@@ -37,6 +41,6 @@ pub(super) fn write_table<'r, Row: 'r>(
         });
         writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())
     };
-    write_row(&|column| column.heading.to_owned())?;
+    write_row(&|column| column.heading.clone())?;
     rows.clone().try_for_each(|row| write_row(&|column| (column.cell)(row)))
 }

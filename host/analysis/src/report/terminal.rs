@@ -32,6 +32,7 @@ impl Report {
                 plural(rest.len() as u64, "more range")
             )?;
         }
+        self.write_findings(top, &mut out)?;
         if let Some(counters) = &self.counters {
             let columns = [
                 Column::text("counter", |(name, _): &(String, u64)| printable(name)),
@@ -47,7 +48,7 @@ impl Report {
         Ok(())
     }
 
-    fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(super) fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
         let settings = self.plan.settings();
         write!(
             out,
@@ -80,10 +81,13 @@ impl Report {
         let hottest = self.ranges.first().map_or(0, |range| range.count);
         columns.push(Column::number("share", |range: &Range| self.share(range.count)));
         columns.push(Column::text("", move |range: &Range| bar(range.count, hottest)));
+        if self.symbols.is_some() {
+            columns.push(Column::text("symbol", |range| self.symbol_of(range).unwrap_or_default()));
+        }
         columns
     }
 
-    fn share(&self, count: u64) -> String {
+    pub(super) fn share(&self, count: u64) -> String {
         format!("{:.1}%", 100.0 * count as f64 / self.totals.counted.max(1) as f64)
     }
 }

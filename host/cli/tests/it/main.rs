@@ -9,6 +9,7 @@ mod device;
 #[cfg(feature = "gateware")]
 mod gateware;
 mod help;
+mod insights;
 #[cfg(feature = "gateware")]
 mod load;
 mod packer;
@@ -19,5 +20,6 @@ mod size;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
 mod static_counts;
+mod symbols;
 mod valgrind;
 mod words;

@@ -1,0 +1,87 @@
+//! What the ranges say together: who talks to whom, what is shared, and what should move.
+
+mod json;
+mod placement;
+mod sharing;
+
+use std::collections::BTreeMap;
+
+use hsc_host::Window;
+
+pub(crate) use json::InsightsJson;
+pub(crate) use placement::{Move, Placement};
+pub(crate) use sharing::Shared;
+
+use crate::{Range, Report};
+
+pub(crate) struct Insights {
+    pub matrix: Matrix,
+    /// Unknown where writes were not counted apart, or windows overlap.
+    pub sharing: Option<Vec<Shared>>,
+    /// Unknown where sources and destinations are not the same nodes, or windows overlap.
+    pub placement: Option<Placement>,
+}
+
+/// The accesses of each source, by the number that reports show, to each destination.
+pub(crate) struct Matrix(pub BTreeMap<(u64, u64), u64>);
+
+impl Insights {
+    pub fn of(report: &Report) -> Self {
+        let mut matrix = Matrix(BTreeMap::new());
+        for range in &report.ranges {
+            let pair = (report.source_number(range.src), range.dst.into());
+            *matrix.0.entry(pair).or_default() += range.count;
+        }
+        let settings = report.plan.settings();
+        let is_aligned = settings.window == Window::Aligned;
+        // One source shares with nobody, and that is the usual case: spare it the sort.
+        let mut by_place: Vec<&Range> = match matrix.has_traffic_to_compare() {
+            true => report.ranges.iter().collect(),
+            false => Vec::new(),
+        };
+        by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
+        let is_renumbered = report.facts.threads.iter().zip(0..).any(|(&shown, id)| shown != id);
+        let has_nodes = !is_renumbered && matrix.is_between_nodes();
+        Self {
+            sharing: (is_aligned && settings.split).then(|| sharing::find(report, &by_place)),
+            placement: (is_aligned && has_nodes).then(|| Placement::advise(&by_place)),
+            matrix,
+        }
+    }
+}
+
+impl Matrix {
+    pub fn has_traffic_to_compare(&self) -> bool {
+        self.0.len() > 1
+    }
+
+    /// A trace with no destinations has only 0. And without a local access, either the two ids
+    /// number different things or the monitor cannot see what a move would make remote.
+    fn is_between_nodes(&self) -> bool {
+        self.has_traffic_to_compare()
+            && self.0.keys().any(|&(_, dst)| dst != 0)
+            && self.0.keys().any(|&(src, dst)| src == dst)
+    }
+
+    pub fn count(&self, src: u64, dst: u64) -> u64 {
+        self.0.get(&(src, dst)).copied().unwrap_or(0)
+    }
+
+    /// The `most` busiest sources and destinations by rising id, and whether that is all of them.
+    pub fn busiest(&self, most: usize) -> (Vec<u64>, Vec<u64>, bool) {
+        let axis = |id_of: fn(&(u64, u64)) -> u64| {
+            let mut sums = BTreeMap::<u64, u64>::new();
+            for (pair, count) in &self.0 {
+                *sums.entry(id_of(pair)).or_default() += count;
+            }
+            let mut ids: Vec<u64> = sums.keys().copied().collect();
+            ids.sort_by_key(|id| std::cmp::Reverse(sums[id]));
+            ids.truncate(most);
+            ids.sort_unstable();
+            (ids, sums.len() <= most)
+        };
+        let ((sources, all_sources), (destinations, all_destinations)) =
+            (axis(|pair| pair.0), axis(|pair| pair.1));
+        (sources, destinations, all_sources && all_destinations)
+    }
+}
