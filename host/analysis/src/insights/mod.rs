@@ -55,10 +55,10 @@ impl Matrix {
         self.0.len() > 1
     }
 
-    /// A trace with no destinations has only 0. And without a local access, either the two ids
+    /// Ids that are missing or merged are all 0. And without a local access, either the two ids
     /// number different things or the monitor cannot see what a move would make remote.
     fn is_between_nodes(&self) -> bool {
-        self.has_traffic_to_compare()
+        self.0.keys().any(|&(src, _)| src != 0)
             && self.0.keys().any(|&(_, dst)| dst != 0)
             && self.0.keys().any(|&(src, dst)| src == dst)
     }

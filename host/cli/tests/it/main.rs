@@ -17,6 +17,7 @@ mod phase;
 mod run;
 mod shell;
 mod size;
+mod slow_tutorial;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
 mod static_counts;

@@ -14,6 +14,9 @@ fn json_has_totals_ranges_and_on_request_records() {
     let expected = json!({
         "exact": true,
         "complete": true,
+        "matrix": [{"src": 0, "dst": 1, "count": 3}],
+        "sharing": [],
+        "placement": null,
         "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2},
         "settings":
             {"profile": "wide", "granularity": 4096, "window": "aligned", "split": true, "type": "all"},
