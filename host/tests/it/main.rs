@@ -1,6 +1,7 @@
 //! The host's formats, against literal words.
 
 mod bitfile;
+mod capture;
 mod dump;
 #[cfg(target_os = "linux")]
 mod mapped;

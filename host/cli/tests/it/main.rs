@@ -4,8 +4,10 @@ mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
 mod bus;
+mod captures;
 #[cfg(feature = "gateware")]
 mod device;
+mod epochs;
 #[cfg(feature = "gateware")]
 mod gateware;
 mod help;
