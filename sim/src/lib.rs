@@ -31,6 +31,8 @@ pub mod workload;
 
 pub use engine::{Device, Engine, EngineError};
 pub use model::Model;
+#[doc(hidden)]
+pub use model::{Playback, Position};
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
 pub use rtl::EventPins;

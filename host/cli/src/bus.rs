@@ -6,7 +6,7 @@ use crate::values::one_of;
 
 const HEADING: &str = "A bus in a VCD or FST waveform";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Default)]
 #[group(id = "waveform", multiple = true, conflicts_with = "format")]
 pub struct Args {
     /// The protocol [default: told from the signals' names]

@@ -1,12 +1,16 @@
-//! The value of `--device`: a way to real hardware.
+//! The value of `--device`: a way to a monitor, real or simulated.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hsc_host::Bus;
 use hsc_host::transport::{Serial, UartBone};
+use hsc_host::{Bus, BusError};
 use hsc_regmap::uart::{DEFAULT_BAUD, LEAST_BAUD};
+use hsc_regmap::{Build, Monitors, Profile};
+use hsc_sim::Playback;
 
+use crate::input::{self, Input};
 use crate::values;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +18,7 @@ pub enum Device {
     Serial { path: PathBuf, baud: u32 },
     Pci(String),
     Mapped { path: PathBuf, offset: u64 },
+    Simulated(PathBuf),
 }
 
 impl Device {
@@ -22,21 +27,24 @@ impl Device {
         let (path, number) = rest.rsplit_once('@').map_or((rest, None), |(a, b)| (a, Some(b)));
         match (scheme, path, number) {
             ("pci", ..) => Ok(Self::Pci(rest.to_owned())),
+            ("sim", ..) if rest.is_empty() => Err("name a trace, as in sim:app.lackey".to_owned()),
+            ("sim", ..) => Ok(Self::Simulated(rest.into())),
             ("serial", "", _) => Err("name the port, as in serial:/dev/ttyUSB1".to_owned()),
             ("serial", _, None) => Ok(Self::Serial { path: path.into(), baud: DEFAULT_BAUD }),
             ("serial", _, Some(rate)) => match rate.parse() {
                 Ok(baud @ LEAST_BAUD..) => Ok(Self::Serial { path: path.into(), baud }),
                 _ => Err(format!("`{rate}` is not a baud rate: use a number from {LEAST_BAUD} up")),
             },
-            ("mmap", "", _) | ("mmap", _, None) => {
-                Err("name a file and an offset, as in mmap:/dev/mem@0x40000000".to_owned())
+            ("mmap", "", _) => {
+                Err("name a file, as in mmap:/dev/uio0 or mmap:/dev/mem@0x40000000".to_owned())
             }
+            ("mmap", _, None) => Ok(Self::Mapped { path: path.into(), offset: 0 }),
             ("mmap", _, Some(offset)) => match values::number(offset) {
                 Ok(offset) => Ok(Self::Mapped { path: path.into(), offset }),
                 Err(advice) => Err(format!("`{offset}` is not an offset: {advice}")),
             },
-            _ => Err("use serial:PATH[@BAUD], mmap:PATH@OFFSET, or `pci:` and an address from \
-                      lspci, as in pci:03:00.0"
+            _ => Err("use serial:PATH[@BAUD], mmap:PATH[@OFFSET], sim:TRACE, or `pci:` and an \
+                      address from lspci, as in pci:03:00.0"
                 .to_owned()),
         }
     }
@@ -46,8 +54,23 @@ impl Device {
             Self::Serial { path, baud } => Ok(Box::new(UartBone::new(Serial::open(path, *baud)?))),
             Self::Pci(address) => card(address),
             Self::Mapped { path, offset } => mapped(path, *offset),
+            Self::Simulated(trace) => {
+                Ok(Box::new(simulated(input::Args::plain(trace.clone()), Profile::WIDE)?))
+            }
         }
     }
+}
+
+/// A board with both monitors, whose bus carries the trace. A reset starts a file again.
+pub fn simulated(trace: input::Args, profile: Profile) -> Result<Playback<Input>> {
+    let mut build = Build::new(profile);
+    build.monitors = Monitors::Both;
+    let board = Playback::new(build, trace.open_quietly(&profile)?)?;
+    if !trace.trace.is_file() {
+        return Ok(board);
+    }
+    let as_bus_error = |error| BusError::new(io::Error::other(format!("{error:#}")));
+    Ok(board.with_rewind(move || trace.open_quietly(&profile).map_err(as_bus_error)))
 }
 
 #[cfg(target_os = "linux")]
@@ -89,5 +112,25 @@ mod tests {
         assert_eq!(Device::parse("serial:a@b@9600"), serial("a@b", 9600));
         let mapped = Device::Mapped { path: "uio".into(), offset: 4096 };
         assert_eq!(Device::parse("mmap:uio@0x1000"), Ok(mapped));
+        assert_eq!(Device::parse("mmap:uio"), Device::parse("mmap:uio@0"));
+        assert_eq!(Device::parse("sim:a@1"), Ok(Device::Simulated("a@1".into())));
+    }
+
+    #[test]
+    fn a_simulated_device_plays_its_trace_once_it_is_enabled_and_again_after_a_reset() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "src,dst,address,type\n0,1,0x1008,read\n0,1,0x10,write\n").unwrap();
+        let bus = Device::Simulated(file.path().into()).open().unwrap();
+        let mut driver = hsc_host::Driver::probe(bus).unwrap();
+        let seen_after_polls = |driver: &mut hsc_host::Driver<_>| {
+            (0..4).for_each(|_| _ = driver.status().unwrap());
+            driver.totals().unwrap().seen
+        };
+        for _ in 0..2 {
+            assert_eq!(seen_after_polls(&mut driver), 0);
+            driver.configure(hsc_host::Settings::unpack(0x7ff, 3), &mut Vec::new()).unwrap();
+            assert_eq!(seen_after_polls(&mut driver), 2);
+            driver.reset().unwrap();
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! The trace that `run` and `size` read, and the options that say how.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use hsc_analysis::{
     Format, Radix, Trace, TraceError, TraceFault, TraceOptions, Waveform, WaveformError,
 };
@@ -14,7 +15,7 @@ use crate::failure::wrong_call;
 use crate::values::one_of;
 use crate::{bus, files};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Default)]
 #[group(id = "input")]
 pub struct Args {
     /// A memory trace, or a VCD or FST waveform of a bus; `-` is standard input
@@ -50,15 +51,34 @@ pub enum InputError {
 }
 
 impl Args {
+    /// A trace with no options.
+    pub fn plain(trace: PathBuf) -> Self {
+        Self { trace, ..Self::default() }
+    }
+
     /// Opens the trace for a monitor of this profile.
     pub fn open(&self, profile: &Profile) -> Result<Input> {
+        let (name, input) = files::open(&self.trace)?;
+        self.read(profile, name, input)
+    }
+
+    /// Like [`open`](Self::open) with no progress bar, for a trace that is read at another's pace.
+    pub fn open_quietly(&self, profile: &Profile) -> Result<Input> {
+        if files::is_standard(&self.trace) {
+            return self.read(profile, "standard input".to_owned(), Box::new(io::stdin()));
+        }
+        let name = self.trace.display().to_string();
+        let file = File::open(&self.trace).with_context(|| format!("cannot open {name}"))?;
+        self.read(profile, name, Box::new(file))
+    }
+
+    fn read(&self, profile: &Profile, name: String, input: Box<dyn Read + Send>) -> Result<Input> {
         let mut options = TraceOptions::default();
         options.format = self.format;
         options.radix = self.radix;
         options.thread_limit = Some(1 << profile.id_bits);
         options.instructions = self.instructions;
         options.merge_sources = self.merge_sources;
-        let (name, input) = files::open(&self.trace)?;
         let (is_waveform, input) = Waveform::recognise(input);
         if is_waveform && self.format.is_some() {
             return Err(wrong_call("--format", format!("{name} is a waveform: leave it out")));

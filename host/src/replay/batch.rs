@@ -74,6 +74,11 @@ impl Batch {
         &self.events
     }
 
+    /// The global events, each with the number of events before it.
+    pub fn globals(&self) -> &[(usize, StatIndex)] {
+        &self.globals
+    }
+
     /// Names the first event that does not fit the profile, by its line of `trace`.
     pub fn check<E>(&self, profile: &Profile, trace: &str) -> Result<(), ReplayError<E>> {
         self.events.iter().zip(&self.lines).try_for_each(|(event, &line)| {

@@ -1,6 +1,7 @@
 //! A fast twin of the whole monitor, register for register and record for record.
 
 mod dynamic;
+mod playback;
 mod registers;
 mod ring;
 mod stat;
@@ -14,6 +15,7 @@ use hsc_regmap::reg::command;
 use hsc_regmap::{Build, BuildError};
 
 use dynamic::Dynamic;
+pub use playback::{Playback, Position};
 use registers::Registers;
 use ring::Ring;
 use stat::Static;

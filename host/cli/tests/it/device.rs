@@ -10,7 +10,7 @@ fn a_bad_device_is_named_with_its_fix() {
         (2, "serial:", "name the port"),
         (2, "serial:port@fast", "`fast` is not a baud rate"),
         (2, "serial:port@0", "from 1200 up"),
-        (2, "mmap:blank", "a file and an offset"),
+        (2, "mmap:", "name a file"),
         (2, "mmap:blank@high", "`high` is not an offset"),
         (1, "serial:missing", "plug the board in"),
         (1, "serial:blank", "that it is a serial port"),
