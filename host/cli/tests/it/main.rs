@@ -19,6 +19,8 @@ mod phase;
 mod run;
 mod shell;
 mod size;
+#[cfg(feature = "gateware")]
+mod slow_outside;
 mod slow_tutorial;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
