@@ -26,6 +26,7 @@ mod run;
 mod simulation;
 mod size;
 mod symbols;
+mod top;
 mod unpack;
 mod values;
 
@@ -48,6 +49,8 @@ enum Command {
     Demo(demo::Args),
     /// Replay a trace through a simulated monitor and report its hot ranges
     Run(Box<run::Args>),
+    /// Watch a monitor live: hot ranges, rates, loss and utilisation
+    Top(top::Args),
     /// Report on a capture, or on the sum of several
     Report(report::Args),
     /// Show what changed between two captures
@@ -81,6 +84,7 @@ fn main() -> ExitCode {
         #[cfg(feature = "gateware")]
         Command::Demo(args) => args.execute(),
         Command::Run(args) => args.execute(),
+        Command::Top(args) => args.execute(),
         Command::Report(args) => args.execute(),
         Command::Diff(args) => args.execute(),
         Command::Size(args) => args.execute(),

@@ -26,5 +26,7 @@ mod slow_tutorial;
 mod slow_verilator;
 mod static_counts;
 mod symbols;
+mod top;
 mod valgrind;
+mod watch;
 mod words;

@@ -1,0 +1,221 @@
+//! Watches a running monitor, period by period, without disturbing it.
+
+mod entries;
+mod json;
+mod ledger;
+mod period;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use hsc_host::{Bus, Driver, DriverError, Settings, Status, Totals};
+use hsc_regmap::reg::STAT_ENTRIES;
+
+use crate::{Plan, StaticConfig};
+use ledger::{Ledger, Rising};
+pub use period::{Activity, Period, WatchedRange};
+
+/// The samples of the status register in a period, if the link is fast enough.
+const SAMPLES: u32 = 100;
+/// The ring is drained at least this often, however long the period.
+const LONGEST_SLEEP: Duration = Duration::from_millis(10);
+
+/// A unit's name, and its bit.
+type Unit = (&'static str, fn(&Status) -> bool);
+
+const UNITS: [Unit; 6] = [
+    ("monitor", |status| !status.idle),
+    ("fifo", |status| status.fifo_busy),
+    ("dynamic", |status| status.dynamic_busy),
+    ("static", |status| status.static_busy),
+    ("fifo_full", |status| status.fifo_full),
+    ("ring_full", |status| status.ring_full),
+];
+
+/// Follows a monitor. Once made, it writes to no register but `snapshot` and `ring_read`.
+///
+/// A range's count is its drained records plus its live entries. The ring is drained before the
+/// entries are read, so an entry that leaves in between is missed for a period, and never taken twice.
+#[derive(Debug)]
+pub struct Watch<B> {
+    driver: Driver<B>,
+    settings: Settings,
+    ledger: Ledger,
+    config: Option<StaticConfig>,
+    counters: [Rising; STAT_ENTRIES],
+    totals: Totals,
+    began: Instant,
+    samples: u32,
+    busy: [u32; UNITS.len()],
+    ring_peak: usize,
+    records: u64,
+}
+
+impl<B: Bus> Watch<B> {
+    /// Joins a monitor as it is. What it holds already is in the ranges' totals, but in no period.
+    ///
+    /// `config` only names the static counters, and must be the one that was loaded.
+    pub fn attach(driver: Driver<B>, config: Option<StaticConfig>) -> Result<Self, DriverError> {
+        let mut watch = Self::new(driver, config)?;
+        watch.end_period(Duration::ZERO)?;
+        Ok(watch)
+    }
+
+    /// Configures and enables a monitor. Also returns how many records of an earlier run it discarded.
+    pub fn start(
+        mut driver: Driver<B>,
+        plan: &Plan,
+        config: Option<StaticConfig>,
+    ) -> Result<(Self, usize), DriverError> {
+        if config.is_some() && !driver.capabilities().monitors.has_static() {
+            return Err(DriverError::NoStatic);
+        }
+        let mut earlier = Vec::new();
+        driver.disable(&mut earlier)?;
+        driver.flush(&mut earlier)?;
+        if let Some(config) = &config {
+            driver.load_static(config.tables(), &mut earlier)?;
+        }
+        // A new driver, so that the earlier run is in none of the static totals.
+        let mut watch = Self::new(Driver::probe(driver.into_bus())?, config)?;
+        watch.settings = plan.settings();
+        watch.ledger = Ledger::new(plan.settings().window, plan.granularity().0);
+        watch.driver.configure(plan.settings(), &mut earlier)?;
+        watch.began = Instant::now();
+        Ok((watch, earlier.len()))
+    }
+
+    fn new(mut driver: Driver<B>, config: Option<StaticConfig>) -> Result<Self, DriverError> {
+        let settings = driver.settings()?;
+        Ok(Self {
+            settings,
+            ledger: Ledger::new(settings.window, settings.range_bytes()),
+            config,
+            counters: Default::default(),
+            totals: driver.totals()?,
+            began: Instant::now(),
+            samples: 0,
+            busy: [0; UNITS.len()],
+            ring_peak: 0,
+            records: 0,
+            driver,
+        })
+    }
+
+    /// The link to the monitor.
+    pub fn bus_mut(&mut self) -> &mut B {
+        self.driver.bus_mut()
+    }
+
+    /// Samples and drains for this long, or until `cut_short` says so, and gives the figures.
+    pub fn period(
+        &mut self,
+        length: Duration,
+        cut_short: impl Fn() -> bool,
+    ) -> Result<Period, DriverError> {
+        let start = Instant::now();
+        let spacing = length / SAMPLES;
+        let mut due = Duration::ZERO;
+        loop {
+            let now = start.elapsed();
+            if now >= due && self.samples < SAMPLES {
+                self.sample()?;
+                // Samples that a slow link missed are not made up: a burst would skew the shares.
+                while due <= now && !spacing.is_zero() {
+                    due += spacing;
+                }
+            }
+            let filling = self.drain()? * 4 >= self.driver.capabilities().ring_depth as usize;
+            if !filling {
+                thread::sleep(due.saturating_sub(start.elapsed()).min(LONGEST_SLEEP));
+            }
+            if start.elapsed() >= length || cut_short() {
+                return self.finish(None);
+            }
+        }
+    }
+
+    /// Takes one sample of the busy bits, for a caller that keeps the time itself.
+    pub fn sample(&mut self) -> Result<(), DriverError> {
+        let status = self.driver.status()?;
+        self.samples += 1;
+        for (busy, (_, is_busy)) in self.busy.iter_mut().zip(UNITS) {
+            *busy += u32::from(is_busy(&status));
+        }
+        Ok(())
+    }
+
+    /// Ends a period that lasted this long, for a caller that keeps the time itself.
+    pub fn end_period(&mut self, elapsed: Duration) -> Result<Period, DriverError> {
+        self.finish(Some(elapsed))
+    }
+
+    fn drain(&mut self) -> Result<usize, DriverError> {
+        let records = self.driver.drain(&mut self.ledger)?;
+        self.ring_peak = self.ring_peak.max(records);
+        self.records += records as u64;
+        Ok(records)
+    }
+
+    fn finish(&mut self, elapsed: Option<Duration>) -> Result<Period, DriverError> {
+        let capabilities = *self.driver.capabilities();
+        let settings = self.driver.settings()?;
+        let shape = |settings: &Settings| (settings.window, settings.range_bytes());
+        if shape(&settings) != shape(&self.settings) {
+            self.ledger = Ledger::new(settings.window, settings.range_bytes());
+        }
+        self.settings = settings;
+
+        self.drain()?;
+        if capabilities.monitors.has_dynamic() {
+            self.ledger.see_live(&entries::read(self.driver.bus_mut(), &capabilities.profile)?);
+        }
+        if capabilities.monitors.has_static() {
+            let parts = self.driver.live_counters()?.into_iter().zip(self.driver.static_totals());
+            for (counter, (live, drained)) in self.counters.iter_mut().zip(parts) {
+                counter.raise_to(drained + u64::from(live.count));
+            }
+        }
+        let (totals, now) = (self.driver.totals()?, Instant::now());
+
+        let fitted = |name: &str| match name {
+            "dynamic" => capabilities.monitors.has_dynamic(),
+            "static" => capabilities.monitors.has_static(),
+            _ => true,
+        };
+        let units = UNITS.iter().map(|(name, _)| *name).zip(self.busy);
+        let (ranges, sources) = self.ledger.end_period();
+        let period = Period {
+            elapsed: elapsed.unwrap_or(now - self.began),
+            capabilities,
+            settings,
+            range_bytes: self.ledger.bytes,
+            events: totals.since(&self.totals),
+            totals,
+            samples: self.samples,
+            units: units.filter(|(name, _)| fitted(name)).collect(),
+            ring_peak: self.ring_peak,
+            records: self.records,
+            ranges,
+            forgotten: self.ledger.forgotten,
+            sources,
+            counters: self.named_counters(),
+        };
+        self.counters.iter_mut().for_each(|counter| counter.0.count = 0);
+        (self.totals, self.began) = (totals, now);
+        (self.samples, self.busy, self.ring_peak, self.records) = Default::default();
+        Ok(period)
+    }
+
+    fn named_counters(&self) -> Vec<(String, Activity)> {
+        let all = self.counters.map(|counter| counter.0);
+        let Some(config) = &self.config else {
+            let used = all.into_iter().enumerate().filter(|(_, counter)| counter.total > 0);
+            return used.map(|(index, counter)| (format!("#{index}"), counter)).collect();
+        };
+        let counts = config.sum(&all.map(|counter| counter.count));
+        let totals = config.sum(&all.map(|counter| counter.total));
+        let both = counts.into_iter().zip(totals);
+        both.map(|((name, count), (_, total))| (name, Activity { count, total })).collect()
+    }
+}

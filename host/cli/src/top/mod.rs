@@ -1,0 +1,84 @@
+//! `hsc top`.
+
+mod panels;
+mod sampler;
+mod screen;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+use hsc_analysis::Symbols;
+
+use crate::device::Device;
+use crate::failure::{say, wrong_call};
+use crate::{files, symbols, values};
+use sampler::{Sampler, Start};
+use view::View;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  hsc top --device serial:/dev/ttyUSB1 --elf firmware.elf
+  hsc top --device sim:ls.lackey --json --count 5")]
+pub struct Args {
+    #[arg(help = "The monitor: serial:PATH[@BAUD], pci:ADDRESS, mmap:PATH@OFFSET or sim:TRACE")]
+    #[arg(long, value_parser = Device::parse)]
+    device: Device,
+    /// Name ranges by the symbols of this program
+    #[arg(long, value_name = "FILE")]
+    elf: Option<PathBuf>,
+    /// Where a position-independent program was loaded
+    #[arg(long, value_name = "ADDR", requires = "elf", value_parser = values::number)]
+    load_address: Option<u64>,
+    /// The milliseconds from one picture or object to the next
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u64).range(10..=3_600_000))]
+    period: u64,
+    /// Print one JSON object a period, each on one line
+    #[arg(long)]
+    json: bool,
+    /// The most ranges in a JSON object
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "json")]
+    top: usize,
+    /// Stop after this many periods
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    #[command(flatten)]
+    start: Start,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        if !self.json && !io::stdout().is_terminal() {
+            return Err(wrong_call("hsc top", "standard output is not a terminal: use --json"));
+        }
+        let symbols = self.elf.map(|elf| symbols::read(&elf, self.load_address)).transpose()?;
+        let (sampler, notes) = Sampler::spawn(self.device, self.start, self.period, self.count)?;
+        notes.iter().for_each(|note| say(format_args!("note: {note}")));
+        if self.json {
+            print_json(&sampler, self.top, symbols.as_ref())
+        } else {
+            terminal::show(sampler, View::new(self.period, notes, symbols))
+        }
+    }
+}
+
+fn print_json(sampler: &Sampler, top: usize, symbols: Option<&Symbols>) -> Result<()> {
+    for period in &sampler.periods {
+        let period = period?;
+        let mut delivered = false;
+        files::print(|out| {
+            period.write_json(top, symbols, out)?;
+            out.flush().map(|()| delivered = true)
+        })?;
+        if !delivered {
+            return Ok(());
+        }
+    }
+    sampler.ended()
+}

@@ -1,0 +1,109 @@
+//! The screen, drawn from a model with a known workload.
+
+use std::time::Duration;
+
+use hsc_analysis::{Period, Plan, Size, StaticConfig, Watch};
+use hsc_host::{ByteAddress, Driver, Event, TransactionType, Window};
+use hsc_regmap::{Build, Monitors, Profile};
+use hsc_sim::Model;
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::view::View;
+use super::{panels, screen};
+
+/// Two periods of half a second. The second overruns the ring.
+fn periods() -> [Period; 2] {
+    let mut build = Build::new(Profile::CLASSIC);
+    build.monitors = Monitors::Both;
+    let text = r#"event = [{ name = "grid", from = 0x1000, to = 0x2fff }]
+                  counter = [{ name = "grid_hits", count = "grid" }]"#;
+    let config = StaticConfig::read("stat.toml", text.as_bytes(), &build.profile).unwrap();
+    let plan = Plan::new(&build.profile, Size(4096), Window::Aligned).unwrap();
+    let driver = Driver::probe(Model::new(build).unwrap()).unwrap();
+    let (mut watch, _) = Watch::start(driver, &plan, Some(config)).unwrap();
+    [(12, 1200), (600, 1)].map(|(pages, most)| {
+        for page in 1..=pages {
+            for access in 0..(most / page).max(1) {
+                let kind =
+                    if access % 4 == 3 { TransactionType::WRITE } else { TransactionType::READ };
+                let address = ByteAddress::new(page << 12).to_word();
+                watch.bus_mut().observe(Event::new(page as u16 % 3, 0, address, kind));
+            }
+            watch.sample().unwrap();
+        }
+        watch.end_period(Duration::from_millis(500)).unwrap()
+    })
+}
+
+fn press(view: &mut View, keys: &str) {
+    keys.chars().for_each(|key| view.press(KeyCode::Char(key).into()));
+}
+
+fn after(keys: &str) -> View {
+    let mut view = View::new(500, Vec::new(), None);
+    let [calm, _] = periods();
+    view.update(calm);
+    press(&mut view, keys);
+    view
+}
+
+fn picture(view: &View, width: u16, height: u16) -> String {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| screen::draw(frame, view)).unwrap();
+    terminal.backend().to_string()
+}
+
+#[test]
+fn every_panel_fits_80_by_24() {
+    insta::assert_snapshot!("default", picture(&after(""), 80, 24));
+}
+
+#[test]
+fn panels_that_are_off_leave_their_room_to_the_rest() {
+    insta::assert_snapshot!("panels_off", picture(&after("eusc"), 80, 24));
+}
+
+#[test]
+fn ranges_sort_by_falling_address() {
+    insta::assert_snapshot!("sorted", picture(&after("oor"), 80, 24));
+}
+
+#[test]
+fn a_paused_picture_stays_and_then_catches_up() {
+    let [calm, lossy] = periods();
+    let mut view = View::new(500, Vec::new(), None);
+    view.update(calm);
+    press(&mut view, "p");
+    view.update(lossy);
+    insta::assert_snapshot!("paused", picture(&view, 80, 24));
+    press(&mut view, "p");
+    insta::assert_snapshot!("losing", picture(&view, 80, 24));
+}
+
+#[test]
+fn a_small_terminal_shows_what_fits() {
+    for view in [after(""), after("h"), after("eusch")] {
+        for (width, height) in [(1, 1), (80, 1), (2, 24), (20, 5), (300, 100)] {
+            assert_eq!(picture(&view, width, height).lines().count(), usize::from(height));
+        }
+        assert!(picture(&view, 40, 12).contains("hsc top"));
+    }
+}
+
+#[test]
+fn the_period_steps_between_its_limits_and_control_c_quits() {
+    let periods = ["+", "-", "-----", "++++++"].map(|keys| after(keys).milliseconds);
+    assert_eq!(periods, [1000, 200, 100, 10_000]);
+    let mut view = after("c");
+    assert!(!view.quit);
+    view.press(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL));
+    assert!(view.quit && after("q").quit);
+}
+
+#[test]
+fn numbers_take_six_columns() {
+    let numbers = [0.0, 0.1, 99_999.0, 100_000.0, 999_960.0, 2.8e14].map(panels::short);
+    assert_eq!(numbers, ["0", "0.10", "99999", "100.0k", "1.0M", "280.0T"]);
+}

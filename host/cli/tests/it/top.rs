@@ -1,0 +1,59 @@
+//! `hsc top` without a terminal.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::shell::{Shell, success};
+
+const TOP: &str = "top --device sim:trace.csv --period 50";
+
+fn shell() -> Shell {
+    let accesses = "0x1000,read\n0x1040,write\n0x1044,write\n".repeat(10);
+    Shell::with_file("trace.csv", format!("address,type\n{accesses}"))
+}
+
+fn objects(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn json_has_one_object_a_period_from_a_monitor_that_it_started() {
+    let shell = shell();
+    let call = format!("{TOP} --json --count 4 --granularity 64 --type write");
+    let output = shell.command(&call).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("started it"));
+    let periods = objects(&success(output));
+    assert_eq!(periods.len(), 4);
+    assert_eq!(periods[3]["totals"], json!({"seen": 30, "counted": 20, "filtered": 10, "lost": 0}));
+    let ranges: Vec<_> =
+        periods.iter().flat_map(|period| period["ranges"].as_array().unwrap()).collect();
+    assert!(ranges.iter().all(|range| range["address"] == "0x1040"));
+    assert_eq!(ranges.iter().map(|range| range["writes"].as_u64().unwrap()).sum::<u64>(), 20);
+    assert!(periods.iter().all(|period| (1..=100).contains(&period["samples"].as_u64().unwrap())));
+}
+
+#[test]
+fn no_start_leaves_a_disabled_monitor_disabled() {
+    let period = shell().json(&format!("{TOP} --count 1 --no-start"));
+    assert_eq!((&period["enabled"], &period["totals"]["seen"]), (&json!(false), &json!(0)));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let shell = shell();
+    let mut command = shell.command(&format!("{TOP} --json --no-start"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn wrong_calls_name_their_fix() {
+    assert!(shell().refusal(2, TOP).contains("not a terminal: use --json"));
+    assert!(
+        shell().refusal(2, &format!("{TOP} --json --granularity 100")).contains("power of two")
+    );
+}
