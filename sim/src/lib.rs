@@ -22,13 +22,18 @@ pub mod verilator;
 #[doc(hidden)]
 pub mod waves;
 
+mod bridge;
 mod engine;
 mod model;
 #[cfg(feature = "gateware")]
 mod rtl;
+#[cfg(target_os = "linux")]
+mod terminal;
 #[doc(hidden)]
 pub mod workload;
 
+#[doc(hidden)]
+pub use bridge::{Bridge, RequestHeader};
 pub use engine::{Device, Engine, EngineError};
 pub use model::Model;
 #[doc(hidden)]
@@ -38,6 +43,9 @@ pub use model::{Playback, Position};
 pub use rtl::EventPins;
 #[cfg(feature = "gateware")]
 pub use rtl::RtlDevice;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub use terminal::PseudoTerminal;
 #[cfg(feature = "gateware")]
 pub use verilator::VerilatorError;
 #[cfg(feature = "gateware")]

@@ -8,7 +8,7 @@ use hsc_host::transport::{Serial, UartBone};
 use hsc_host::{Bus, BusError};
 use hsc_regmap::uart::{DEFAULT_BAUD, LEAST_BAUD};
 use hsc_regmap::{Build, Monitors, Profile};
-use hsc_sim::Playback;
+use hsc_sim::{Playback, Position};
 
 use crate::input::{self, Input};
 use crate::values;
@@ -50,13 +50,42 @@ impl Device {
     }
 
     pub fn open(&self) -> Result<Box<dyn Bus>> {
+        Ok(self.open_with_position()?.0)
+    }
+
+    /// Also gives a simulated device's place in its trace.
+    pub fn open_with_position(&self) -> Result<(Box<dyn Bus>, Option<Position>)> {
         match self {
-            Self::Serial { path, baud } => Ok(Box::new(UartBone::new(Serial::open(path, *baud)?))),
-            Self::Pci(address) => card(address),
-            Self::Mapped { path, offset } => mapped(path, *offset),
-            Self::Simulated(trace) => {
-                Ok(Box::new(simulated(input::Args::plain(trace.clone()), Profile::WIDE)?))
+            Self::Serial { path, baud } => {
+                Ok((Box::new(UartBone::new(Serial::open(path, *baud)?)), None))
             }
+            Self::Pci(address) => Ok((card(address)?, None)),
+            Self::Mapped { path, offset } => Ok((mapped(path, *offset)?, None)),
+            Self::Simulated(trace) => {
+                let board = simulated(input::Args::plain(trace.clone()), Profile::WIDE)?;
+                let position = board.position();
+                Ok((Box::new(board), Some(position)))
+            }
+        }
+    }
+
+    /// The file behind it.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Serial { path, .. } | Self::Mapped { path, .. } | Self::Simulated(path) => {
+                Some(path)
+            }
+            Self::Pci(_) => None,
+        }
+    }
+
+    /// What a report calls it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Serial { path, .. } | Self::Mapped { path, .. } | Self::Simulated(path) => {
+                path.display().to_string()
+            }
+            Self::Pci(address) => format!("pci:{address}"),
         }
     }
 }

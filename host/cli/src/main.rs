@@ -14,6 +14,7 @@ mod files;
 #[cfg(feature = "gateware")]
 mod generate;
 mod input;
+mod interrupt;
 mod load;
 mod manual;
 mod output;
@@ -21,8 +22,11 @@ mod overwrite;
 mod pack;
 mod presentation;
 mod progress;
+mod record;
 mod report;
 mod run;
+#[cfg(target_os = "linux")]
+mod serve;
 mod simulation;
 mod size;
 mod symbols;
@@ -51,6 +55,11 @@ enum Command {
     Run(Box<run::Args>),
     /// Watch a monitor live: hot ranges, rates, loss and utilisation
     Top(top::Args),
+    /// Stream a live monitor into a capture
+    Record(record::Args),
+    /// Put a simulated board on a pseudo-terminal
+    #[cfg(target_os = "linux")]
+    Serve(Box<serve::Args>),
     /// Report on a capture, or on the sum of several
     Report(report::Args),
     /// Show what changed between two captures
@@ -85,6 +94,9 @@ fn main() -> ExitCode {
         Command::Demo(args) => args.execute(),
         Command::Run(args) => args.execute(),
         Command::Top(args) => args.execute(),
+        Command::Record(args) => args.execute(),
+        #[cfg(target_os = "linux")]
+        Command::Serve(args) => args.execute(),
         Command::Report(args) => args.execute(),
         Command::Diff(args) => args.execute(),
         Command::Size(args) => args.execute(),

@@ -24,12 +24,14 @@ mod error;
 mod header;
 mod payload;
 mod reader;
+mod recorder;
 mod writer;
 
 pub use error::{CaptureError, Damage};
 pub use header::{CaptureId, CounterName, Header};
 pub use reader::{CaptureReader, Summary};
-pub use writer::CaptureWriter;
+pub use recorder::{Progress, Recorder, RecorderError};
+pub use writer::{CaptureWriter, Durable};
 
 /// The first bytes of every capture. A transfer as text changes them.
 pub const MAGIC: [u8; 8] = *b"\x89HSC\r\n\x1a\n";

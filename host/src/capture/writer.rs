@@ -72,11 +72,27 @@ impl<W: Write> CaptureWriter<W> {
     }
 }
 
-impl CaptureWriter<File> {
+/// An output that can make sure of what was written to it.
+pub trait Durable: Write {
+    /// Returns once all that was written would outlast a power cut.
+    fn sync(&mut self) -> io::Result<()>;
+}
+
+impl Durable for File {
+    fn sync(&mut self) -> io::Result<()> {
+        match self.sync_data() {
+            // A pipe has no disk behind it.
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => Ok(()),
+            synced => synced,
+        }
+    }
+}
+
+impl<W: Durable> CaptureWriter<W> {
     /// Returns once all that it has taken is on the disk.
     pub fn sync(&mut self) -> io::Result<()> {
         self.flush()?;
-        self.guarded(|file| file.sync_data())
+        self.guarded(W::sync)
     }
 }
 
@@ -103,6 +119,6 @@ impl<W: Write> RecordSink for CaptureWriter<W> {
     }
 }
 
-fn cannot_write(cause: io::Error) -> SinkError {
+pub(super) fn cannot_write(cause: io::Error) -> SinkError {
     SinkError::new(io::Error::new(cause.kind(), format!("cannot write the capture: {cause}")))
 }

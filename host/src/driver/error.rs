@@ -2,6 +2,7 @@
 
 use hsc_regmap::code::{IDENTITY, VERSION};
 use hsc_regmap::reg::generator_events::EVENTS;
+use hsc_regmap::reg::local_node::NODE;
 
 use crate::{BusError, RecordError, SinkError, TableError, Totals};
 
@@ -57,6 +58,9 @@ pub enum DriverError {
     /// The traffic generator cannot count so far.
     #[error("the traffic generator cannot make {0} events in a run: ask for at most {most}", most = EVENTS.max())]
     TooManyEvents(u32),
+    /// The B-Link tap cannot hold a node's number.
+    #[error("a B-Link tap cannot sit on node {0}: use a number up to {most}", most = NODE.max())]
+    Node(u32),
     /// FRL_stat cannot hold the tables.
     #[error(transparent)]
     Table(#[from] TableError),

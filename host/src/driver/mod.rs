@@ -7,6 +7,7 @@ mod patience;
 mod ring;
 mod stat;
 mod state;
+mod tap;
 
 use std::time::Duration;
 

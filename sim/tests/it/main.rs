@@ -31,6 +31,7 @@ mod pci_master;
 mod pci_memory;
 #[cfg(feature = "gateware")]
 mod pci_waves;
+mod recorder;
 #[cfg(feature = "gateware")]
 mod slow_export_blocks;
 #[cfg(feature = "gateware")]

@@ -16,6 +16,8 @@ mod insights;
 mod load;
 mod packer;
 mod phase;
+#[cfg(target_os = "linux")]
+mod record;
 mod run;
 mod shell;
 mod size;

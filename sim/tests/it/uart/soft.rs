@@ -5,84 +5,57 @@ use std::io;
 use std::time::Duration;
 
 use hsc_host::transport::ByteLink;
-use hsc_host::{Bus, Event, EventSink, generated_events};
+use hsc_host::{Bus, BusError, Event, EventSink, generated_events};
 use hsc_regmap::{Build, Tap};
-use hsc_sim::Model;
+use hsc_sim::{Bridge, Model, RequestHeader};
 
-pub struct SoftBoard {
+/// The bridge reads and writes it a word at a time.
+struct Generating {
     model: Model,
-    request: Vec<u8>,
-    reply: VecDeque<u8>,
     /// The generator's two keyed registers.
     generator: [u32; 2],
     unsent: Vec<Event>,
-    /// The command, count and address of each request.
-    pub headers: Vec<(u8, u8, u32)>,
 }
 
-impl SoftBoard {
-    pub fn new(mut build: Build) -> Self {
-        build.tap = Tap::Generator;
-        Self {
-            model: Model::new(build).unwrap(),
-            request: Vec::new(),
-            reply: VecDeque::new(),
-            generator: [0; 2],
-            unsent: Vec::new(),
-            headers: Vec::new(),
-        }
-    }
-
-    fn load(&mut self, address: u32) -> u32 {
-        let taken = self.model.offer(&self.unsent).unwrap();
+impl Bus for Generating {
+    fn read(&mut self, offset: u32, word: &mut [u32]) -> Result<(), BusError> {
+        let taken = self.model.offer(&self.unsent)?;
         self.unsent.drain(..taken);
-        let mut word = [0];
-        match address {
-            0x500 | 0x501 => word[0] = self.generator[address as usize - 0x500] & !0xff,
+        match offset / 4 {
+            address @ (0x500 | 0x501) => word[0] = self.generator[address as usize - 0x500] & !0xff,
             0x502 => word[0] = self.unsent.len() as u32,
-            ..0x8000 => self.model.read(4 * address, &mut word).unwrap(),
-            _ => {}
+            _ => self.model.read(offset, word)?,
         }
-        word[0]
+        Ok(())
     }
 
-    fn store(&mut self, address: u32, word: u32) {
-        let [events, command] = &mut self.generator;
+    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
+        let ([events, command], word) = (&mut self.generator, words[0]);
         let keyed = word as u8 == 0xc5;
-        match address {
+        match offset / 4 {
             0x500 if keyed => *events = word,
             0x501 if keyed && (word >> 16) as u8 == ((*command >> 16) + 1) as u8 => {
                 *command = word & 0xff_0000;
                 self.unsent = generated_events().take(*events as usize >> 8).collect();
             }
-            ..0x8000 => self.model.write(4 * address, &[word]).unwrap(),
-            _ => {}
+            _ => self.model.write(offset, words)?,
         }
+        Ok(())
     }
+}
 
-    fn take(&mut self, byte: u8) {
-        self.request.push(byte);
-        let [command, count, a, b, c, d, ref data @ ..] = self.request[..] else { return };
-        let first = u32::from_be_bytes([a, b, c, d]);
-        let address = |index| first.wrapping_add(if command <= 2 { index } else { 0 });
-        let (words, partial) = data.as_chunks();
-        let (done, last) =
-            (words.len() as u32, words.last().filter(|_| partial.is_empty()).copied());
-        if data.is_empty() {
-            self.headers.push((command, count, first));
-        }
-        if let Some(word) = last {
-            self.store(address(done - 1), u32::from_be_bytes(word));
-        }
-        if matches!(command, 2 | 4) {
-            for index in 0..count.into() {
-                let word = self.load(address(index));
-                self.reply.extend(word.to_be_bytes());
-            }
-        }
-        if !matches!(command, 1 | 3) || done == u32::from(count) {
-            self.request.clear();
-        }
+pub struct SoftBoard {
+    bridge: Bridge<Generating>,
+    reply: VecDeque<u8>,
+    pub headers: Vec<RequestHeader>,
+}
+
+impl SoftBoard {
+    pub fn new(mut build: Build) -> Self {
+        build.tap = Tap::Generator;
+        let model = Model::new(build).unwrap();
+        let bridge = Bridge::new(Generating { model, generator: [0; 2], unsent: Vec::new() });
+        Self { bridge, reply: VecDeque::new(), headers: Vec::new() }
     }
 }
 
@@ -92,13 +65,15 @@ impl ByteLink for SoftBoard {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        bytes.iter().for_each(|&byte| self.take(byte));
+        for &byte in bytes {
+            self.headers.extend(self.bridge.take(byte, &mut self.reply).unwrap());
+        }
         Ok(())
     }
 
     fn read(&mut self, bytes: &mut [u8], timeout: Duration) -> io::Result<usize> {
         if self.reply.is_empty() && timeout >= Duration::from_millis(20) {
-            self.request.clear();
+            self.bridge.abandon();
         }
         io::Read::read(&mut self.reply, bytes)
     }

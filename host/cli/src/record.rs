@@ -1,0 +1,248 @@
+//! `hsc record`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use hsc_analysis::{Measurement, Plan, PlanError, Size, StaticConfig};
+use hsc_host::capture::{CaptureReader, Progress, Recorder, RecorderError};
+use hsc_host::{Bus, Capabilities, Driver, DriverError, Epochs, SourceFacts, TypeMask, Window};
+use hsc_sim::Position;
+
+use crate::device::Device;
+use crate::failure::{say, wrong_call};
+use crate::values::one_of;
+use crate::{files, interrupt, overwrite};
+
+/// The pause after a poll that found the ring empty.
+const REST: Duration = Duration::from_millis(1);
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hsc record --device serial:/dev/ttyUSB1 -o board.hsc --duration 10s --epoch 500ms
+  hsc record --device sim:ls.lackey -o ls.hsc --granularity 64")]
+pub struct Args {
+    /// `serial:PATH[@BAUD]`, `pci:ADDRESS`, `mmap:PATH[@OFFSET]`, or `sim:TRACE`
+    #[arg(long, value_parser = Device::parse)]
+    device: Device,
+    /// The capture to write, for `hsc report` and `hsc diff`
+    #[arg(short, long, value_name = "CAPTURE")]
+    output: PathBuf,
+    /// Replace the capture if it exists
+    #[arg(long)]
+    force: bool,
+    /// The size of a range, such as 64, 4KiB or 2MiB
+    #[arg(long, value_name = "BYTES", default_value = "4096")]
+    granularity: Size,
+    /// Start a range at a multiple of its size, or (classic only) at the first address seen
+    #[arg(long, default_value = "aligned")]
+    #[arg(value_parser = one_of(&[Window::Aligned, Window::Anchored], Window::name))]
+    window: Window,
+    /// Count only these types, joined by `,` or `+`: read, write, lock, move, fetch, request,
+    /// response, outgoing, incoming
+    #[arg(long = "type", value_name = "NAMES", default_value = "all")]
+    types: TypeMask,
+    /// Count reads, writes and locks together, in fewer entries
+    #[arg(long)]
+    no_split: bool,
+    /// Also run FRL_stat, with the events and counters in this file
+    #[arg(long, value_name = "STAT.toml")]
+    config: Option<PathBuf>,
+    /// The node that the monitor sits on, for the capture and for a B-Link tap
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    node: u32,
+    /// Stop after this time, such as 500ms or 10s [default: at Ctrl-C]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    duration: Option<Duration>,
+    /// Flush this often by the host's clock, which gives the report a time axis
+    #[arg(long, value_name = "TIME", value_parser = epoch)]
+    epoch: Option<Epochs>,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        self.check_output()?;
+        let (bus, position) = self.device.open_with_position()?;
+        let mut driver = Driver::probe(bus)?;
+        let monitor = *driver.capabilities();
+        let config = self.config(&monitor)?;
+        let mut measurement = Measurement::new(self.plan(&monitor)?);
+        measurement.config = config.as_ref();
+        measurement.epochs = self.epoch.unwrap_or_default();
+        let mut header = measurement.header(&monitor, &self.device.name());
+        header.node = self.node;
+
+        let stop = interrupt::flag()?;
+        let (file, name) = (self.create_output()?, self.output.display());
+        let tables = config.as_ref().map(StaticConfig::tables);
+        let progress = Recorder::start(&mut driver, &header, tables, file)
+            .and_then(|recorder| self.follow(recorder, &monitor, position.as_ref(), &stop))
+            .map_err(|error| self.explain(error))?;
+        let Progress { records, elapsed, totals, .. } = progress;
+        let seconds = elapsed.as_secs_f64();
+        files::print(|out| writeln!(out, "{name}: {records} records in {seconds:.1} s\n{totals}"))?;
+        if !totals.is_exact() {
+            let advice = position.is_none().then(|| advice(&progress, &monitor, &self.device));
+            say(format_args!("warning: NOT exact: {} events were lost", totals.lost));
+            advice.into_iter().for_each(|advice| say(format_args!("hint: {advice}")));
+        }
+        Ok(())
+    }
+
+    /// Polls until there is a reason to stop, and closes the capture.
+    fn follow(
+        &self,
+        mut recorder: Recorder<impl Bus, File>,
+        monitor: &Capabilities,
+        position: Option<&Position>,
+        stop: &AtomicBool,
+    ) -> Result<Progress, RecorderError> {
+        say(format_args!("Recording a {} monitor; Ctrl-C stops.", monitor.profile));
+        // A trace waits for the ring, so no link is too slow for it.
+        let mut may_warn = position.is_none();
+        let mut described = SourceFacts::default();
+        loop {
+            let drained = recorder.poll()?;
+            let progress = recorder.progress();
+            if may_warn && (progress.link_is_too_slow() || !progress.totals.is_exact()) {
+                may_warn = false;
+                say(format_args!("warning: {}", advice(&progress, monitor, &self.device)));
+            }
+            let is_last = stop.load(Ordering::Relaxed)
+                || self.duration.is_some_and(|duration| progress.elapsed >= duration)
+                || position.is_some_and(Position::has_ended);
+            if let Some(facts) = position.map(Position::facts)
+                && (is_last || facts.threads != described.threads)
+            {
+                recorder.describe(facts.clone())?;
+                described = facts;
+            }
+            if is_last {
+                return recorder.finish();
+            }
+            if drained == 0 && position.is_none() {
+                thread::sleep(REST);
+            }
+        }
+    }
+
+    fn explain(&self, error: RecorderError) -> anyhow::Error {
+        let name = self.output.display();
+        let opens = self.output.is_file()
+            && File::open(&self.output).is_ok_and(|file| CaptureReader::open(file).is_ok());
+        match opens {
+            true => anyhow!("{error}\n{name} is incomplete: `hsc report {name}` shows what it has"),
+            false => anyhow!("{name}: {error}"),
+        }
+    }
+
+    fn check_output(&self) -> Result<()> {
+        let others = [("device", self.device.path()), ("configuration", self.config.as_deref())];
+        overwrite::refuse("--output", Some(&self.output), &others)?;
+        if self.output.exists() && !self.force {
+            bail!("{} exists: name another file, or use --force", self.output.display());
+        }
+        Ok(())
+    }
+
+    fn create_output(&self) -> Result<File> {
+        let path = &self.output;
+        let file = if self.force { File::create(path) } else { File::create_new(path) };
+        let file = file.with_context(|| format!("cannot create {}", path.display()))?;
+        // A new name outlasts a power cut only once its directory is saved, where that can be done.
+        let directory = path.parent().filter(|parent| *parent != Path::new(""));
+        let _ = File::open(directory.unwrap_or(Path::new("."))).and_then(|it| it.sync_all());
+        Ok(file)
+    }
+
+    fn plan(&self, monitor: &Capabilities) -> Result<Plan> {
+        match Plan::new(&monitor.profile, self.granularity, self.window) {
+            Ok(plan) => Ok(plan.with_types(self.types).with_split(!self.no_split)),
+            Err(error @ PlanError::CannotAnchor(_)) => Err(wrong_call("--window", error)),
+            Err(error) => Err(wrong_call("--granularity", error)),
+        }
+    }
+
+    fn config(&self, monitor: &Capabilities) -> Result<Option<StaticConfig>> {
+        match &self.config {
+            None if monitor.monitors.has_dynamic() => Ok(None),
+            None => {
+                Err(wrong_call("--config", "this monitor has only FRL_stat: name its counters"))
+            }
+            Some(_) if !monitor.monitors.has_static() => {
+                Err(wrong_call("--config", DriverError::NoStatic))
+            }
+            Some(path) => {
+                let (name, input) = files::open(path)?;
+                Ok(Some(StaticConfig::read(&name, input, &monitor.profile)?))
+            }
+        }
+    }
+}
+
+/// What to do about a full ring or lost events.
+fn advice(progress: &Progress, monitor: &Capabilities, device: &Device) -> String {
+    if progress.longest_full.is_none() {
+        return format!(
+            "events are lost though the ring has room: they overrun the FIFO ({} deep) or do not \
+             fit profile {}; build the monitor with a deeper FIFO or a wider profile",
+            monitor.fifo_depth, monitor.profile
+        );
+    }
+    let faster = match device {
+        Device::Serial { baud, .. } => format!("a baud rate above {baud}, "),
+        _ => String::new(),
+    };
+    format!(
+        "the link is too slow: it saves {:.0} records a second, and the ring is full. Make fewer \
+         records with a larger --granularity (up to 4096), a narrower --type or --no-split; or \
+         build the monitor with {faster}a profile with more entries than {}'s {}, or a ring \
+         deeper than {}",
+        progress.record_rate(),
+        monitor.profile,
+        monitor.profile.entries,
+        monitor.ring_depth
+    )
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 1e-3), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = |&(unit, length): &(&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * length)
+    };
+    (units.iter().find_map(seconds).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .filter(|time| !time.is_zero())
+        .ok_or("give a time above 0, such as 500ms, 10s, 5min or 2h")
+}
+
+fn epoch(text: &str) -> Result<Epochs, &'static str> {
+    // To `hsc run` a bare number means events, so it must not mean seconds here.
+    (duration(text).ok().filter(|_| text.ends_with(char::is_alphabetic)))
+        .and_then(|time| format!("{}ms", time.as_millis()).parse().ok())
+        .ok_or("give a time from 1ms to 5h, such as 500ms")
+}
+
+#[cfg(test)]
+mod tests {
+    use hsc_regmap::{Build, Profile};
+
+    use super::*;
+
+    #[test]
+    fn advice_blames_the_link_only_if_the_ring_was_full() {
+        let model = hsc_sim::Model::new(Build::new(Profile::SOC)).unwrap();
+        let monitor = *Driver::probe(model).unwrap().capabilities();
+        let device = Device::parse("serial:port@9600").unwrap();
+        let mut progress = Progress::default();
+        (progress.records, progress.elapsed) = (150, Duration::from_secs(2));
+        assert!(advice(&progress, &monitor, &device).contains("overrun the FIFO (256 deep)"));
+        progress.longest_full = Some(Duration::ZERO);
+        let text = advice(&progress, &monitor, &device);
+        for part in ["too slow", "75 records a second", "--granularity", "above 9600", "than 256"] {
+            assert!(text.contains(part), "{text}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! `hsc serve`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use hsc_regmap::Profile;
+use hsc_sim::PseudoTerminal;
+
+use crate::failure::say;
+use crate::{device, files, input, interrupt, values};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  hsc serve ls.lackey --link board &
+  hsc record --device serial:board -o ls.hsc --duration 2s")]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+    /// The size of the monitor
+    #[arg(long, default_value = "wide", value_parser = values::profile())]
+    profile: Profile,
+    /// Also make a symbolic link to the device, for as long as it is served
+    #[arg(long, value_name = "PATH")]
+    link: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let board = device::simulated(self.input, self.profile)?;
+        let stop = interrupt::flag()?;
+        let terminal = PseudoTerminal::open().context("cannot make a pseudo-terminal")?;
+        let _link =
+            self.link.as_deref().map(|link| Link::new(terminal.path(), link)).transpose()?;
+        files::print(|out| writeln!(out, "{}", terminal.path().display()))?;
+        let path = self.link.as_deref().unwrap_or(terminal.path());
+        say(format_args!("Serving --device serial:{}; Ctrl-C stops.", path.display()));
+        Ok(terminal.serve(board, &stop)?)
+    }
+}
+
+/// A symbolic link that goes when it is dropped.
+struct Link<'a>(&'a Path);
+
+impl<'a> Link<'a> {
+    fn new(target: &Path, link: &'a Path) -> Result<Self> {
+        std::os::unix::fs::symlink(target, link).with_context(|| {
+            format!("cannot make the link {} (remove it if it is an old one)", link.display())
+        })?;
+        Ok(Self(link))
+    }
+}
+
+impl Drop for Link<'_> {
+    fn drop(&mut self) {
+        // Somebody may have removed it already.
+        let _ = fs::remove_file(self.0);
+    }
+}

@@ -1,0 +1,237 @@
+//! Streams a running monitor into a capture.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::{CaptureWriter, Durable, Header};
+use crate::{
+    Bus, Driver, DriverError, Epoch, Epochs, Mark, Record, RecordSink, Settings, SinkError,
+    SourceFacts, StaticTables, TimeUnit, Totals,
+};
+
+const TOTALS_PERIOD: Duration = Duration::from_millis(250);
+/// A ring that is full for less than this has met a burst.
+const LONG_FULL: Duration = Duration::from_secs(1);
+const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
+
+/// Why a recording stopped. What it had written opens as an incomplete capture.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecorderError {
+    /// The monitor, its link or the saving of records failed.
+    #[error(transparent)]
+    Driver(#[from] DriverError),
+    /// The capture's start or end could not be written.
+    #[error("cannot write the capture: {0}")]
+    Write(io::Error),
+    /// The header has epochs that are not of time.
+    #[error("a live monitor is flushed by the host's clock: give the epoch as a time, such as 1s")]
+    Epochs,
+    /// The records do not add up to what the monitor counted.
+    #[error(
+        "the records hold {recorded} events, but the monitor reports {totals}: check the link, \
+         and that nothing else drives the device"
+    )]
+    Audit {
+        /// The sum of the counts in FRL_dyn's records.
+        recorded: u64,
+        /// What the monitor reports.
+        totals: Totals,
+    },
+}
+
+/// How a recording has gone so far.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The time since the monitor was enabled.
+    pub elapsed: Duration,
+    /// The records that are saved.
+    pub records: u64,
+    /// The totals at the last look.
+    pub totals: Totals,
+    /// The longest time for which the ring filled as fast as it was drained, if it ever did.
+    pub longest_full: Option<Duration>,
+}
+
+impl Progress {
+    /// The records saved in a second, on average.
+    pub fn record_rate(&self) -> f64 {
+        self.records as f64 / self.elapsed.as_secs_f64().max(f64::MIN_POSITIVE)
+    }
+
+    /// Whether the ring has stayed full, or has been full and events were lost.
+    pub fn link_is_too_slow(&self) -> bool {
+        self.longest_full.is_some_and(|time| time >= LONG_FULL || !self.totals.is_exact())
+    }
+}
+
+/// A recording under way. No record is freed in the ring before it is on the disk.
+#[derive(Debug)]
+pub struct Recorder<'a, B, W> {
+    driver: &'a mut Driver<B>,
+    saved: Saved<W>,
+    start: Instant,
+    before: Totals,
+    progress: Progress,
+    totals_due: Duration,
+    epoch: Option<OpenEpoch>,
+    /// What the last poll drained, and since when the ring has been full.
+    last_drained: usize,
+    full_since: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct OpenEpoch {
+    /// The length of a step and the epoch's start, in nanoseconds.
+    length: u64,
+    start: u64,
+    step: u64,
+    records_before: u64,
+    seen_before: u64,
+}
+
+impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
+    /// Saves the header, resets the monitor, and enables it with the header's settings and node.
+    pub fn start(
+        driver: &'a mut Driver<B>,
+        header: &Header,
+        tables: Option<&StaticTables>,
+        out: W,
+    ) -> Result<Self, RecorderError> {
+        let epoch = match header.epochs {
+            Epochs::None => None,
+            Epochs::Femtoseconds(length) => {
+                let length = length.get().div_ceil(FEMTOSECONDS_PER_NANOSECOND);
+                Some(OpenEpoch { length, start: 0, step: 0, records_before: 0, seen_before: 0 })
+            }
+            _ => return Err(RecorderError::Epochs),
+        };
+        let mut writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
+        writer.sync().map_err(RecorderError::Write)?;
+        let mut saved = Saved { writer, records: 0, recorded: 0 };
+        saved.describe(SourceFacts::default(), epoch.is_some())?;
+
+        driver.set_local_node(header.node)?;
+        driver.reset()?;
+        let before = driver.totals()?;
+        if let Some(tables) = tables {
+            driver.load_static(tables, &mut saved)?;
+        }
+        let init = header.settings.init.with_enable(true);
+        driver.configure(Settings { init, ..header.settings }, &mut saved)?;
+        Ok(Self {
+            driver,
+            saved,
+            start: Instant::now(),
+            before,
+            progress: Progress::default(),
+            totals_due: Duration::ZERO,
+            epoch,
+            last_drained: 0,
+            full_since: None,
+        })
+    }
+
+    /// Saves what is in the ring, and the totals and the epoch if they are due. It returns how many
+    /// records the ring held, so that a caller can rest when there were few.
+    pub fn poll(&mut self) -> Result<usize, RecorderError> {
+        let drained = self.driver.drain(&mut self.saved)?;
+        let now = self.start.elapsed();
+        // The last poll's records kept their places while these arrived.
+        if drained + self.last_drained >= self.driver.capabilities().ring_depth as usize {
+            let full_for = now - *self.full_since.get_or_insert(now);
+            self.progress.longest_full = self.progress.longest_full.max(Some(full_for));
+        } else {
+            self.full_since = None;
+        }
+        self.last_drained = drained;
+
+        if self.epoch.is_some_and(|open| now.as_nanos() as u64 / open.length > open.step) {
+            self.driver.flush(&mut self.saved)?;
+            self.end_epoch()?;
+        }
+        if now >= self.totals_due {
+            self.totals_due = now + TOTALS_PERIOD;
+            let totals = self.totals()?;
+            if totals != std::mem::replace(&mut self.progress.totals, totals) {
+                self.saved.note(Mark::Totals(totals))?;
+            }
+        }
+        Ok(drained)
+    }
+
+    /// How it has gone so far.
+    pub fn progress(&self) -> Progress {
+        Progress { elapsed: self.start.elapsed(), records: self.saved.records, ..self.progress }
+    }
+
+    /// Saves what is known of the traffic's source. The times of epochs stay the host's.
+    pub fn describe(&mut self, facts: SourceFacts) -> Result<(), RecorderError> {
+        Ok(self.saved.describe(facts, self.epoch.is_some())?)
+    }
+
+    /// Disables and flushes the monitor, checks the records against its totals, and closes the capture.
+    pub fn finish(mut self) -> Result<Progress, RecorderError> {
+        self.driver.disable(&mut self.saved)?;
+        self.driver.flush(&mut self.saved)?;
+        self.end_epoch()?;
+        let (totals, recorded) = (self.totals()?, self.saved.recorded);
+        if self.driver.capabilities().monitors.has_dynamic() && totals.counted != recorded {
+            return Err(RecorderError::Audit { recorded, totals });
+        }
+        let progress = Progress { totals, ..self.progress() };
+        let closed = self.saved.writer.finish(totals).and_then(|mut out| out.sync());
+        closed.map(|()| progress).map_err(RecorderError::Write)
+    }
+
+    fn totals(&mut self) -> Result<Totals, DriverError> {
+        Ok(self.driver.totals()?.since(&self.before))
+    }
+
+    fn end_epoch(&mut self) -> Result<(), DriverError> {
+        let Some(open) = self.epoch else { return Ok(()) };
+        let now = self.start.elapsed().as_nanos() as u64;
+        let steps = (now / open.length).saturating_sub(open.step).max(1);
+        let mut next = OpenEpoch { start: now, step: open.step + steps, ..open };
+        if self.saved.records > open.records_before {
+            (next.records_before, next.seen_before) = (self.saved.records, self.totals()?.seen);
+            let events = next.seen_before.saturating_sub(open.seen_before);
+            let time = Some((open.start, now));
+            self.saved.note(Mark::Epoch(Epoch { step: open.step, steps, events, time }))?;
+        }
+        self.epoch = Some(next);
+        Ok(())
+    }
+}
+
+/// A sink that accepts only what has reached the disk.
+#[derive(Debug)]
+struct Saved<W> {
+    writer: CaptureWriter<W>,
+    records: u64,
+    /// The sum of the counts in FRL_dyn's records.
+    recorded: u64,
+}
+
+impl<W: Durable> Saved<W> {
+    fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
+        Ok(self.writer.mark(mark)?)
+    }
+
+    fn describe(&mut self, facts: SourceFacts, timed: bool) -> Result<(), DriverError> {
+        let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
+        self.note(Mark::Facts(&SourceFacts { time_unit, ..facts }))
+    }
+}
+
+impl<W: Durable> RecordSink for Saved<W> {
+    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.writer.accept(records)?;
+        self.writer.sync().map_err(super::writer::cannot_write)?;
+        self.records += records.len() as u64;
+        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
+        self.recorded += counts.map(u64::from).sum::<u64>();
+        Ok(())
+    }
+}
