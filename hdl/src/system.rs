@@ -5,12 +5,13 @@ use rust_hdl::prelude::*;
 
 use crate::event::{TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::monitor::Monitor;
-use crate::parts::{Fitted, Parameter};
+use crate::parts::{Fitted, Narrow, Parameter};
 use crate::pci_target::{PciIds, PciPins, PciTarget};
-use crate::port::{UartBridge, UartPins};
+use crate::port::{AxiLitePins, AxiLitePort, UartBridge, UartPins, WishbonePort, WishbonePortPins};
 use crate::register_bus::{RegisterTarget, Request};
 use crate::settle::scheduled;
 use crate::sizes::{sized, static_widths};
+use crate::tap::bus::{AxiIdPins, AxiPins, BusTap, SOURCE_BITS, WishbonePins};
 use crate::tap::{BLinkPins, BLinkRegisters, BLinkTap, Generator};
 use crate::{Design, ports};
 
@@ -50,11 +51,25 @@ pub struct System<const I: usize, const A: usize, const N: usize> {
     pub rst: Signal<In, Bit>,
     ev: Fitted<EventPins>,
     blink: Fitted<BLinkPins>,
+    mon_clk: Fitted<Signal<In, Clock>>,
+    mon_axi: Fitted<AxiPins>,
+    /// More ports that start with `mon_axi_`.
+    mon_axi_: Fitted<AxiIdPins>,
+    mon_wb: Fitted<WishbonePins>,
+    mon_wb_ack: Fitted<Signal<In, Bit>>,
+    mon_wb_stall: Fitted<Signal<In, Bit>>,
+    mon_tag: Fitted<Narrow<SOURCE_BITS>>,
+    s_axil: Fitted<AxiLitePins>,
+    s_wb: Fitted<WishbonePortPins>,
+    irq: Fitted<Signal<Out, Bit>>,
     pci: Fitted<PciPins>,
     registers: Fitted<RegisterTarget>,
     pub uart: Fitted<UartPins>,
     pub activity: Fitted<Activity>,
 
+    bus_tap: Fitted<BusTap<I, A>>,
+    axi_lite_port: Fitted<AxiLitePort>,
+    wishbone_port: Fitted<WishbonePort>,
     uart_bridge: Fitted<UartBridge>,
     generator: Fitted<Generator>,
     pci_target: Fitted<PciTarget>,
@@ -63,17 +78,42 @@ pub struct System<const I: usize, const A: usize, const N: usize> {
     monitor: Monitor<I, A, N>,
     request: Signal<Local, Request>,
     read_data: Signal<Local, Bits<32>>,
+    /// A Wishbone request is taken.
+    moves: Fitted<Signal<Local, Bit>>,
     no_request: Parameter<Request>,
     no_event: Parameter<WideEvent>,
 }
-ports!(System<I, A, N> { clk, rst, ev, blink, pci, registers, uart });
+ports!(System<I, A, N> {
+    clk, rst, ev, blink, mon_clk, mon_axi, mon_axi_, mon_wb, mon_wb_ack, mon_wb_stall, mon_tag,
+    s_axil, s_wb, irq, pci, registers, uart,
+});
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
     fn new(build: &Build, ids: PciIds) -> Self {
         let has_pci = build.port == ControlPort::Pci;
         let has_uart = build.port == ControlPort::Uart;
         let has_blink = build.tap == Tap::BLink;
+        let has_axi_lite = build.port == ControlPort::AxiLite;
+        let has_wishbone = build.port == ControlPort::Wishbone;
+        let (tap, bus) = (build.tap, build.bus);
+        let watches_axi = matches!(tap, Tap::Axi | Tap::AxiLite);
         Self {
+            mon_clk: Fitted::when(tap.watches_a_bus() && bus.own_clock, Default::default),
+            mon_axi: Fitted::when(watches_axi, || AxiPins::new(bus)),
+            mon_axi_: Fitted::when(tap == Tap::Axi, || AxiIdPins::new(bus)),
+            mon_wb: Fitted::when(tap.watches_a_bus() && !watches_axi, || WishbonePins::new(bus)),
+            moves: Fitted::when(tap.watches_a_bus() && !watches_axi, Default::default),
+            mon_wb_ack: Fitted::when(tap == Tap::Wishbone, Default::default),
+            mon_wb_stall: Fitted::when(tap == Tap::WishbonePipelined, Default::default),
+            mon_tag: Fitted::when(tap.watches_a_bus() && tap != Tap::Axi, || {
+                Narrow::new(bus.id_bits)
+            }),
+            bus_tap: Fitted::when(tap.watches_a_bus(), || BusTap::new(build, watches_axi)),
+            s_axil: Fitted::when(has_axi_lite, Default::default),
+            axi_lite_port: Fitted::when(has_axi_lite, Default::default),
+            s_wb: Fitted::when(has_wishbone, Default::default),
+            wishbone_port: Fitted::when(has_wishbone, Default::default),
+            irq: Fitted::when(has_axi_lite || has_wishbone, Default::default),
             ev: Fitted::when(build.tap == Tap::Events, Default::default),
             blink: Fitted::when(has_blink, Default::default),
             blink_tap: Fitted::when(has_blink, BLinkTap::new),
@@ -112,6 +152,12 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
         for i in 0..self.uart.count() {
             self.request.next = self.uart_bridge[i].request.val();
         }
+        for i in 0..self.s_axil.count() {
+            self.request.next = self.axi_lite_port[i].request.val();
+        }
+        for i in 0..self.s_wb.count() {
+            self.request.next = self.wishbone_port[i].request.val();
+        }
         self.monitor.registers.request.next = self.request.val();
         self.read_data.next = self.monitor.registers.read_data.val();
 
@@ -140,6 +186,50 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.blink_registers[i].request.next = self.request.val();
             self.read_data.next = self.read_data.val() | self.blink_registers[i].read_data.val();
         }
+        for i in 0..self.mon_axi.count() {
+            self.bus_tap[i].read.happens.next =
+                self.mon_axi[i].arvalid.val() && self.mon_axi[i].arready.val();
+            self.bus_tap[i].read.address.next = self.mon_axi[i].araddr.val();
+            self.bus_tap[i].write.happens.next =
+                self.mon_axi[i].awvalid.val() && self.mon_axi[i].awready.val();
+            self.bus_tap[i].write.address.next = self.mon_axi[i].awaddr.val();
+        }
+        for i in 0..self.mon_axi_.count() {
+            self.bus_tap[i].read.source.next = self.mon_axi_[i].arid.val();
+            self.bus_tap[i].read.lock.next = self.mon_axi_[i].arlock.val();
+            self.bus_tap[i].write.source.next = self.mon_axi_[i].awid.val();
+            self.bus_tap[i].write.lock.next = self.mon_axi_[i].awlock.val();
+        }
+        for i in 0..self.mon_tag.count() {
+            self.bus_tap[i].read.source.next = self.mon_tag[i].val();
+            self.bus_tap[i].read.lock.next = false;
+            self.bus_tap[i].write.source.next = self.mon_tag[i].val();
+            self.bus_tap[i].write.lock.next = false;
+        }
+        for i in 0..self.mon_wb.count() {
+            self.moves[i].next = self.mon_wb[i].cyc.val() && self.mon_wb[i].stb.val();
+            for j in 0..self.mon_wb_ack.count() {
+                self.moves[i].next = self.moves[i].val() && self.mon_wb_ack[j].val();
+            }
+            for j in 0..self.mon_wb_stall.count() {
+                self.moves[i].next = self.moves[i].val() && !self.mon_wb_stall[j].val();
+            }
+            self.bus_tap[i].read.happens.next = self.moves[i].val() && !self.mon_wb[i].we.val();
+            self.bus_tap[i].read.address.next = self.mon_wb[i].adr.val();
+            self.bus_tap[i].write.happens.next = self.moves[i].val() && self.mon_wb[i].we.val();
+            self.bus_tap[i].write.address.next = self.mon_wb[i].adr.val();
+        }
+        for i in 0..self.bus_tap.count() {
+            self.bus_tap[i].clock.next = self.clk.val();
+            self.bus_tap[i].reset.next = self.rst.val();
+            self.bus_tap[i].bus_clock.next = self.clk.val();
+            for j in 0..self.mon_clk.count() {
+                self.bus_tap[i].bus_clock.next = self.mon_clk[j].val();
+            }
+            self.monitor.tap.valid.next = self.bus_tap[i].valid.val();
+            self.monitor.tap.event.next = self.bus_tap[i].event.val();
+            self.monitor.tap.dropped.next = self.bus_tap[i].dropped.val();
+        }
         for i in 0..self.generator.count() {
             self.generator[i].clock.next = self.clk.val();
             self.generator[i].reset.next = self.rst.val();
@@ -167,6 +257,21 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.uart_bridge[i].reset.next = self.rst.val();
             UartPins::link(&mut self.uart[i], &mut self.uart_bridge[i].pins);
             self.uart_bridge[i].read_data.next = self.read_data.val();
+        }
+        for i in 0..self.s_axil.count() {
+            self.axi_lite_port[i].clock.next = self.clk.val();
+            self.axi_lite_port[i].reset.next = self.rst.val();
+            AxiLitePins::link(&mut self.s_axil[i], &mut self.axi_lite_port[i].pins);
+            self.axi_lite_port[i].read_data.next = self.read_data.val();
+        }
+        for i in 0..self.s_wb.count() {
+            self.wishbone_port[i].clock.next = self.clk.val();
+            self.wishbone_port[i].reset.next = self.rst.val();
+            WishbonePortPins::link(&mut self.s_wb[i], &mut self.wishbone_port[i].pins);
+            self.wishbone_port[i].read_data.next = self.read_data.val();
+        }
+        for i in 0..self.irq.count() {
+            self.irq[i].next = self.monitor.registers.interrupt.val();
         }
         for i in 0..self.registers.count() {
             self.registers[i].read_data.next = self.read_data.val();

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Profile, reg, uart};
+use crate::{Profile, WatchedBus, reg, uart};
 
 /// Which of the two monitors are fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,21 @@ pub enum Tap {
     BLink = 1,
     /// A built-in source of known [traffic](crate::traffic), which the host starts.
     Generator = 2,
+    /// AXI4's address channels. The source is the transaction's id.
+    Axi = 3,
+    /// AXI4-Lite's address channels. The source is a tag input.
+    AxiLite = 4,
+    /// Classic Wishbone, which counts at ACK. The source is a tag input.
+    Wishbone = 5,
+    /// Pipelined Wishbone, which counts a request that is not stalled. The source is a tag input.
+    WishbonePipelined = 6,
+}
+
+impl Tap {
+    /// Whether it watches an AXI or a Wishbone bus, which a [`WatchedBus`] describes.
+    pub const fn watches_a_bus(self) -> bool {
+        matches!(self, Self::Axi | Self::AxiLite | Self::Wishbone | Self::WishbonePipelined)
+    }
 }
 
 /// How a host reaches a monitor's registers.
@@ -50,6 +65,10 @@ pub enum ControlPort {
     Registers,
     /// A serial line that speaks [UARTBone](crate::uart).
     Uart,
+    /// An AXI4-Lite subordinate.
+    AxiLite,
+    /// A Wishbone slave, for classic and pipelined masters.
+    Wishbone,
 }
 
 /// What a whole monitor is built with. The gateware and the model are made from the same value.
@@ -62,6 +81,8 @@ pub struct Build {
     pub monitors: Monitors,
     /// The tap.
     pub tap: Tap,
+    /// The bus that an AXI or a Wishbone tap watches.
+    pub bus: WatchedBus,
     /// The control port.
     pub port: ControlPort,
     /// The records that the ring holds: a power of two.
@@ -90,6 +111,15 @@ pub enum BuildError {
         /// The greatest depth.
         most: u32,
     },
+    /// A width of the watched bus is out of range.
+    Width {
+        /// What it is the width of.
+        signal: &'static str,
+        /// What was asked for.
+        width: u32,
+        /// The greatest width.
+        most: u32,
+    },
     /// The clock cannot make the serial port's rate.
     Baud {
         /// The clock.
@@ -113,6 +143,7 @@ impl Build {
             profile,
             monitors: Monitors::Dynamic,
             tap: Tap::Events,
+            bus: WatchedBus::DEFAULT,
             port: ControlPort::Pci,
             ring_depth: 256,
             fifo_depth: 256,
@@ -122,7 +153,7 @@ impl Build {
         }
     }
 
-    /// Checks that both depths can be built, and a serial port's rate.
+    /// Checks that both depths and the bus's widths can be built, and a serial port's rate.
     pub fn check(&self) -> Result<(), BuildError> {
         let deepest_ring = reg::ring::REGISTER.words / self.profile.record.words as u32;
         let buffers = [
@@ -132,6 +163,15 @@ impl Build {
         for (buffer, depth, most) in buffers {
             if !depth.is_power_of_two() || !(Self::LEAST_DEPTH..=most).contains(&depth) {
                 return Err(BuildError::Depth { buffer, depth, most });
+            }
+        }
+        let signals = [
+            ("address", self.bus.address_bits, WatchedBus::MOST_ADDRESS_BITS),
+            ("id", self.bus.id_bits, WatchedBus::MOST_ID_BITS),
+        ];
+        for (signal, width, most) in signals {
+            if !(1..=most).contains(&width) {
+                return Err(BuildError::Width { signal, width, most });
             }
         }
         if self.port == ControlPort::Uart && !self.makes_baud() {
@@ -193,6 +233,9 @@ impl fmt::Display for BuildError {
                 "a {buffer} depth of {depth} cannot be built: use a power of two from {} to {most}",
                 Build::LEAST_DEPTH
             ),
+            Self::Width { signal, width, most } => {
+                write!(formatter, "an {signal} of {width} bits cannot be built: use 1 to {most}")
+            }
             Self::Baud { clock_hz, baud } => write!(
                 formatter,
                 "a clock of {clock_hz} Hz cannot make {baud} baud: use a rate of {} or more that is \

@@ -20,8 +20,10 @@ mod register;
 pub mod traffic;
 pub mod transaction;
 pub mod uart;
+mod watched;
 
 pub use build::{Build, BuildError, ControlPort, Monitors, Tap};
 pub use field::Field;
 pub use profile::{Core, Profile};
 pub use register::{Access, Register};
+pub use watched::{AddressUnit, WatchedBus};

@@ -1,7 +1,11 @@
-//! The serial control port.
+//! The control ports other than PCI.
 
+mod axi_lite;
 mod bridge;
 mod receiver;
 mod transmitter;
+mod wishbone;
 
+pub use axi_lite::{AxiLitePins, AxiLitePort};
 pub use bridge::{UartBridge, UartPins};
+pub use wishbone::{WishbonePort, WishbonePortPins};

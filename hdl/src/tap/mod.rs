@@ -1,6 +1,7 @@
 //! Taps: passive blocks that turn a bus's traffic into events.
 
 mod blink;
+pub mod bus;
 mod crossing;
 mod generator;
 mod generator_pattern;

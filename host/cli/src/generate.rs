@@ -7,47 +7,25 @@ use clap::ValueEnum;
 use hsc_analysis::Size;
 use hsc_flow::{ExportError, Language};
 use hsc_hdl::{ImageRam, PciIds};
-use hsc_regmap::{Build, ControlPort, Monitors, Profile, Tap};
+use hsc_regmap::{Build, Profile};
 
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
-use crate::{files, values};
+use crate::{files, monitor_options, values};
 
 const LANGUAGES: &[(&str, Language)] = &[("verilog", Language::Verilog), ("vhdl", Language::Vhdl)];
-const TAPS: &[(&str, Tap)] =
-    &[("events", Tap::Events), ("blink", Tap::BLink), ("generator", Tap::Generator)];
-const PORTS: &[(&str, ControlPort)] = &[
-    ("pci", ControlPort::Pci),
-    ("uart", ControlPort::Uart),
-    ("registers", ControlPort::Registers),
-];
-const MONITORS: &[(&str, Monitors)] =
-    &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v\n  \
-                        hsc gen monitor --monitors both -o hsc_monitor.vhd")]
+                        hsc gen monitor --profile soc --tap axi --port axi-lite -o hsc_monitor.vhd")]
 pub struct Args {
     /// What to export
     block: Block,
     /// The size of the monitor
     #[arg(long, default_value = "classic", value_parser = values::profile())]
     profile: Profile,
-    /// What a whole monitor holds: FRL_dyn, FRL_stat or both [default: dyn]
-    #[arg(long, value_parser = values::one_of(MONITORS, |(name, _)| name))]
-    monitors: Option<(&'static str, Monitors)>,
-    /// Where a whole monitor's events come from [default: events]
-    #[arg(long, value_parser = values::one_of(TAPS, |(name, _)| name))]
-    tap: Option<(&'static str, Tap)>,
-    /// How a host reaches a whole monitor [default: pci]
-    #[arg(long, value_parser = values::one_of(PORTS, |(name, _)| name))]
-    port: Option<(&'static str, ControlPort)>,
-    /// The frequency of `clk`, which a serial port needs
-    #[arg(long, value_name = "HZ")]
-    clock_hz: Option<u32>,
-    /// The serial port's rate [default: 115200]
-    #[arg(long)]
-    baud: Option<u32>,
+    #[command(flatten)]
+    monitor: monitor_options::Args,
     /// Leave the loader out of the PCI target
     #[arg(long)]
     no_loader: bool,
@@ -76,7 +54,7 @@ pub enum Block {
     PciTarget,
     /// The B-Link tap: SCI packets in, events out in another clock domain
     BlinkTap,
-    /// The whole monitor: FIFO, cores, ring and registers behind the PCI target
+    /// The whole monitor: a tap, the cores, the ring and a control port
     Monitor,
 }
 
@@ -126,29 +104,6 @@ impl Args {
         Ok((!self.no_loader).then_some(ram))
     }
 
-    fn fit_port(&self, build: &mut Build) -> Result<()> {
-        if let Some((_, port)) = self.port {
-            if !matches!(self.block, Block::Monitor) {
-                let cause = "only a whole monitor has this choice: use `hsc gen monitor`";
-                return Err(wrong_call("--port", cause));
-            }
-            build.port = port;
-        }
-        let no_serial = "only a serial port needs it: use `hsc gen monitor --port uart`";
-        match (build.port, self.clock_hz, self.baud) {
-            (ControlPort::Uart, Some(clock_hz), baud) => {
-                (build.clock_hz, build.baud) = (clock_hz, baud.unwrap_or(build.baud));
-                build.check().map_err(|error| wrong_call("--baud", error))
-            }
-            (ControlPort::Uart, None, _) => {
-                Err(wrong_call("--clock-hz", "a serial port needs the frequency of `clk`"))
-            }
-            (_, Some(_), _) => Err(wrong_call("--clock-hz", no_serial)),
-            (_, _, Some(_)) => Err(wrong_call("--baud", no_serial)),
-            _ => Ok(()),
-        }
-    }
-
     fn language(&self) -> Language {
         let chosen = self.lang.map(|(_, language)| language);
         chosen.or_else(|| Language::of_file(&self.output)).unwrap_or(Language::Verilog)
@@ -156,26 +111,7 @@ impl Args {
 
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
-        let mut build = Build::new(self.profile);
-        if let Some((_, monitors)) = self.monitors {
-            if !matches!(self.block, Block::Monitor) {
-                return Err(wrong_call(
-                    "--monitors",
-                    "only a whole monitor has this choice: use `hsc gen monitor`",
-                ));
-            }
-            build.monitors = monitors;
-        }
-        if let Some((_, tap)) = self.tap {
-            if !matches!(self.block, Block::Monitor) {
-                return Err(wrong_call(
-                    "--tap",
-                    "only a whole monitor has a tap: use `hsc gen monitor`",
-                ));
-            }
-            build.tap = tap;
-        }
-        self.fit_port(&mut build)?;
+        let build = self.monitor.build(self.profile, matches!(self.block, Block::Monitor))?;
         let text = self.block.export(build, self.loader()?, name, self.language())?;
         if files::is_standard(&self.output) {
             return files::print(|out| out.write_all(text.as_bytes()));

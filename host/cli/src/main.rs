@@ -17,6 +17,8 @@ mod input;
 mod interrupt;
 mod load;
 mod manual;
+#[cfg(feature = "gateware")]
+mod monitor_options;
 mod output;
 mod overwrite;
 mod pack;

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "gateware")]
 mod blink;
+#[cfg(feature = "gateware")]
+mod bus_taps;
 mod driver;
 #[cfg(feature = "gateware")]
 mod dynamic;

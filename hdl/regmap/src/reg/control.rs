@@ -33,7 +33,8 @@ crate::register::registers! {
         FIFO_LOG2 = 12:8,
         /// The 32-bit words of one record.
         RECORD_WORDS = 18:16,
-        /// The tap: 0 the event ports, 1 B-Link, 2 the traffic generator.
+        /// The tap: 0 the event ports, 1 B-Link, 2 the traffic generator, 3 AXI4, 4 AXI4-Lite,
+        /// 5 Wishbone, 6 pipelined Wishbone.
         TAP = 27:24,
     }
 

@@ -1,0 +1,139 @@
+//! The options that say what a whole monitor is built with.
+
+use anyhow::Result;
+use hsc_regmap::{AddressUnit, Build, BuildError, ControlPort, Monitors, Profile, Tap};
+
+use crate::failure::wrong_call;
+use crate::values::one_of;
+
+type Named<T> = (&'static str, T);
+
+const MONITORS: &[Named<Monitors>] =
+    &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
+const TAPS: &[Named<Tap>] = &[
+    ("events", Tap::Events),
+    ("axi", Tap::Axi),
+    ("axi-lite", Tap::AxiLite),
+    ("wishbone", Tap::Wishbone),
+    ("wishbone-pipelined", Tap::WishbonePipelined),
+    ("blink", Tap::BLink),
+    ("generator", Tap::Generator),
+];
+const PORTS: &[Named<ControlPort>] = &[
+    ("pci", ControlPort::Pci),
+    ("axi-lite", ControlPort::AxiLite),
+    ("wishbone", ControlPort::Wishbone),
+    ("uart", ControlPort::Uart),
+    ("registers", ControlPort::Registers),
+];
+const UNITS: &[Named<AddressUnit>] = &[("byte", AddressUnit::Byte), ("word", AddressUnit::Word)];
+
+#[derive(clap::Args)]
+#[group(id = "whole_monitor")]
+pub struct Args {
+    /// What a whole monitor holds: FRL_dyn, FRL_stat or both [default: dyn]
+    #[arg(long, value_parser = one_of(MONITORS, |(name, _)| name))]
+    monitors: Option<Named<Monitors>>,
+    /// Where a whole monitor's events come from [default: events]
+    #[arg(long, value_parser = one_of(TAPS, |(name, _)| name))]
+    tap: Option<Named<Tap>>,
+    /// How a host reaches a whole monitor [default: pci]
+    #[arg(long, value_parser = one_of(PORTS, |(name, _)| name))]
+    port: Option<Named<ControlPort>>,
+    /// The bits of the watched bus's address [default: 32]
+    #[arg(long, value_name = "BITS")]
+    address_width: Option<u32>,
+    /// What the watched bus's address counts: bytes, or 32-bit words [default: byte]
+    #[arg(long, value_parser = one_of(UNITS, |(name, _)| name))]
+    address_unit: Option<Named<AddressUnit>>,
+    /// The bits of AXI's ids, or of the tag input that names the source [default: 4]
+    #[arg(long, value_name = "BITS")]
+    id_width: Option<u32>,
+    /// Give the watched bus a clock of its own, `mon_clk`
+    #[arg(long)]
+    tap_clock: bool,
+    /// The records that the ring holds, a power of two [default: 256]
+    #[arg(long, value_name = "RECORDS")]
+    ring_depth: Option<u32>,
+    /// The events that the FIFO holds, a power of two [default: 256]
+    #[arg(long, value_name = "EVENTS")]
+    fifo_depth: Option<u32>,
+    /// The frequency of `clk`, which a serial port needs
+    #[arg(long, value_name = "HZ")]
+    clock_hz: Option<u32>,
+    /// The serial port's rate [default: 115200]
+    #[arg(long)]
+    baud: Option<u32>,
+}
+
+/// Refuses the first of the options that was given, unless they `apply`.
+fn only_if(apply: bool, options: &[(&str, bool)], cause: &str) -> Result<()> {
+    match options.iter().find(|(_, given)| *given && !apply) {
+        Some((option, _)) => Err(wrong_call(option, cause)),
+        None => Ok(()),
+    }
+}
+
+impl Args {
+    /// The build that the options describe. A block that is not `whole` takes none of them.
+    pub fn build(&self, profile: Profile, whole: bool) -> Result<Build> {
+        let mut build = Build::new(profile);
+        build.monitors = self.monitors.map_or(build.monitors, |(_, monitors)| monitors);
+        build.tap = self.tap.map_or(build.tap, |(_, tap)| tap);
+        build.port = self.port.map_or(build.port, |(_, port)| port);
+        build.bus.address_bits = self.address_width.unwrap_or(build.bus.address_bits);
+        build.bus.address_unit = self.address_unit.map_or(build.bus.address_unit, |(_, unit)| unit);
+        build.bus.id_bits = self.id_width.unwrap_or(build.bus.id_bits);
+        build.bus.own_clock = self.tap_clock;
+        build.ring_depth = self.ring_depth.unwrap_or(build.ring_depth);
+        build.fifo_depth = self.fifo_depth.unwrap_or(build.fifo_depth);
+        build.clock_hz = self.clock_hz.unwrap_or(build.clock_hz);
+        build.baud = self.baud.unwrap_or(build.baud);
+        self.refuse_what_does_not_apply(&build, whole)?;
+        build.check().map_err(|error| {
+            let option = match error {
+                BuildError::Depth { buffer: "ring", .. } => "--ring-depth",
+                BuildError::Depth { .. } => "--fifo-depth",
+                BuildError::Width { signal: "id", .. } => "--id-width",
+                BuildError::Width { .. } => "--address-width",
+                _ => "--baud",
+            };
+            wrong_call(option, error)
+        })?;
+        Ok(build)
+    }
+
+    fn refuse_what_does_not_apply(&self, build: &Build, whole: bool) -> Result<()> {
+        let parts = [
+            ("--monitors", self.monitors.is_some()),
+            ("--tap", self.tap.is_some()),
+            ("--port", self.port.is_some()),
+            ("--ring-depth", self.ring_depth.is_some()),
+            ("--fifo-depth", self.fifo_depth.is_some()),
+        ];
+        only_if(whole, &parts, "only a whole monitor has this choice: use `hsc gen monitor`")?;
+        let bus = [
+            ("--address-width", self.address_width.is_some()),
+            ("--address-unit", self.address_unit.is_some()),
+            ("--id-width", self.id_width.is_some()),
+            ("--tap-clock", self.tap_clock),
+        ];
+        only_if(
+            build.tap.watches_a_bus(),
+            &bus,
+            "only an AXI or a Wishbone tap needs it: choose one with --tap",
+        )?;
+        let is_serial = build.port == ControlPort::Uart;
+        let serial = [("--clock-hz", self.clock_hz.is_some()), ("--baud", self.baud.is_some())];
+        only_if(
+            is_serial,
+            &serial,
+            "only a serial port needs it: use `hsc gen monitor --port uart`",
+        )?;
+        only_if(
+            !is_serial,
+            &[("--clock-hz", self.clock_hz.is_none())],
+            "a serial port needs the frequency of `clk`",
+        )
+    }
+}
