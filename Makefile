@@ -20,6 +20,8 @@ lint: lint-default
 
 lint-default: tools
 	cargo fmt --all --check
+	.tools/bin/ruff check --no-cache .
+	.tools/bin/ruff format --no-cache --check .
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 bitfiles: tools

@@ -6,6 +6,7 @@
 
 pub mod build;
 mod error;
+mod fusesoc;
 mod ir;
 #[doc(hidden)]
 pub mod leaf;
@@ -22,6 +23,7 @@ use std::path::Path;
 use hsc_hdl::Design;
 
 pub use error::{ExportError, Fault};
+pub use fusesoc::fusesoc_core;
 pub use registers::{RegisterFormat, export_registers};
 
 /// A language that a design can be exported in.

@@ -14,6 +14,7 @@
 
 mod config;
 mod diff;
+mod dump;
 mod generated;
 mod histogram;
 mod input;
@@ -32,6 +33,7 @@ mod waveform;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
+pub use dump::write_dump_capture;
 pub use generated::{GeneratedError, measure_generated};
 pub use histogram::{Histogram, Range, TooManyRanges};
 pub use live::{Activity, Period, Watch, WatchedRange};

@@ -10,8 +10,7 @@ use hsc_hdl::{ImageRam, PciIds};
 use hsc_regmap::{Build, Profile};
 
 use crate::failure::wrong_call;
-use crate::output::OutputFile;
-use crate::{files, monitor_options, values};
+use crate::{files, monitor_options, output, values};
 
 const LANGUAGES: &[(&str, Language)] = &[("verilog", Language::Verilog), ("vhdl", Language::Vhdl)];
 
@@ -42,6 +41,9 @@ pub struct Args {
     /// The file to write; `-` is standard output
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
+    /// Also write a FuseSoC core file: FILE with the extension .core
+    #[arg(long)]
+    fusesoc: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -113,9 +115,21 @@ impl Args {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let build = self.monitor.build(self.profile, matches!(self.block, Block::Monitor))?;
         let text = self.block.export(build, self.loader()?, name, self.language())?;
-        if files::is_standard(&self.output) {
-            return files::print(|out| out.write_all(text.as_bytes()));
+        if !self.fusesoc {
+            return output::write_text(&self.output, &text);
         }
-        OutputFile::create(&self.output)?.fill(|out| out.write_all(text.as_bytes()))?.commit()
+        let core = self.output.with_extension("core");
+        let file = self
+            .output
+            .file_name()
+            .filter(|_| !files::is_standard(&self.output) && core != self.output);
+        let file = file.ok_or_else(|| {
+            wrong_call("--fusesoc", "name the export's file with -o, as in -o hsc_monitor.v")
+        })?;
+        output::write_text(&self.output, &text)?;
+        output::write_text(
+            &core,
+            &hsc_flow::fusesoc_core(name, &file.to_string_lossy(), self.language()),
+        )
     }
 }

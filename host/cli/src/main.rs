@@ -25,6 +25,8 @@ mod pack;
 mod presentation;
 mod progress;
 mod record;
+#[cfg(feature = "gateware")]
+mod regs;
 mod report;
 mod run;
 #[cfg(target_os = "linux")]
@@ -71,6 +73,9 @@ enum Command {
     /// Export gateware as one self-contained file
     #[cfg(feature = "gateware")]
     Gen(generate::Args),
+    /// Export the register map for a compiler or another tool
+    #[cfg(feature = "gateware")]
+    Regs(regs::Args),
     /// Build a bitstream for a board with Yosys and nextpnr
     #[cfg(feature = "gateware")]
     Build(Box<build::Args>),
@@ -106,6 +111,8 @@ fn main() -> ExitCode {
         Command::Gen(args) => args.execute(),
         #[cfg(feature = "gateware")]
         Command::Build(args) => args.execute(),
+        #[cfg(feature = "gateware")]
+        Command::Regs(args) => args.execute(),
         Command::Pack(monitor) => monitor.execute(),
         Command::Unpack(args) => args.execute(),
         Command::Bitfile(action) => action.execute(),

@@ -61,6 +61,15 @@ impl OutputFile {
     }
 }
 
+/// Writes a whole text to a file, or to standard output.
+#[cfg(feature = "gateware")]
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    if crate::files::is_standard(path) {
+        return crate::files::print(|out| out.write_all(text.as_bytes()));
+    }
+    OutputFile::create(path)?.fill(|out| out.write_all(text.as_bytes()))?.commit()
+}
+
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

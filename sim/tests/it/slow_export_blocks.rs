@@ -2,7 +2,7 @@
 
 use hsc_hdl::{Design, ImageRam, PciIds};
 use hsc_host::loader::Mode;
-use hsc_regmap::{Build, Monitors, Profile};
+use hsc_regmap::{Build, ControlPort, Monitors, Profile, Tap};
 
 use crate::export_gates::{assert_faithful, shaken};
 use crate::{blink, dynamic, loader, monitor, pci_waves, stat_block};
@@ -51,6 +51,21 @@ fn blink_tap_alone_and_in_a_monitor() {
     assert_faithful(&blink::properties::exercised());
     for &profile in Profile::ALL {
         assert_faithful(blink::monitor::exercised(profile).bus_mut().bench());
+    }
+}
+
+/// The modules `bus_taps` and `uart` replay real traffic through these.
+#[test]
+fn the_other_taps_and_ports_on_random_pins() {
+    let pairings = [
+        (Profile::CLASSIC, Tap::Axi, ControlPort::Registers),
+        (Profile::SOC, Tap::Generator, ControlPort::Uart),
+        (Profile::WIDE, Tap::Wishbone, ControlPort::AxiLite),
+    ];
+    for (profile, tap, port) in pairings {
+        let mut build = Build::new(profile);
+        (build.tap, build.port) = (tap, port);
+        assert_faithful(&shaken(hsc_hdl::monitor(build, PciIds::default()).unwrap(), "clk", 200));
     }
 }
 

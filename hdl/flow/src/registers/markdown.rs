@@ -14,7 +14,7 @@ ignored. A *table* register takes only whole words, and only while the monitor i
 write back to know that it arrived.
 ";
 
-pub(super) fn page() -> String {
+pub(super) fn lines() -> Vec<String> {
     let mut lines = vec![INTRODUCTION.to_owned()];
     lines.extend(["| Offset | Name | Words | Access |".into(), "|---|---|---|---|".into()]);
     lines.extend(reg::all().map(summary));
@@ -25,7 +25,7 @@ pub(super) fn page() -> String {
             lines.extend(register.fields.iter().map(field));
         }
     }
-    lines.join("\n") + "\n"
+    lines
 }
 
 fn summary(register: &Register) -> String {

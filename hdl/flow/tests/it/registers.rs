@@ -5,7 +5,7 @@ use hsc_flow::{RegisterFormat, export_registers};
 #[test]
 fn the_manual_s_register_page_is_the_table_s() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/registers.md");
-    let page = export_registers(RegisterFormat::Markdown);
+    let page = export_registers(RegisterFormat::Markdown, 0);
     if std::env::var_os("HSC_UPDATE_DOCS").is_some() {
         std::fs::write(path, &page).unwrap();
     }

@@ -18,6 +18,8 @@ mod packer;
 mod phase;
 #[cfg(target_os = "linux")]
 mod record;
+#[cfg(feature = "gateware")]
+mod registers;
 mod run;
 mod shell;
 mod size;

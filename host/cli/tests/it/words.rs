@@ -35,3 +35,25 @@ fn half_a_record_fails_with_the_file_and_the_line_and_prints_none_of_the_rest() 
     let shell = Shell::with_file("ring.hex", "02070002 00000400\n02070002\n");
     assert!(shell.refusal(1, "unpack ring.hex").starts_with("error: ring.hex: line 2: 0x02070002"));
 }
+
+#[test]
+fn a_dump_becomes_a_capture_that_says_what_it_does_not_know() {
+    let shell = Shell::with_file("ring.hex", "02070002 00000410\n020b0003 00000410\n");
+    shell.hsc("unpack ring.hex --granularity 64 -o a.hsc");
+    let report = shell.json("report a.hsc");
+    let range = &report["ranges"][0];
+    assert_eq!(
+        (&range["address"], &range["reads"], &range["writes"]),
+        (&"0x1040".into(), &2.into(), &3.into())
+    );
+    assert!(shell.hsc("report a.hsc").contains("does not say how many events were lost"));
+
+    shell.hsc("unpack ring.hex --granularity 64 --lost 4 -o b.hsc");
+    assert!(shell.hsc("report b.hsc").starts_with("seen 9 = counted 5 + filtered 0 + lost 4"));
+    assert!(
+        shell
+            .refusal(1, "unpack ring.hex -o c.hsc")
+            .contains("0x1040 is not aligned to 4096 bytes")
+    );
+    assert!(!shell.path("c.hsc").exists());
+}
