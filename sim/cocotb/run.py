@@ -26,9 +26,6 @@ def main() -> None:
     runner.build(
         sources=[monitor, Path(__file__).resolve().with_name("bench.v")],
         hdl_toplevel="bench",
-        # The runner asks for SystemVerilog, where a register's initial value wakes no
-        # `always @*`, so that parts of the Verilog-2005 export would stay unknown.
-        build_args=["-g2005"],
         build_dir=build,
         timescale=("1ns", "1ns"),
         always=True,

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR", default_value = "hsc-demo")]
     output: PathBuf,
     /// Run a board's traffic generator, and no simulation: `serial:PATH[@BAUD]`, `pci:ADDRESS`
-    /// or `mmap:PATH@OFFSET`
+    /// or `mmap:PATH[@OFFSET]`
     #[arg(long, value_parser = Device::parse, conflicts_with = "output")]
     device: Option<Device>,
     /// How many events the board generates

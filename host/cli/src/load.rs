@@ -26,7 +26,8 @@ pub struct Args {
     /// Bitfiles to store: two fill slots 0 and 1, and one goes to --slot
     #[arg(value_name = "IMAGE", num_args = 0..=2, action = clap::ArgAction::Set)]
     images: Vec<PathBuf>,
-    /// `pci:ADDRESS`, `mmap:PATH@OFFSET`, `serial:PATH[@BAUD]`, or `sim` for a simulated board that lasts for this call
+    /// `pci:ADDRESS`, `mmap:PATH[@OFFSET]`, `serial:PATH[@BAUD]`, or `sim` for a simulated board
+    /// that lasts for this call
     #[arg(long, value_parser = Target::parse)]
     device: Target,
     /// The slot to load [default: 0, if an image is given]

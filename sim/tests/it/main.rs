@@ -14,6 +14,8 @@ mod export_gates;
 #[cfg(feature = "gateware")]
 mod export_names;
 #[cfg(feature = "gateware")]
+mod export_start;
+#[cfg(feature = "gateware")]
 mod export_structure;
 #[cfg(feature = "gateware")]
 mod loader;

@@ -2,7 +2,7 @@
 
 use hsc_regmap::{Register, code, reg};
 
-use super::is_writable;
+use super::{is_memory, is_writable};
 
 fn description(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -10,6 +10,8 @@ fn description(text: &str) -> String {
 }
 
 pub(super) fn lines(base: u64) -> Vec<String> {
+    let memories = || reg::all().filter(|register| is_memory(register));
+    let first_memory = memories().map(|memory| memory.offset).min().unwrap_or(reg::SPAN);
     let mut lines = vec![format!(
         r#"<?xml version="1.0" encoding="utf-8"?>
 <device schemaVersion="1.1">
@@ -23,12 +25,16 @@ pub(super) fn lines(base: u64) -> Vec<String> {
     <peripheral>
       <name>HSC</name>
       <baseAddress>{base:#x}</baseAddress>
-      <addressBlock><offset>0</offset><size>{:#x}</size><usage>registers</usage></addressBlock>
-      <registers>"#,
+      <addressBlock><offset>0</offset><size>{first_memory:#x}</size><usage>registers</usage></addressBlock>"#,
         code::VERSION,
-        reg::SPAN
     )];
-    for register in reg::all() {
+    for memory in memories() {
+        let place =
+            format!("<offset>{:#x}</offset><size>{:#x}</size>", memory.offset, 4 * memory.words);
+        lines.push(format!("      <addressBlock>{place}<usage>buffer</usage></addressBlock>"));
+    }
+    lines.push("      <registers>".into());
+    for register in reg::all().filter(|register| !is_memory(register)) {
         lines.extend(element(register).into_iter().map(|line| format!("        {line}")));
     }
     lines.push("      </registers>\n    </peripheral>\n  </peripherals>\n</device>".into());

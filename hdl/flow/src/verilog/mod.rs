@@ -57,7 +57,7 @@ impl Printer<'_> {
             printer.declarations(ports.len());
             module.logic.iter().for_each(|logic| printer.logic(logic));
             for process in &module.processes {
-                let opening = format!("always @(posedge {})", printer.show(&process.clock));
+                let opening = format!("always @(posedge {}) begin", printer.show(&process.clock));
                 printer.process(&opening, &process.body, "<=");
             }
             module.memories.iter().for_each(|memory| printer.memory(memory));
@@ -97,6 +97,24 @@ impl Printer<'_> {
             group.into_iter().for_each(|id| self.line(&format!("{};", self.declaration(id))));
         }
         self.page.gap();
+        if self.module.logic.iter().any(|logic| matches!(logic, Logic::Process(..))) {
+            let waker = self.waker();
+            self.line(
+                "// Runs each `always @*` at time 0, which SystemVerilog's initial values do not.",
+            );
+            self.line(&format!("reg  {waker};"));
+            self.line(&format!("initial {waker} = 1'b1;"));
+            self.page.gap();
+        }
+    }
+
+    /// The name of a variable that changes at time 0 and does nothing else.
+    fn waker(&self) -> String {
+        let mut name = String::from("time_zero");
+        while self.module.nets.iter().any(|net| net.name == name) {
+            name.push('_');
+        }
+        name
     }
 
     fn logic(&mut self, logic: &Logic) {
@@ -105,13 +123,16 @@ impl Printer<'_> {
                 let name = identifier(&self.module.nets[*net].name);
                 self.line(&format!("assign {name} = {};", self.show(value)));
             }
-            Logic::Process(_, body) => self.process("always @*", body, "="),
+            Logic::Process(_, body) => {
+                let opening = format!("always @* begin if ({}) begin end", self.waker());
+                self.process(&opening, body, "=");
+            }
         }
     }
 
     fn process(&mut self, opening: &str, body: &[Statement], becomes: &str) {
         self.page.gap();
-        self.line(&format!("{opening} begin"));
+        self.line(opening);
         self.body(body, becomes);
         self.line("end");
         self.page.gap();

@@ -26,7 +26,7 @@ use view::View;
   hsc top --device serial:/dev/ttyUSB1 --elf firmware.elf
   hsc top --device sim:ls.lackey --json --count 5")]
 pub struct Args {
-    #[arg(help = "The monitor: serial:PATH[@BAUD], pci:ADDRESS, mmap:PATH@OFFSET or sim:TRACE")]
+    #[arg(help = "The monitor: serial:PATH[@BAUD], pci:ADDRESS, mmap:PATH[@OFFSET] or sim:TRACE")]
     #[arg(long, value_parser = Device::parse)]
     device: Device,
     /// Name ranges by the symbols of this program
