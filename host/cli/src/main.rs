@@ -5,6 +5,7 @@ mod bitfile;
 mod build;
 mod bus;
 mod completions;
+mod counting;
 #[cfg(feature = "gateware")]
 mod demo;
 mod device;

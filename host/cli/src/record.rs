@@ -7,15 +7,14 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use hsc_analysis::{Measurement, Plan, PlanError, Size, StaticConfig};
+use hsc_analysis::{Measurement, StaticConfig};
 use hsc_host::capture::{CaptureReader, Progress, Recorder, RecorderError};
-use hsc_host::{Bus, Capabilities, Driver, DriverError, Epochs, SourceFacts, TypeMask, Window};
+use hsc_host::{Bus, Capabilities, Driver, DriverError, Epochs, SourceFacts};
 use hsc_sim::Position;
 
 use crate::device::Device;
 use crate::failure::{say, wrong_call};
-use crate::values::one_of;
-use crate::{files, interrupt, overwrite};
+use crate::{counting, files, interrupt, overwrite};
 
 /// The pause after a poll that found the ring empty.
 const REST: Duration = Duration::from_millis(1);
@@ -34,20 +33,8 @@ pub struct Args {
     /// Replace the capture if it exists
     #[arg(long)]
     force: bool,
-    /// The size of a range, such as 64, 4KiB or 2MiB
-    #[arg(long, value_name = "BYTES", default_value = "4096")]
-    granularity: Size,
-    /// Start a range at a multiple of its size, or (classic only) at the first address seen
-    #[arg(long, default_value = "aligned")]
-    #[arg(value_parser = one_of(&[Window::Aligned, Window::Anchored], Window::name))]
-    window: Window,
-    /// Count only these types, joined by `,` or `+`: read, write, lock, move, fetch, request,
-    /// response, outgoing, incoming
-    #[arg(long = "type", value_name = "NAMES", default_value = "all")]
-    types: TypeMask,
-    /// Count reads, writes and locks together, in fewer entries
-    #[arg(long)]
-    no_split: bool,
+    #[command(flatten)]
+    counting: counting::Args,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -69,7 +56,7 @@ impl Args {
         let mut driver = Driver::probe(bus)?;
         let monitor = *driver.capabilities();
         let config = self.config(&monitor)?;
-        let mut measurement = Measurement::new(self.plan(&monitor)?);
+        let mut measurement = Measurement::new(self.counting.plan(&monitor.profile)?);
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or_default();
         let mut header = measurement.header(&monitor, &self.device.name());
@@ -156,14 +143,6 @@ impl Args {
         let directory = path.parent().filter(|parent| *parent != Path::new(""));
         let _ = File::open(directory.unwrap_or(Path::new("."))).and_then(|it| it.sync_all());
         Ok(file)
-    }
-
-    fn plan(&self, monitor: &Capabilities) -> Result<Plan> {
-        match Plan::new(&monitor.profile, self.granularity, self.window) {
-            Ok(plan) => Ok(plan.with_types(self.types).with_split(!self.no_split)),
-            Err(error @ PlanError::CannotAnchor(_)) => Err(wrong_call("--window", error)),
-            Err(error) => Err(wrong_call("--granularity", error)),
-        }
     }
 
     fn config(&self, monitor: &Capabilities) -> Result<Option<StaticConfig>> {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hsc_analysis::{Plan, PlanError, Size, StaticConfig};
-use hsc_host::{Epochs, EventSource, TypeMask, Window};
+use hsc_analysis::StaticConfig;
+use hsc_host::{Epochs, EventSource};
 use hsc_regmap::Profile;
 use hsc_sim::Engine;
 
@@ -12,7 +12,7 @@ use crate::failure::wrong_call;
 use crate::presentation::{Prepared, Presentation};
 use crate::simulation::Simulation;
 use crate::values::{self, one_of};
-use crate::{files, input, overwrite};
+use crate::{counting, files, input, overwrite};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
@@ -31,20 +31,8 @@ pub struct Args {
     /// [default: model; with --vcd, rtl]
     #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
-    /// The size of a range, such as 64, 4KiB or 2MiB
-    #[arg(long, value_name = "BYTES", default_value = "4096")]
-    granularity: Size,
-    /// Start a range at a multiple of its size, or (classic only) at the first address seen
-    #[arg(long, default_value = "aligned")]
-    #[arg(value_parser = one_of(&[Window::Aligned, Window::Anchored], Window::name))]
-    window: Window,
-    /// Count only these types, joined by `,` or `+`: read, write, lock, move, fetch, request,
-    /// response, outgoing, incoming
-    #[arg(long = "type", value_name = "NAMES", default_value = "all")]
-    types: TypeMask,
-    /// Count reads, writes and locks together, in fewer entries
-    #[arg(long)]
-    no_split: bool,
+    #[command(flatten)]
+    counting: counting::Args,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -70,7 +58,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let plan = self.plan()?;
+        let plan = self.counting.plan(&self.profile)?;
         let presentation = self.prepare_outputs()?;
         let simulation = self.simulation()?.with_config(self.config()?);
         let mut trace = self.input.open(&self.profile)?;
@@ -103,14 +91,6 @@ impl Args {
             files.push((what, path.as_deref()));
         }
         self.presentation.prepare(&files)
-    }
-
-    fn plan(&self) -> Result<Plan> {
-        match Plan::new(&self.profile, self.granularity, self.window) {
-            Ok(plan) => Ok(plan.with_types(self.types).with_split(!self.no_split)),
-            Err(error @ PlanError::CannotAnchor(_)) => Err(wrong_call("--window", error)),
-            Err(error) => Err(wrong_call("--granularity", error)),
-        }
     }
 
     fn config(&self) -> Result<Option<StaticConfig>> {
