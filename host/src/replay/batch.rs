@@ -8,7 +8,7 @@ use crate::{Event, ReplayError, StatIndex};
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub(super) events: Vec<Event>,
-    pub(super) lines: Vec<u64>,
+    lines: Vec<u64>,
     /// Each with the number of events before it.
     pub(super) globals: Vec<(usize, StatIndex)>,
     /// Each with the number of events before it.

@@ -126,12 +126,7 @@ impl Replay<'_> {
             batch.clear();
             let filled = source.fill(&mut batch);
             // Before the source's own error, so that the earliest bad line is the one reported.
-            for (event, &line) in batch.events.iter().zip(&batch.lines) {
-                if let Err(misfit) = event.check(&profile) {
-                    let trace = source.name().to_owned();
-                    return Err(ReplayError::Misfit { trace, line, misfit });
-                }
-            }
+            batch.check(&profile, source.name())?;
             filled.map_err(ReplayError::Source)?;
             // Ahead of a new thread's records, so that a capture that is cut off can name it.
             let facts = source.facts();
