@@ -109,19 +109,42 @@ pub enum RecordError {
 
 impl Record {
     /// Reads one record from its words, low word first.
-    #[inline]
     pub fn unpack(words: &[u32], profile: &Profile) -> Result<Self, RecordError> {
         let expected = profile.record.words;
         if words.len() != expected {
             return Err(RecordError::Length { expected, found: words.len() });
         }
-        let bits = words.iter().rev().fold(0, |bits, &word| bits << u32::BITS | u128::from(word));
+        let bits = joined(words);
         match TAG.extract(bits) as u32 {
             _ if bits == 0 => Err(RecordError::AllZeros),
             tag::DYNAMIC => DynamicRecord::from_bits(bits, profile).map(Self::Dynamic),
             tag::STATIC => StaticRecord::from_bits(bits, profile).map(Self::Static),
             _ if words.iter().all(|&word| word == u32::MAX) => Err(RecordError::AllOnes),
             other => Err(RecordError::Tag(other)),
+        }
+    }
+
+    /// Appends the records that follow each other in `words`, up to the first that is none.
+    pub(crate) fn unpack_all(
+        words: &[u32],
+        profile: &Profile,
+        records: &mut Vec<Self>,
+    ) -> Result<(), RecordError> {
+        #[inline(always)]
+        fn each(words: &[u32], of: &Profile, to: &mut Vec<Record>) -> Result<(), RecordError> {
+            for words in words.chunks_exact(of.record.words) {
+                match DynamicRecord::from_bits(joined(words), of) {
+                    Ok(record) => to.push(Record::Dynamic(record)),
+                    // It is FRL_stat's, or this says what is wrong with it.
+                    Err(_) => to.push(Record::unpack(words, of)?),
+                }
+            }
+            Ok(())
+        }
+        // Replays use this profile, and a layout that the compiler knows is twice as fast.
+        match *profile == Profile::WIDE {
+            true => each(words, &Profile::WIDE, records),
+            false => each(words, profile, records),
         }
     }
 
@@ -198,6 +221,11 @@ impl StaticRecord {
     }
 }
 
+#[inline(always)]
+fn joined(words: &[u32]) -> u128 {
+    words.iter().rev().fold(0, |bits, &word| bits << u32::BITS | u128::from(word))
+}
+
 #[inline]
 fn refuse_stray(stray: u128, profile: &Profile) -> Result<(), RecordError> {
     match stray {
@@ -221,7 +249,7 @@ impl DynamicRecord {
             | layout.base.place(self.base.get() & ((1 << profile.address_bits) - 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_bits(bits: u128, profile: &Profile) -> Result<Self, RecordError> {
         let layout = &profile.record;
         let record = Self {
@@ -232,7 +260,10 @@ impl DynamicRecord {
             kind: Kind::from_code(KIND.extract(bits) as u32),
             reason: Reason::from_bits(bits)?,
         };
-        refuse_stray(bits ^ record.to_bits(profile), profile).map(|()| record)
+        let (src, dst, count) = (u16::MAX, u16::MAX, u16::MAX);
+        let base = WordAddress::new(layout.base.max());
+        let fullest = Self { src, dst, base, count, kind: Kind::Lock, reason: Reason::Flushed };
+        refuse_stray(bits & !fullest.to_bits(profile), profile).map(|()| record)
     }
 }
 

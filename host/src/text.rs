@@ -44,53 +44,6 @@ pub fn number(text: &[u8]) -> Option<u64> {
     }
 }
 
-/// The value of the 1 to 19 decimal digits that `text` starts with, and what follows them.
-#[inline]
-pub fn leading_decimal(text: &[u8]) -> Option<(u64, &[u8])> {
-    let (mut value, mut length) = (0, 0);
-    while let Some(digit @ b'0'..=b'9') = text.get(length) {
-        if length == 19 {
-            return None;
-        }
-        value = value * 10 + u64::from(digit - b'0');
-        length += 1;
-    }
-    (length > 0).then(|| (value, &text[length..]))
-}
-
-/// The value of the first 1 to 16 hex digits of `text`, and what follows them. It reads eight bytes
-/// at a time, and gives `None` if there are too few for that.
-#[inline]
-pub fn leading_hex(text: &[u8]) -> Option<(u64, &[u8])> {
-    let (high, length) = eight_hex(*text.first_chunk()?);
-    if length < 8 {
-        return (length > 0).then(|| (high, &text[length..]));
-    }
-    let (low, length) = eight_hex(*text[8..].first_chunk()?);
-    Some((high << (4 * length) | low, &text[8 + length..]))
-}
-
-/// The value and the number of the hex digits that eight bytes start with, without a branch.
-#[inline]
-fn eight_hex(bytes: [u8; 8]) -> (u64, usize) {
-    const EACH: u64 = u64::from_be_bytes([1; 8]);
-    let word = u64::from_be_bytes(bytes);
-    // With its top bit clear, a byte cannot carry into the next.
-    let ascii = word & (0x7f * EACH);
-    let within = |bytes: u64, first: u8, last: u8| {
-        (bytes + u64::from(0x80 - first) * EACH) & !(bytes + u64::from(0x7f - last) * EACH)
-    };
-    let letters = within(ascii | (0x20 * EACH), b'a', b'f');
-    let others = (word | !(letters | within(ascii, b'0', b'9'))) & (0x80 * EACH);
-    let length = others.leading_zeros() / 8;
-
-    let nibbles = (word & (0x0f * EACH)) + 9 * (letters >> 7 & EACH);
-    let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
-    let all = (fours | fours >> 16) & 0xffff_ffff;
-    (all >> (32 - 4 * length), length as usize)
-}
-
 /// A small text file as an editor saved it, in UTF-8 or UTF-16, with `\n` for every line end.
 ///
 /// What cannot be decoded becomes U+FFFD, which does no harm in a comment.

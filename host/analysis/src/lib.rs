@@ -12,6 +12,7 @@
 //! # Ok::<(), hsc_analysis::TraceError>(())
 //! ```
 
+mod aside;
 mod config;
 mod diff;
 mod dump;

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
-    Bus, Capabilities, Driver, Epochs, EventSink, EventSource, Mark, Record, RecordSink, Replay,
-    ReplayError, SinkError,
+    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, Mark, Record,
+    RecordSink, Replay, ReplayError, SinkError,
 };
 
+use crate::aside::aside;
 use crate::timeline::TimelineBuilder;
 use crate::{Histogram, NamedCounter, Plan, Report, StaticConfig};
 
@@ -57,18 +58,19 @@ impl Measurement<'_> {
     ) -> Result<Report, ReplayError<S::Error>> {
         let mut timeline =
             (self.epochs != Epochs::None).then(|| TimelineBuilder::new(self.plan.granularity().0));
-        let mut sink = Collector {
-            histogram: Histogram::new(&self.plan).with_limit(self.max_ranges),
-            timeline: timeline.as_mut(),
-            kept: self.keep_records.then(Vec::new),
-            copy: copy.map(|copy| copy as &mut dyn RecordSink),
-        };
         let mut replay = Replay::new(self.plan.settings());
         replay.tables = self.config.map(StaticConfig::tables);
         replay.epochs = self.epochs;
-        let totals = replay.run(driver, source, &mut sink)?;
+        let mut histogram = Histogram::new(&self.plan).with_limit(self.max_ranges);
+        let mut kept = self.keep_records.then(Vec::new);
+        // With poor locality, summing the records takes as long as making them.
+        let replayed = aside(&mut histogram, |histogram| {
+            let copy = copy.map(|copy| copy as &mut dyn RecordSink);
+            let (timeline, kept) = (timeline.as_mut(), kept.as_mut());
+            replay.run(driver, source, &mut Collector { histogram, timeline, kept, copy })
+        });
+        let totals = replayed.map_err(DriverError::from)??;
 
-        let Collector { histogram, kept, .. } = sink;
         let report = Report {
             name: without_directories(source.name()),
             epochs: self.epochs,
@@ -112,9 +114,9 @@ fn without_directories(name: &str) -> String {
 
 /// Takes records alike from a monitor and from a capture.
 pub(crate) struct Collector<'a> {
-    pub histogram: Histogram,
+    pub histogram: &'a mut dyn RecordSink,
     pub timeline: Option<&'a mut TimelineBuilder>,
-    pub kept: Option<Vec<Record>>,
+    pub kept: Option<&'a mut Vec<Record>>,
     pub copy: Option<&'a mut dyn RecordSink>,
 }
 

@@ -116,11 +116,11 @@ impl Merger {
         let sum = self.sum.get_or_insert_with(|| Sum::new(name, &header, plan, empty.clone()));
         sum.admit(name, &header, plan)?;
 
-        let kept = self.keep_records.then(Vec::new);
+        let (mut histogram, mut kept) = (empty, self.keep_records.then(Vec::new));
+        let timeline = sum.timeline.as_mut();
         let mut sink =
-            Collector { histogram: empty, timeline: sum.timeline.as_mut(), kept, copy: None };
+            Collector { histogram: &mut histogram, timeline, kept: kept.as_mut(), copy: None };
         let summary = reader.read_into(&mut sink).map_err(unreadable)?;
-        let Collector { histogram, kept, .. } = sink;
         sum.timeline.iter_mut().for_each(TimelineBuilder::end_capture);
         if let Some(offset) = summary.cut_at {
             sum.complete = false;

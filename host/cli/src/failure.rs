@@ -23,6 +23,7 @@ pub fn say(message: impl Display) {
 
 /// Prints an error and gives its exit code.
 pub fn report(error: &anyhow::Error) -> ExitCode {
+    crate::progress::end();
     say(format_args!("error: {error:#}"));
     if error.is::<WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }

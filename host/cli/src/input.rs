@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 use hsc_analysis::{
@@ -14,6 +15,9 @@ use hsc_regmap::Profile;
 use crate::failure::wrong_call;
 use crate::values::one_of;
 use crate::{bus, files};
+
+/// With more, the one thread that runs the monitor cannot keep up.
+const MOST_HELPERS: usize = 7;
 
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "input")]
@@ -56,13 +60,20 @@ impl Args {
         Self { trace, ..Self::default() }
     }
 
-    /// Opens the trace for a monitor of this profile.
+    /// Opens the trace for a monitor of this profile, to be parsed on every core.
     pub fn open(&self, profile: &Profile) -> Result<Input> {
         let (name, input) = files::open(&self.trace)?;
-        self.read(profile, name, input)
+        let helpers = thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
+        Ok(match self.read(profile, name, input)? {
+            Input::Trace(trace) => {
+                Input::Trace(trace.with_helpers(helpers.min(MOST_HELPERS)).into())
+            }
+            waveform => waveform,
+        })
     }
 
-    /// Like [`open`](Self::open) with no progress bar, for a trace that is read at another's pace.
+    /// Like [`open`](Self::open) with no progress bar and no reading ahead, for
+    /// a trace that is read at another's pace.
     pub fn open_quietly(&self, profile: &Profile) -> Result<Input> {
         if files::is_standard(&self.trace) {
             return self.read(profile, "standard input".to_owned(), Box::new(io::stdin()));

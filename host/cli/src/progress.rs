@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -11,6 +12,13 @@ const DELAY: Duration = Duration::from_millis(400);
 
 /// The bar on screen, so that a message or a result can take its line.
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+static HAS_ENDED: AtomicBool = AtomicBool::new(false);
+
+/// Lets no bar appear from now on, though a thread may still be reading ahead.
+pub fn end() {
+    HAS_ENDED.store(true, Ordering::SeqCst);
+}
 
 /// Removes the bar, if one is on screen. Further reading draws it again.
 pub fn clear() {
@@ -52,6 +60,7 @@ impl<R: Read> Read for Progress<R> {
             clear();
         } else if self.start.elapsed() >= DELAY
             && let Ok(mut shown) = SHOWN.lock()
+            && !HAS_ENDED.load(Ordering::SeqCst)
         {
             shown.get_or_insert_with(|| self.bar()).set_position(self.position);
         }

@@ -71,11 +71,10 @@ impl RingReader {
         let offset_of = |slot: u32| ring::OFFSET + 4 * size as u32 * slot;
         self.words.resize(count as usize * size, 0);
         bus.read(offset_of(first), &mut self.words)?;
-        for (words, slot) in self.words.chunks_exact(size).zip(first..) {
-            let record = Record::unpack(words, profile)
-                .map_err(|cause| DriverError::Record { offset: offset_of(slot), cause })?;
-            self.records.push(record);
-        }
-        Ok(())
+        let before = self.records.len();
+        Record::unpack_all(&self.words, profile, &mut self.records).map_err(|cause| {
+            let slot = first + (self.records.len() - before) as u32;
+            DriverError::Record { offset: offset_of(slot), cause }
+        })
     }
 }

@@ -2,13 +2,15 @@
 
 use hsc_regmap::Profile;
 
-use crate::{Event, ReplayError, StatIndex};
+use crate::{Event, ReplayError, StatIndex, TransactionType, WordAddress};
 
 /// A run of events, each with the line that it came from, and the global events among them.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub(super) events: Vec<Event>,
+    /// Each less `line_offset`, so that a batch can be renumbered without a pass over it.
     lines: Vec<u64>,
+    line_offset: u64,
     /// Each with the number of events before it.
     pub(super) globals: Vec<(usize, StatIndex)>,
     /// Each with the number of events before it.
@@ -24,7 +26,7 @@ impl Batch {
     #[inline]
     pub fn push(&mut self, event: Event, line: u64) {
         self.events.push(event);
-        self.lines.push(line);
+        self.lines.push(line.wrapping_sub(self.line_offset));
     }
 
     /// Adds a global event, after the events so far.
@@ -46,6 +48,24 @@ impl Batch {
             Some((position, last)) if *position == self.events.len() => *last = time,
             _ => self.times.push((self.events.len(), time)),
         }
+    }
+
+    /// Moves all of `later` to the end of this batch, and adds `lines_before` to its lines.
+    pub fn append(&mut self, later: &mut Self, lines_before: u64) {
+        later.line_offset = later.line_offset.wrapping_add(lines_before);
+        if self.is_empty() && self.times.is_empty() {
+            std::mem::swap(self, later);
+        } else {
+            let before = self.events.len();
+            let shift = later.line_offset.wrapping_sub(self.line_offset);
+            self.globals.extend(later.globals.iter().map(|&(at, global)| (before + at, global)));
+            self.times.pop_if(|last| last.0 == before && matches!(later.times[..], [(0, _), ..]));
+            self.times.extend(later.times.iter().map(|&(at, time)| (before + at, time)));
+            self.lines.extend(later.lines.iter().map(|line| line.wrapping_add(shift)));
+            self.events.extend(&later.events);
+            self.lost += later.lost;
+        }
+        later.clear();
     }
 
     /// Each time that was set, with the number of events before it.
@@ -81,7 +101,15 @@ impl Batch {
 
     /// Names the first event that does not fit the profile, by its line of `trace`.
     pub fn check<E>(&self, profile: &Profile, trace: &str) -> Result<(), ReplayError<E>> {
+        // All fit if an event with the bits of all does.
+        let (ids, words) = (self.events.iter()).fold((0, 0), |(ids, words), event| {
+            (ids | event.src | event.dst, words | event.address.get())
+        });
+        if Event::new(ids, 0, WordAddress::new(words), TransactionType::UNKNOWN).fits(profile) {
+            return Ok(());
+        }
         self.events.iter().zip(&self.lines).try_for_each(|(event, &line)| {
+            let line = line.wrapping_add(self.line_offset);
             let at_line = |misfit| ReplayError::Misfit { trace: trace.to_owned(), line, misfit };
             event.check(profile).map_err(at_line)
         })
@@ -91,6 +119,7 @@ impl Batch {
     pub fn clear(&mut self) {
         self.events.clear();
         self.lines.clear();
+        self.line_offset = 0;
         self.globals.clear();
         self.times.clear();
         self.lost = 0;

@@ -1,5 +1,6 @@
 //! The host's formats, against literal words.
 
+mod batch;
 mod bitfile;
 mod capture;
 mod dump;

@@ -13,6 +13,7 @@ const TYPES: usize = 1 << transaction::NAMES.len();
 #[derive(Clone, Debug)]
 pub(super) struct Dynamic {
     profile: Profile,
+    is_wide: bool,
     table: Table,
     settings: Settings,
     /// For each type, the kind under which it counts, or `None` if it is filtered. A table,
@@ -24,6 +25,7 @@ impl Dynamic {
     pub fn new(profile: Profile) -> Self {
         Self {
             profile,
+            is_wide: profile == Profile::WIDE,
             table: Table::new(profile.entries),
             settings: Settings::default(),
             kinds: [None; TYPES],
@@ -51,14 +53,19 @@ impl Dynamic {
         if !self.settings.init.enable() {
             return events.len();
         }
-        match self.profile.core {
-            Core::Pipeline => self.run_as::<true>(events, ring, totals),
-            _ => self.run_as::<false>(events, ring, totals),
+        let profile = self.profile;
+        match profile.core {
+            // Replays use this profile, and widths that the compiler knows are much faster.
+            _ if self.is_wide => self.run_as::<true>(&Profile::WIDE, events, ring, totals),
+            Core::Pipeline => self.run_as::<true>(&profile, events, ring, totals),
+            _ => self.run_as::<false>(&profile, events, ring, totals),
         }
     }
 
+    #[inline(always)]
     fn run_as<const PIPELINE: bool>(
         &mut self,
+        profile: &Profile,
         events: &[Event],
         ring: &mut Ring,
         totals: &mut Totals,
@@ -69,12 +76,10 @@ impl Dynamic {
         }
         let maxrange = settings.range_words() - 1;
         let base_mask = if settings.window == Window::Aligned { !maxrange } else { u64::MAX };
-        let profile = self.profile;
 
-        let (mut taken, mut filtered, mut lost) = (0, 0, 0);
-        for event in events {
-            taken += 1;
-            if !event.fits(&profile) {
+        let (mut rest, mut filtered, mut lost) = (events.iter(), 0, 0);
+        for event in rest.by_ref() {
+            if !event.fits(profile) {
                 lost += 1;
                 continue;
             }
@@ -96,11 +101,12 @@ impl Dynamic {
                     None => continue,
                 },
             };
-            ring.push(self.record(entry, reason));
+            ring.push(record(entry, reason, profile));
             if ring.is_blocked() {
                 break;
             }
         }
+        let taken = (events.len() - rest.len()) as u64;
         totals.seen += taken;
         totals.counted += taken - filtered - lost;
         totals.filtered += filtered;
@@ -114,19 +120,19 @@ impl Dynamic {
             && let Some(slot) = self.table.lowest_valid()
         {
             let entry = self.table.remove(slot);
-            ring.push(self.record(entry, Reason::Flushed));
+            ring.push(record(entry, Reason::Flushed, &self.profile));
         }
     }
 
     /// The record that a flush would write for a slot, or zero.
     pub fn live(&self, slot: usize) -> u128 {
-        self.table.get(slot).map_or(0, |entry| self.record(entry, Reason::Flushed))
+        self.table.get(slot).map_or(0, |entry| record(entry, Reason::Flushed, &self.profile))
     }
+}
 
-    #[inline]
-    fn record(&self, entry: Entry, reason: Reason) -> u128 {
-        let (src, dst, kind) = entry.owner.parts();
-        let base = WordAddress::new(entry.base);
-        DynamicRecord { src, dst, base, count: entry.count, kind, reason }.to_bits(&self.profile)
-    }
+#[inline(always)]
+fn record(entry: Entry, reason: Reason, profile: &Profile) -> u128 {
+    let (src, dst, kind) = entry.owner.parts();
+    let base = WordAddress::new(entry.base);
+    DynamicRecord { src, dst, base, count: entry.count, kind, reason }.to_bits(profile)
 }

@@ -58,7 +58,7 @@ impl Ring {
         self.waiting.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, record: u128) {
         debug_assert!(!self.is_blocked());
         if self.is_full() {
@@ -66,8 +66,10 @@ impl Ring {
             return;
         }
         let start = usize::from(self.written & (self.depth - 1)) * self.record_words;
-        for (word, index) in self.ram[start..start + self.record_words].iter_mut().zip(0..) {
-            *word = word_of(record, index);
+        let words = [0, 1, 2, 3].map(|index| word_of(record, index));
+        match &mut self.ram[start..start + self.record_words] {
+            whole @ [_, _, _, _] => whole.copy_from_slice(&words),
+            part => part.iter_mut().zip(words).for_each(|(stored, word)| *stored = word),
         }
         self.written = self.written.wrapping_add(1);
     }

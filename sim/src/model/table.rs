@@ -6,7 +6,7 @@ use hsc_host::Kind;
 const SLOTS: usize = u32::BITS as usize;
 /// The node that closes the list of slots into a circle.
 const HEAD: usize = SLOTS;
-const BUCKET_BITS: u32 = 10;
+const BUCKET_BITS: u32 = 11;
 
 /// What must be equal, apart from the address, for an event to match an entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,13 +15,18 @@ pub(super) struct Owner(u64);
 impl Owner {
     #[inline]
     pub fn new(src: u16, dst: u16, kind: Kind) -> Self {
-        Self(u64::from(src) << 48 | u64::from(dst) << 32 | kind as u64)
+        Self(u64::from(dst) << 48 | u64::from(src) << 32 | kind as u64)
     }
 
     #[inline]
     pub fn parts(self) -> (u16, u16, Kind) {
-        let kinds = [Kind::Unknown, Kind::Read, Kind::Write, Kind::Lock];
-        ((self.0 >> 48) as u16, (self.0 >> 32) as u16, kinds[self.0 as usize % kinds.len()])
+        let kind = match self.0 % 4 {
+            0 => Kind::Unknown,
+            1 => Kind::Read,
+            2 => Kind::Write,
+            _ => Kind::Lock,
+        };
+        ((self.0 >> 32) as u16, (self.0 >> 48) as u16, kind)
     }
 }
 
@@ -95,15 +100,21 @@ impl Table {
     }
 
     /// Starts an entry in the lowest free slot, or in place of the oldest, which it returns.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, owner: Owner, base: u64) -> Option<Entry> {
-        let evicted = (self.valid == self.fitted).then(|| self.remove(self.newer[HEAD].into()));
-        let slot = self.valid.trailing_ones() as usize;
-        self.entries[slot] = Entry { owner, base, count: 1 };
-        self.valid |= 1 << slot;
+        let is_full = self.valid == self.fitted;
+        let slot = if is_full { self.newer[HEAD].into() } else { self.valid.trailing_ones() };
+        let slot = slot as usize % SLOTS;
+        let old = std::mem::replace(&mut self.entries[slot], Entry { owner, base, count: 1 });
+        if is_full {
+            self.buckets[bucket(old.owner, old.base)] &= !(1 << slot);
+            self.unlink(slot);
+        } else {
+            self.valid |= 1 << slot;
+        }
         self.buckets[bucket(owner, base)] |= 1 << slot;
         self.link_as_newest(slot);
-        evicted
+        is_full.then_some(old)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use hsc_host::{Batch, ByteAddress, Event, SourceFacts, TransactionType, text};
 use rustc_hash::FxHashMap;
 
-use super::{Radix, TraceFault, TraceOptions};
+use super::{Outline, Radix, TraceFault, TraceOptions};
 
 /// Something that a report mentions once, however often it happens.
 #[derive(Clone, Copy)]
@@ -13,11 +13,14 @@ pub(super) enum Remark {
     NoAddress,
 }
 
+#[derive(Clone)]
 pub(super) struct Context {
     pub options: TraceOptions,
     pub facts: SourceFacts,
     /// The line being read.
     pub line: u64,
+    /// Whether a lackey trace has had more than commentary.
+    pub has_accesses: bool,
     sources: FxHashMap<u64, u16>,
     remarked: u8,
 }
@@ -28,6 +31,7 @@ impl Context {
             options: options.clone(),
             facts: SourceFacts::default(),
             line: 0,
+            has_accesses: false,
             sources: FxHashMap::default(),
             remarked: 0,
         }
@@ -54,11 +58,17 @@ impl Context {
         }
     }
 
+    /// The source id of a thread that needs no new one.
+    #[inline]
+    pub fn known_source(&self, thread: u64) -> Option<u16> {
+        if self.options.merge_sources { Some(0) } else { self.sources.get(&thread).copied() }
+    }
+
     /// A thread's source id. They are given out in the order of first appearance.
     #[inline]
     pub fn source_of(&mut self, thread: Option<u64>) -> Result<u16, TraceFault> {
-        let Some(thread) = thread.filter(|_| !self.options.merge_sources) else { return Ok(0) };
-        if let Some(&source) = self.sources.get(&thread) {
+        let Some(thread) = thread else { return Ok(0) };
+        if let Some(source) = self.known_source(thread) {
             return Ok(source);
         }
         let known = self.sources.len();
@@ -69,6 +79,12 @@ impl Context {
         self.sources.insert(thread, source);
         self.facts.threads.push(thread);
         Ok(source)
+    }
+
+    /// The outline of a CPU's read or write, in a format whose addresses are hex.
+    pub fn hex_access<'a>(&self, address: &'a [u8], kind: TransactionType) -> Outline<'a> {
+        let radix = self.options.radix.or(Some(Radix::Hex));
+        Outline { address, radix, events: [Some(kind), None], ..Outline::default() }
     }
 
     /// An address in a format that has a base of its own.

@@ -8,10 +8,7 @@ use super::context::Remark;
 use super::fields::Fields;
 use super::header::{Column, Header};
 use super::words::{fixed_point, is_any, operation};
-use super::{Context, LineParser, Radix, TraceFault};
-
-/// More spellings of a type than a real trace has; further ones are parsed each time.
-const REMEMBERED_TYPES: usize = 32;
+use super::{Context, LineParser, Outline, Radix, TraceFault};
 
 type Cells<'a> = [&'a [u8]; Column::ALL.len()];
 
@@ -19,15 +16,6 @@ pub(super) struct Csv {
     header: Header,
     /// The decimal places that are kept of a time.
     places: u32,
-    types: Vec<Spelling>,
-}
-
-/// A type as the trace writes it. Its first eight bytes are compared as one word.
-struct Spelling {
-    head: u64,
-    mask: u64,
-    text: Box<[u8]>,
-    transaction: TransactionType,
 }
 
 impl Csv {
@@ -38,7 +26,7 @@ impl Csv {
         context: &mut Context,
     ) -> Result<Self, TraceFault> {
         let header = Header::read(header, &mut context.facts.notes)?;
-        let mut csv = Self { header, places: 0, types: Vec::new() };
+        let mut csv = Self { header, places: 0 };
         let Some(place) = csv.header.place(Column::Time) else { return Ok(csv) };
         let times: Vec<_> = rows
             .filter_map(|row| Some(csv.cells(row).ok()??[Column::Time as usize]))
@@ -91,43 +79,8 @@ impl Csv {
         }
     }
 
-    fn transaction(&mut self, cell: &[u8]) -> Result<TransactionType, TraceFault> {
-        if let Some(known) = self.types.iter().find(|known| *known.text == *cell) {
-            return Ok(known.transaction);
-        }
-        let transaction = match operation(cell) {
-            Some(transaction) => transaction,
-            None => String::from_utf8_lossy(cell).parse()?,
-        };
-        // A separator in it was between quotes, and means something else without them.
-        if self.types.len() < REMEMBERED_TYPES && !cell.contains(&self.header.separator) {
-            let word = |bytes: &[u8]| {
-                bytes.iter().take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
-            };
-            let (head, mask) = (word(cell), word(&[0xff; 8][..cell.len().min(8)]));
-            self.types.push(Spelling { head, mask, text: cell.into(), transaction });
-        }
-        Ok(transaction)
-    }
-
-    #[inline]
-    fn leading_type<'a>(&self, text: &'a [u8]) -> Option<(TransactionType, &'a [u8])> {
-        let head = u64::from_le_bytes(*text.first_chunk()?);
-        self.types.iter().filter(|known| head & known.mask == known.head).find_map(|known| {
-            let (cell, rest) = text.split_at_checked(known.text.len())?;
-            let is_whole =
-                self.ends_cell(*rest.first()?) && (cell.len() <= 8 || *cell == *known.text);
-            is_whole.then_some((known.transaction, rest))
-        })
-    }
-
-    #[inline]
-    fn ends_cell(&self, byte: u8) -> bool {
-        byte == self.header.separator || byte == b'\n' || byte == b'\r'
-    }
-
     fn read_row(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -148,7 +101,7 @@ impl Csv {
             return Ok(());
         }
         let address = ByteAddress::new(context.address(address)?).to_word();
-        let transaction = self.transaction(transaction)?;
+        let transaction = transaction_named(transaction)?;
         let source = match id(Column::Source, src)? {
             _ if self.header.place(Column::Thread).is_some() => {
                 context.source_of(Some(id(Column::Thread, thread)?))?
@@ -165,62 +118,37 @@ impl Csv {
 }
 
 impl LineParser for Csv {
-    #[inline]
-    fn parse_clean(
-        &mut self,
-        unread: &[u8],
-        context: &Context,
-        batch: &mut Batch,
-    ) -> Option<usize> {
-        let (mut src, mut dst, mut address, mut time, mut transaction) = (0, 0, 0, None, None);
-        let mut rest = unread;
-        for (place, column) in self.header.columns.iter().enumerate() {
-            if place > 0 {
-                rest = rest.strip_prefix(&[self.header.separator])?;
-            }
-            match column {
-                Some(Column::Source) => (src, rest) = text::leading_decimal(rest)?,
-                Some(Column::Destination) => (dst, rest) = text::leading_decimal(rest)?,
-                Some(Column::Address) => (address, rest) = leading_address(rest, context)?,
-                Some(Column::Type) => {
-                    (transaction, rest) =
-                        self.leading_type(rest).map(|(found, rest)| (Some(found), rest))?
-                }
-                Some(Column::Time) if self.places == 0 => {
-                    (time, rest) =
-                        text::leading_decimal(rest).map(|(found, rest)| (Some(found), rest))?
-                }
-                Some(Column::Time | Column::Thread) => return None,
-                None => {
-                    rest = &rest[rest
-                        .iter()
-                        .position(|&byte| self.ends_cell(byte) || b"\"#".contains(&byte))?..]
-                }
-            }
-        }
-        let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
-        let src = if context.options.merge_sources { 0 } else { src.try_into().ok()? };
-        let event = Event::new(
-            src,
-            dst.try_into().ok()?,
-            ByteAddress::new(address).to_word(),
-            transaction?,
-        );
-        if let Some(time) = time {
-            batch.set_time(time);
-        }
-        batch.push(event, context.line);
-        Some(unread.len() - rest.len())
-    }
-
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
         self.read_row(line, context, batch)
             .or_else(|fault| if self.header.is_repeated_by(line) { Ok(()) } else { Err(fault) })
+    }
+
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        let [src, dst, address, transaction, time, thread] = self.cells(line).ok()??;
+        // An empty cell is thread 0, which a template cannot say.
+        if thread.is_empty() && self.header.place(Column::Thread).is_some() {
+            return None;
+        }
+        let (before, after) = line.split_at(line.element_offset(transaction.first()?)?);
+        let (src, unused) =
+            if context.options.merge_sources { (&[][..], src) } else { (src, &[][..]) };
+        Some(Outline {
+            address,
+            radix: context.options.radix,
+            src,
+            dst,
+            thread,
+            time,
+            places: self.places,
+            unused,
+            loose: [before, &after[transaction.len()..]],
+            events: [Some(transaction_named(transaction).ok()?), None],
+        })
     }
 
     /// `#REF!` is a spreadsheet's broken cell, and `#7` may be a row's label.
@@ -233,14 +161,8 @@ impl LineParser for Csv {
     }
 }
 
-#[inline]
-fn leading_address<'a>(text: &'a [u8], context: &Context) -> Option<(u64, &'a [u8])> {
-    match (text, context.options.radix) {
-        ([b'0', b'x', digits @ ..], _) | (digits, Some(Radix::Hex)) => text::leading_hex(digits),
-        (_, Some(Radix::Decimal)) => text::leading_decimal(text),
-        ([b'1'..=b'9', ..], None) => text::leading_decimal(text),
-        _ => None,
-    }
+fn transaction_named(cell: &[u8]) -> Result<TransactionType, TraceFault> {
+    operation(cell).map_or_else(|| Ok(String::from_utf8_lossy(cell).parse()?), Ok)
 }
 
 /// Writes events as a native trace.

@@ -5,7 +5,7 @@ use std::{fmt, io};
 use hsc_host::{TypeError, text};
 
 use super::Format;
-use super::lines::LONGEST_LINE;
+use super::chunks::LONGEST_LINE;
 
 /// A trace cannot be read.
 #[derive(Debug, thiserror::Error)]

@@ -2,83 +2,78 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::{Context, LineParser, TraceFault};
+use super::{Context, LineParser, Outline, Radix, TraceFault};
 
-#[derive(Default)]
-pub(super) struct Lackey {
-    has_accesses: bool,
-}
+pub(super) struct Lackey;
 
 impl Lackey {
     pub fn recognises(line: &[u8]) -> bool {
-        access(line).is_some() || is_commentary(line)
-    }
-
-    #[inline]
-    fn push(&mut self, letter: u8, address: u64, context: &Context, batch: &mut Batch) {
-        self.has_accesses = true;
-        let mut push = |transaction| context.push(batch, 0, address, transaction);
-        match letter {
-            b'L' => push(TransactionType::READ),
-            b'S' => push(TransactionType::WRITE),
-            b'M' => {
-                push(TransactionType::READ);
-                push(TransactionType::WRITE);
-            }
-            _ => push(TransactionType::FETCH),
-        }
+        Access::read(line).is_some() || is_commentary(line)
     }
 }
 
 impl LineParser for Lackey {
-    #[inline]
-    fn parse_clean(
-        &mut self,
-        unread: &[u8],
-        context: &Context,
-        batch: &mut Batch,
-    ) -> Option<usize> {
-        let ([letter @ b'I', b' ', b' ', rest @ ..]
-        | [b' ', letter @ (b'L' | b'S' | b'M'), b' ', rest @ ..]) = unread
-        else {
-            return None;
-        };
-        let (address, rest) = text::leading_hex(rest)?;
-        let ([b',', b'0'..=b'9', b'\n', rest @ ..]
-        | [b',', b'0'..=b'9', b'0'..=b'9', b'\n', rest @ ..]) = rest
-        else {
-            return None;
-        };
-        self.push(*letter, address, context, batch);
-        Some(unread.len() - rest.len())
-    }
-
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
-        match access(line.trim_ascii()) {
-            Some((letter, address)) => self.push(letter, address, context, batch),
+        match Access::read(line.trim_ascii()) {
+            Some(access) => {
+                context.has_accesses = true;
+                for transaction in access.events(context).into_iter().flatten() {
+                    context.push(batch, 0, access.address, transaction);
+                }
+            }
             None if is_commentary(line.trim_ascii()) => {}
             None => return Err(TraceFault::NotLackey(text::excerpt(line.trim_ascii()))),
         }
         Ok(())
     }
 
-    fn finish(&self) -> Result<(), TraceFault> {
-        if self.has_accesses { Ok(()) } else { Err(TraceFault::NoAccesses) }
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        let access = Access::read(line.trim_ascii())?;
+        Some(Outline {
+            address: access.digits,
+            radix: Some(Radix::Hex),
+            unused: access.size,
+            events: access.events(context),
+            ..Outline::default()
+        })
+    }
+
+    fn finish(&self, context: &Context) -> Result<(), TraceFault> {
+        if context.has_accesses { Ok(()) } else { Err(TraceFault::NoAccesses) }
     }
 }
 
-/// Reads `L 0400a000,8`. The size is not used, but shows that the address is whole.
-fn access(line: &[u8]) -> Option<(u8, u64)> {
-    let [letter, b' ' | b'\t', rest @ ..] = line else { return None };
-    let letter = Some(letter.to_ascii_uppercase()).filter(|letter| b"ILSM".contains(letter))?;
-    let comma = memchr::memchr(b',', rest)?;
-    text::number(rest[comma + 1..].trim_ascii())?;
-    Some((letter, text::hex(rest[..comma].trim_ascii())?))
+struct Access<'a> {
+    letter: u8,
+    address: u64,
+    digits: &'a [u8],
+    size: &'a [u8],
+}
+
+impl<'a> Access<'a> {
+    /// Reads `L 0400a000,8`. The size is not used, but shows that the address is whole.
+    fn read(line: &'a [u8]) -> Option<Self> {
+        let [letter, b' ' | b'\t', rest @ ..] = line else { return None };
+        let letter = Some(letter.to_ascii_uppercase()).filter(|letter| b"ILSM".contains(letter))?;
+        let comma = memchr::memchr(b',', rest)?;
+        let (digits, size) = (rest[..comma].trim_ascii(), rest[comma + 1..].trim_ascii());
+        text::number(size)?;
+        Some(Self { letter, address: text::hex(digits)?, digits, size })
+    }
+
+    fn events(&self, context: &Context) -> [Option<TransactionType>; 2] {
+        match self.letter {
+            b'L' => [Some(TransactionType::READ), None],
+            b'S' => [Some(TransactionType::WRITE), None],
+            b'M' => [Some(TransactionType::READ), Some(TransactionType::WRITE)],
+            _ => [context.options.instructions.then_some(TransactionType::FETCH), None],
+        }
+    }
 }
 
 /// Whether valgrind itself speaks (`==12==`, `--12--`, `**12**`), or lackey marks a superblock.

@@ -1,5 +1,7 @@
 //! Reads trace files as a stream of events.
 
+mod ahead;
+mod chunks;
 mod context;
 mod csv;
 mod detect;
@@ -8,18 +10,21 @@ mod fields;
 mod format;
 mod header;
 mod lackey;
-mod lines;
 mod perf;
 mod pin;
 mod reader;
 mod simulators;
+mod template;
 mod words;
 
 use std::io::Read;
+use std::sync::Arc;
 
 use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
 use crate::input::Input;
+use ahead::ReadAhead;
+use chunks::Chunks;
 use context::Context;
 use csv::Csv;
 pub use csv::write_csv;
@@ -27,50 +32,38 @@ use detect::Opening;
 pub use error::{TraceError, TraceFault};
 pub use format::{Format, Radix, TraceOptions};
 use lackey::Lackey;
-use lines::Lines;
 use perf::{PerfMem, PerfScript};
 use pin::Pin;
 use reader::Reader;
 use simulators::{Dinero, Dramsim3, Ramulator, RamulatorCpu};
+use template::Outline;
 
 const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
 
-/// A trace being read, plain or compressed. It holds one buffer, however long the trace is.
+/// A trace being read, plain or compressed. Its memory is the same, however long the trace is.
 pub struct Trace<R: Read> {
     name: String,
-    reader: Reader<Input<R>>,
-    parser: Parser,
+    ahead: ReadAhead<Input<R>>,
 }
 
-/// An enum, so that each format gets a loop of its own with its parser inlined.
-enum Parser {
-    Lackey(Lackey),
-    Csv(Csv),
-    Dramsim3,
-    Ramulator,
-    RamulatorCpu,
-    Dinero,
-    Pin,
-    PerfScript(PerfScript),
-    PerfMem(PerfMem),
-}
+type Parser = Arc<dyn LineParser + Send + Sync>;
 
-/// One format's reading of lines.
+/// One format's reading of lines. What it keeps of a line is in the [`Context`], where
+/// [`Reader::knowledge`] must count it.
 trait LineParser {
-    /// Reads the first line of `unread` if it is as programs write it, and gives its length with
-    /// its line end. Otherwise it adds nothing, and the line goes to [`parse`](Self::parse).
-    #[inline]
-    fn parse_clean(&mut self, _unread: &[u8], _: &Context, _: &mut Batch) -> Option<usize> {
-        None
-    }
-
     /// Adds a line's events, if it has any. The line is neither blank nor a comment.
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault>;
+
+    /// The parts of a line that [`parse`](Self::parse) has just taken, if others like it can go by
+    /// a template.
+    fn outline<'a>(&self, _line: &'a [u8], _: &Context) -> Option<Outline<'a>> {
+        None
+    }
 
     fn is_comment(&self, line: &[u8]) -> bool {
         line.starts_with(b"#")
@@ -82,7 +75,7 @@ trait LineParser {
     }
 
     /// Judges the trace as a whole, at its end.
-    fn finish(&self) -> Result<(), TraceFault> {
+    fn finish(&self, _: &Context) -> Result<(), TraceFault> {
         Ok(())
     }
 }
@@ -94,20 +87,35 @@ impl<R: Read> Trace<R> {
     /// Reads the start of a trace and settles its format. Messages call it `name`.
     pub fn open(name: &str, input: R, options: &TraceOptions) -> Result<Self, TraceError> {
         let named = |(line, fault)| TraceError { trace: name.to_owned(), line, fault };
-        let mut lines = Lines::new(Input::new(input).map_err(|error| named((None, error.into())))?);
+        let input = Input::new(input).map_err(|error| named((None, error.into())))?;
+        let mut chunks = Chunks::new(input);
         let mut context = Context::new(options);
-        let chosen = choose_parser(&lines, &mut context);
-        // What little came out of a broken archive is not to blame.
-        let (format, parser, heading) = chosen.map_err(|fault| {
-            named(lines.take_failure().map_or(fault, |error| (None, error.into())))
-        })?;
-        let reader = Reader::new(lines, context, format, heading).map_err(named)?;
-        Ok(Self { name: name.to_owned(), reader, parser })
+        match choose_parser(&chunks, &mut context) {
+            Ok((format, parser, heading)) => {
+                let reader = Reader::new(&mut chunks, parser, context, format, heading);
+                Ok(Self { name: name.to_owned(), ahead: ReadAhead::new(chunks, reader) })
+            }
+            // What little came out of a broken archive is not to blame.
+            Err(fault) => {
+                Err(named(chunks.into_failure().map_or(fault, |error| (None, error.into()))))
+            }
+        }
     }
 
     /// The format that it is read in.
     pub fn format(&self) -> Format {
-        self.reader.format
+        self.ahead.reader.format
+    }
+}
+
+impl<R: Read + Send + 'static> Trace<R> {
+    /// Starts `count` threads that read and parse ahead. Events, notes and errors stay the same.
+    ///
+    /// The threads end with the input, or after the trace is dropped.
+    #[must_use]
+    pub fn with_helpers(self, count: usize) -> Self {
+        self.ahead.add_helpers(count);
+        self
     }
 }
 
@@ -119,67 +127,56 @@ impl<R: Read> EventSource for Trace<R> {
     }
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), TraceError> {
-        let reader = &mut self.reader;
-        let filled = match &mut self.parser {
-            Parser::Lackey(parser) => reader.fill(parser, batch),
-            Parser::Csv(parser) => reader.fill(parser, batch),
-            Parser::Dramsim3 => reader.fill(&mut Dramsim3, batch),
-            Parser::Ramulator => reader.fill(&mut Ramulator, batch),
-            Parser::RamulatorCpu => reader.fill(&mut RamulatorCpu, batch),
-            Parser::Dinero => reader.fill(&mut Dinero, batch),
-            Parser::Pin => reader.fill(&mut Pin, batch),
-            Parser::PerfScript(parser) => reader.fill(parser, batch),
-            Parser::PerfMem(parser) => reader.fill(parser, batch),
-        };
+        let filled = self.ahead.fill(batch);
         filled.map_err(|(line, fault)| TraceError { trace: self.name.clone(), line, fault })
     }
 
     fn facts(&self) -> SourceFacts {
-        self.reader.context.facts.clone()
+        self.ahead.reader.context.facts.clone()
     }
 }
 
 /// The format, its parser, and the number of lines that its title and header take.
 fn choose_parser(
-    lines: &Lines<impl Read>,
+    chunks: &Chunks<impl Read>,
     context: &mut Context,
 ) -> Result<(Format, Parser, u64), Placed> {
-    detect::refuse_foreign(lines.unread()).map_err(|fault| (None, fault))?;
-    let opening = Opening(lines.preview().zip(1..).filter(|(line, _)| !line.is_empty()).collect());
-    if opening.0.is_empty() && !lines.is_exhausted() && lines.preview().next().is_none() {
+    detect::refuse_foreign(chunks.start()).map_err(|fault| (None, fault))?;
+    let opening = Opening(chunks.preview().zip(1..).filter(|(line, _)| !line.is_empty()).collect());
+    if opening.0.is_empty() && !chunks.is_short() && chunks.preview().next().is_none() {
         return Err((Some(1), TraceFault::LongLine));
     }
     let format = opening.format(&context.options)?;
     let mut heading = 0;
-    let parser = match format {
-        Format::Lackey => Parser::Lackey(Lackey::default()),
+    let parser: Parser = match format {
+        Format::Lackey => Arc::new(Lackey),
         Format::Csv | Format::Tsv => {
             let position = opening.header().unwrap_or(0);
             let (header, number) = opening.0[position];
             heading = number;
             let csv = Csv::new(header, opening.lines().skip(position + 1), context);
-            Parser::Csv(csv.map_err(|fault| (Some(number), fault))?)
+            Arc::new(csv.map_err(|fault| (Some(number), fault))?)
         }
         Format::Dramsim3 => {
             context.facts.time_unit = Some(TimeUnit::Ticks);
-            Parser::Dramsim3
+            Arc::new(Dramsim3)
         }
-        Format::Ramulator => Parser::Ramulator,
-        Format::RamulatorCpu => Parser::RamulatorCpu,
-        Format::Dinero => Parser::Dinero,
-        Format::Pin => Parser::Pin,
+        Format::Ramulator => Arc::new(Ramulator),
+        Format::RamulatorCpu => Arc::new(RamulatorCpu),
+        Format::Dinero => Arc::new(Dinero),
+        Format::Pin => Arc::new(Pin),
         Format::PerfScript => {
             let mut samples = opening.lines().filter_map(PerfScript::read);
             let has_times = samples.any(|(heading, _)| heading.nanoseconds.is_some());
             context.facts.time_unit = has_times.then_some(NANOSECONDS);
-            Parser::PerfScript(PerfScript { chosen: context.options.format.is_some() })
+            Arc::new(PerfScript { chosen: context.options.format.is_some() })
         }
         Format::PerfMem => {
             let parser = PerfMem::new(opening.lines());
             let mut titles = opening.0.iter().take_while(|(line, _)| parser.read(line).is_none());
             heading =
                 titles.find(|(line, _)| PerfMem::is_header(line)).map_or(0, |&(_, number)| number);
-            Parser::PerfMem(parser)
+            Arc::new(parser)
         }
     };
     Ok((format, parser, heading))

@@ -55,7 +55,7 @@ fn is_pointer(word: &[u8]) -> bool {
 
 impl LineParser for PerfScript {
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -129,7 +129,7 @@ impl PerfMem {
 
 impl LineParser for PerfMem {
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,

@@ -2,8 +2,8 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::words::{is_any, operation, words};
-use super::{Context, Format, LineParser, Radix, TraceFault};
+use super::words::{fits_as_hex, is_any, operation, words};
+use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
 
 pub(super) struct Pin;
 
@@ -28,9 +28,8 @@ impl Pin {
 }
 
 impl LineParser for Pin {
-    #[inline]
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -43,6 +42,15 @@ impl LineParser for Pin {
         let source = context.source_of(thread)?;
         context.push(batch, source, address, kind);
         Ok(())
+    }
+
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        let (address, kind, thread) = Self::read(line)?;
+        let instruction =
+            words(line).next()?.strip_suffix(b":").filter(|word| fits_as_hex(word))?;
+        let thread = thread.and(line.rsplit(|&byte| byte == b':').next()).unwrap_or_default();
+        let access = context.hex_access(address, kind);
+        Some(Outline { thread: thread.trim_ascii(), loose: [instruction, &[]], ..access })
     }
 
     fn ends_in_address(&self, line: &[u8]) -> bool {

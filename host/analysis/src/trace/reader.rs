@@ -4,61 +4,96 @@ use std::io::Read;
 
 use hsc_host::{Batch, text};
 
-use super::lines::Lines;
-use super::{Context, Format, LineParser, Placed, TraceFault};
+use super::chunks::{Chunk, Chunks, LONGEST_LINE, unmarked};
+use super::template::Templates;
+use super::{Context, Format, LineParser, Parser, Placed, TraceFault};
 
-pub(super) struct Reader<R> {
-    lines: Lines<R>,
+/// All that turns a trace's chunks into events.
+#[derive(Clone)]
+pub(super) struct Reader {
+    parser: Parser,
+    templates: Templates,
     pub context: Context,
     pub format: Format,
+    line_end: u8,
     /// The most characters in the last field of the first lines.
     widest_ending: usize,
     heading: u64,
 }
 
-impl<R: Read> Reader<R> {
+impl Reader {
     /// Skips the first `heading` lines.
     pub fn new(
-        lines: Lines<R>,
-        context: Context,
+        chunks: &mut Chunks<impl Read>,
+        parser: Parser,
+        mut context: Context,
         format: Format,
         heading: u64,
-    ) -> Result<Self, Placed> {
-        let rows = lines.preview().skip(heading as usize).filter(|line| !line.starts_with(b"#"));
+    ) -> Self {
+        let rows = chunks.preview().skip(heading as usize).filter(|line| !line.starts_with(b"#"));
         let widest_ending = rows.map(ending_width).max().unwrap_or(0);
-        let mut reader = Self { lines, context, format, widest_ending, heading };
-        for number in 1..=heading {
-            reader.context.line = number;
-            reader.lines.next().map_err(|fault| place(number, fault))?;
-        }
-        Ok(reader)
+        chunks.skip_lines(heading as usize);
+        context.line = heading;
+        let (line_end, templates) = (chunks.line_end, Templates::new(chunks.line_end));
+        Self { parser, templates, context, format, line_end, widest_ending, heading }
     }
 
-    pub fn fill(&mut self, parser: &mut impl LineParser, batch: &mut Batch) -> Result<(), Placed> {
-        let Self { lines, context, format, .. } = self;
-        while !batch.is_full() {
-            context.line += 1;
-            if let Some(length) = parser.parse_clean(lines.ahead(), context, batch) {
-                lines.skip(length);
-                continue;
-            }
-            let number = context.line;
-            let Some((line, is_ended)) = lines.next().map_err(|fault| place(number, fault))? else {
-                return parser.finish().map_err(|fault| (None, fault));
-            };
-            if line.trim_ascii().is_empty() || parser.is_comment(line.trim_ascii()) {
-                continue;
-            }
-            if is_ended {
-                parser.parse(line, context, batch).map_err(|fault| (Some(number), fault))?;
-                continue;
-            }
-            let is_narrow = ending_width(line) < self.widest_ending;
-            let is_alone = number == self.heading + 1;
-            let last = LastLine { line, format: *format, is_narrow, is_alone };
-            last.read(parser, context, batch).map_err(|fault| (Some(number), fault))?;
+    /// A number that grows whenever a line leaves a mark, on later lines or on the report.
+    pub fn knowledge(&self) -> usize {
+        let Context { facts, has_accesses, .. } = &self.context;
+        facts.threads.len() + facts.notes.len() + usize::from(*has_accesses)
+    }
+
+    pub fn read(&mut self, chunk: &mut Chunk, batch: &mut Batch) -> Result<(), Placed> {
+        if self.templates.is_full() {
+            self.templates.clear();
         }
-        Ok(())
+        let mut unread = chunk.text();
+        loop {
+            unread = self.templates.read(unread, &mut self.context, batch);
+            if unread.is_empty() {
+                break;
+            }
+            self.context.line += 1;
+            unread =
+                self.read_line(unread, batch).map_err(|fault| (Some(self.context.line), fault))?;
+        }
+        match (chunk.ending.take(), self.context.line) {
+            (None, _) => Ok(()),
+            (Some(Ok(())), _) => self.parser.finish(&self.context).map_err(|fault| (None, fault)),
+            (Some(Err(cause)), 0) => Err((None, cause.into())),
+            (Some(Err(cause)), last_good_line) => {
+                Err((None, TraceFault::Broken { last_good_line, cause }))
+            }
+        }
+    }
+
+    /// Gives the first line of `text` to the parser, and returns what follows it.
+    fn read_line<'a>(&mut self, text: &'a [u8], batch: &mut Batch) -> Result<&'a [u8], TraceFault> {
+        let end = memchr::memchr(self.line_end, text);
+        // A CR before its LF stays, as white space.
+        let (whole, rest) = end.map_or((text, &[][..]), |end| (&text[..end], &text[end + 1..]));
+        if whole.len() > LONGEST_LINE {
+            return Err(TraceFault::LongLine);
+        }
+        let line = unmarked(whole);
+        if line.trim_ascii().is_empty() || self.parser.is_comment(line.trim_ascii()) {
+            return Ok(rest);
+        }
+        if end.is_none() && !matches!(whole, [.., b'\r' | b'\n']) {
+            let is_narrow = ending_width(line) < self.widest_ending;
+            let is_alone = self.context.line == self.heading + 1;
+            let last = LastLine { line, format: self.format, is_narrow, is_alone };
+            return last.read(&*self.parser, &mut self.context, batch).map(|()| rest);
+        }
+        let knowledge = self.knowledge();
+        self.parser.parse(line, &mut self.context, batch)?;
+        if self.knowledge() != knowledge {
+            self.templates.clear();
+        }
+        self.templates
+            .learn(text, text.len() - rest.len(), || self.parser.outline(line, &self.context));
+        Ok(rest)
     }
 }
 
@@ -75,7 +110,7 @@ impl LastLine<'_> {
     #[cold]
     fn read(
         self,
-        parser: &mut impl LineParser,
+        parser: &dyn LineParser,
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
@@ -118,14 +153,4 @@ impl LastLine<'_> {
 
 fn ending_width(line: &[u8]) -> usize {
     line.trim_ascii_end().iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count()
-}
-
-fn place(number: u64, fault: TraceFault) -> Placed {
-    match fault {
-        TraceFault::Io(cause) if number > 1 => {
-            (None, TraceFault::Broken { last_good_line: number - 1, cause })
-        }
-        TraceFault::Io(_) => (None, fault),
-        _ => (Some(number), fault),
-    }
 }

@@ -2,8 +2,8 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::words::{is_any, operation, words};
-use super::{Context, Format, LineParser, Radix, TraceFault};
+use super::words::{fits_as_hex, is_any, operation, words};
+use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
 
 pub(super) struct Dramsim3;
 
@@ -17,9 +17,8 @@ impl Dramsim3 {
 }
 
 impl LineParser for Dramsim3 {
-    #[inline]
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -30,6 +29,11 @@ impl LineParser for Dramsim3 {
         batch.set_time(cycle);
         context.push(batch, 0, address, kind);
         Ok(())
+    }
+
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        let (address, kind, _) = Self::read(line)?;
+        Some(Outline { time: words(line).next_back()?, ..context.hex_access(address, kind) })
     }
 }
 
@@ -63,9 +67,8 @@ impl Ramulator {
 }
 
 impl LineParser for Ramulator {
-    #[inline]
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -82,6 +85,18 @@ impl LineParser for Ramulator {
         };
         context.push(batch, 0, address, kind);
         Ok(())
+    }
+
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        match Self::read(line)? {
+            // Every line's digits must also fit as hex, whatever their base.
+            Request::AddressFirst(digits, _) if !fits_as_hex(digits) => None,
+            Request::AddressFirst(digits, kind) => Some(context.hex_access(digits, kind)),
+            Request::AddressLast(digits, kind) => {
+                Some(Outline { radix: context.options.radix, ..context.hex_access(digits, kind) })
+            }
+            Request::Coordinates => None,
+        }
     }
 
     fn ends_in_address(&self, line: &[u8]) -> bool {
@@ -108,9 +123,8 @@ impl RamulatorCpu {
 }
 
 impl LineParser for RamulatorCpu {
-    #[inline]
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,
@@ -148,9 +162,8 @@ impl Dinero {
 }
 
 impl LineParser for Dinero {
-    #[inline]
     fn parse(
-        &mut self,
+        &self,
         line: &[u8],
         context: &mut Context,
         batch: &mut Batch,

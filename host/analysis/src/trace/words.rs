@@ -17,6 +17,11 @@ pub(super) fn contains(text: &[u8], part: &str) -> bool {
     text.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }
 
+/// Whether so many hex digits fit 64 bits, whatever they are.
+pub(super) fn fits_as_hex(word: &[u8]) -> bool {
+    matches!(word, [b'0', b'x' | b'X', digits @ ..] | digits if digits.len() <= 16)
+}
+
 /// A read or a write, by a name that tools give it.
 #[inline]
 pub(super) fn operation(word: &[u8]) -> Option<TransactionType> {

@@ -1,9 +1,7 @@
 use std::io::{Read, Write};
 
 use hsc_analysis::{Format, Radix, Trace, TraceOptions};
-use hsc_host::{
-    Batch, ByteAddress, Event, EventSource, SourceFacts, TimeUnit, TransactionType, text,
-};
+use hsc_host::{Batch, ByteAddress, Event, EventSource, SourceFacts, TimeUnit, TransactionType};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -205,13 +203,5 @@ proptest! {
             Ok(reading) => prop_assert!(reading.events.len() <= 4),
             Err(message) => prop_assert!(message.starts_with("t: ") && !message.contains(char::is_control)),
         }
-    }
-
-    #[test]
-    fn eight_digits_at_a_time_agree_with_one_at_a_time(digits in "[0-9a-fA-F]{0,16}", next: u8) {
-        prop_assume!(!next.is_ascii_hexdigit());
-        let line = [digits.as_bytes(), &[next; 16]].concat();
-        let slowly = u64::from_str_radix(&digits, 16).ok().map(|value| (value, &line[digits.len()..]));
-        prop_assert_eq!(text::leading_hex(&line), slowly);
     }
 }

@@ -1,5 +1,6 @@
 //! Trace readers and reports, one module a topic.
 
+mod fast_path;
 mod formats;
 mod report;
 mod trace;

@@ -34,6 +34,16 @@ fn sizes_take_binary_units() {
 }
 
 #[test]
+fn a_range_counts_beyond_32_bits() {
+    let mut records = vec![(0, 0x1000, u16::MAX, Kind::Write); 200_000];
+    records.extend([(1, 0x1000, 7, Kind::Read), (0, 0x1000, 5, Kind::Read)]);
+    let ranges = histogram(&plan(4096, Window::Aligned).unwrap(), &records).into_ranges();
+    let numbers: Vec<_> =
+        ranges.iter().map(|it| [it.count, it.reads, it.writes, it.records]).collect();
+    assert_eq!(numbers, [[13_107_000_005, 5, 13_107_000_000, 200_001], [7, 7, 0, 1]]);
+}
+
+#[test]
 fn a_plan_takes_only_ranges_that_can_be_counted() {
     assert_eq!(plan(12, Window::Anchored).unwrap().settings().init.pack(), 0x5);
     assert_eq!(plan(2 << 20, Window::Aligned).unwrap().settings().init.pack(), 0x7ff);

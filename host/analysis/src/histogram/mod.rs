@@ -1,11 +1,13 @@
 //! Sums records into ranges.
 
+mod tallies;
+
 use std::cmp::Reverse;
 
-use hsc_host::{ByteAddress, Kind, Record, RecordSink, SinkError, Window};
+use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
 use hsc_regmap::reg::STAT_ENTRIES;
-use rustc_hash::FxHashMap;
 
+use self::tallies::{Key, LOOKED_AHEAD, Numbers, RECORDS, Tallies};
 use crate::Plan;
 
 /// How often one source touched one range of one destination.
@@ -40,15 +42,6 @@ pub struct Range {
 )]
 pub struct TooManyRanges(usize);
 
-type Key = (ByteAddress, u16, u16);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    /// The count of each [`Kind`].
-    counts: [u64; 4],
-    records: u64,
-}
-
 /// The sum of a run's records. Its memory grows with the number of distinct ranges alone.
 ///
 /// Anchored windows can overlap, so only those with the same base are summed.
@@ -56,9 +49,7 @@ struct Tally {
 pub struct Histogram {
     bytes: u64,
     address_mask: u64,
-    /// By address, source and destination.
-    tallies: FxHashMap<Key, Tally>,
-    limit: usize,
+    tallies: Tallies,
     static_counts: [u64; STAT_ENTRIES],
     records: u64,
 }
@@ -77,8 +68,7 @@ impl Histogram {
         Self {
             bytes,
             address_mask,
-            tallies: FxHashMap::default(),
-            limit: Self::MAX_RANGES,
+            tallies: Tallies::new(Self::MAX_RANGES),
             static_counts: [0; STAT_ENTRIES],
             records: 0,
         }
@@ -86,8 +76,9 @@ impl Histogram {
 
     /// Refuses more distinct ranges than this.
     #[must_use]
-    pub fn with_limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
+    pub fn with_limit(mut self, limit: usize) -> Self {
+        self.tallies.limit = limit;
+        self
     }
 
     pub(crate) fn has_ranges(&self) -> bool {
@@ -107,24 +98,10 @@ impl Histogram {
         renumber: impl Fn(u16) -> u16,
     ) -> Result<(), TooManyRanges> {
         self.records += other.records;
-        if !self.has_ranges() && other.tallies.keys().all(|&(_, src, _)| renumber(src) == src) {
-            self.tallies = other.tallies;
-            return Ok(());
-        }
-        for ((address, src, dst), more) in other.tallies {
-            let tally = self.tally((address, renumber(src), dst))?;
-            tally.records += more.records;
-            tally.counts.iter_mut().zip(more.counts).for_each(|(count, more)| *count += more);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn tally(&mut self, key: Key) -> Result<&mut Tally, TooManyRanges> {
-        if self.tallies.len() >= self.limit && !self.tallies.contains_key(&key) {
-            return Err(TooManyRanges(self.limit));
-        }
-        Ok(self.tallies.entry(key).or_default())
+        let mut entries = other.tallies.into_entries();
+        entries.try_for_each(|(key, more)| {
+            self.tallies.add(Key { src: renumber(key.src), ..key }, more)
+        })
     }
 
     /// The number of records that it has taken.
@@ -134,18 +111,18 @@ impl Histogram {
 
     /// Every range, by falling count, then address, source and destination.
     pub fn into_ranges(self) -> Vec<Range> {
-        let range = |((address, src, dst), Tally { counts, records })| Range {
+        let range = |(Key { address, src, dst }, numbers): (Key, Numbers)| Range {
             src,
             dst,
             address,
             bytes: self.bytes,
-            count: counts.iter().sum(),
-            reads: counts[Kind::Read as usize],
-            writes: counts[Kind::Write as usize],
-            locks: counts[Kind::Lock as usize],
-            records,
+            count: numbers[..RECORDS].iter().sum(),
+            reads: numbers[Kind::Read as usize],
+            writes: numbers[Kind::Write as usize],
+            locks: numbers[Kind::Lock as usize],
+            records: numbers[RECORDS],
         };
-        let mut ranges: Vec<Range> = self.tallies.into_iter().map(range).collect();
+        let mut ranges: Vec<Range> = self.tallies.into_entries().map(range).collect();
         ranges.sort_unstable_by_key(|range| {
             (Reverse(range.count), range.address, range.src, range.dst)
         });
@@ -156,11 +133,18 @@ impl Histogram {
 impl RecordSink for Histogram {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         self.records += records.len() as u64;
-        for record in records.iter().filter_map(Record::as_dynamic) {
-            let address = ByteAddress::new(record.base.to_bytes().get() & self.address_mask);
-            let tally = self.tally((address, record.src, record.dst)).map_err(SinkError::new)?;
-            tally.counts[record.kind as usize] += u64::from(record.count);
-            tally.records += 1;
+        let key = |&DynamicRecord { src, dst, base, .. }| Key {
+            address: ByteAddress::new(base.to_bytes().get() & self.address_mask),
+            src,
+            dst,
+        };
+        for records in records.chunks(LOOKED_AHEAD) {
+            let dynamic = || records.iter().filter_map(Record::as_dynamic);
+            let guesses = self.tallies.look_ahead(dynamic().map(key));
+            for (record, &guess) in dynamic().zip(&guesses) {
+                let counted = self.tallies.count(key(record), guess, record.kind, record.count);
+                counted.map_err(SinkError::new)?;
+            }
         }
         for record in records.iter().filter_map(Record::as_static) {
             self.static_counts[record.counter.get()] += u64::from(record.count);

@@ -1,0 +1,231 @@
+//! The fast way through a trace.
+//!
+//! Programs write a few kinds of line, which differ only in their digits. A format's parser reads
+//! the first of each kind and says where its numbers are. Later ones are recognised with vector
+//! instructions, and their numbers taken from the same places. Any other line goes to the parser.
+
+mod number;
+mod outline;
+mod pattern;
+mod shelf;
+
+use fearless_simd::{Level, Simd, dispatch};
+use hsc_host::{Batch, ByteAddress, Event, TransactionType};
+
+use self::number::{Number, OVERREAD};
+pub(super) use self::outline::Outline;
+use self::pattern::{BLOCK, Pattern, measure};
+use self::shelf::Shelf;
+use super::Context;
+
+/// The longest line that can have a template, with its line end.
+const LONGEST: usize = 4 * BLOCK;
+
+/// A line and what follows it.
+type Window = [u8; LONGEST + OVERREAD];
+
+#[derive(Clone)]
+struct Template {
+    pattern: Pattern,
+    address: Address,
+    /// The source and the destination.
+    ids: Option<[Number; 2]>,
+    thread: Option<Number>,
+    time: Option<Time>,
+    /// The type of each event that the line makes.
+    events: [Option<TransactionType>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Address {
+    Hex(Number),
+    Decimal(Number),
+    /// A zero in front would leave its base in doubt.
+    Unpadded(Number),
+}
+
+/// Each part with the factor that brings it to the trace's unit.
+#[derive(Clone, Copy)]
+struct Time([(Number, u64); 2]);
+
+#[derive(Clone)]
+pub(super) struct Templates {
+    level: Level,
+    line_end: u8,
+    /// The vectors that cover the longest template: 1, 2 or 4. Keys depend on it.
+    blocks: usize,
+    shelf: Shelf,
+}
+
+impl Templates {
+    pub fn new(line_end: u8) -> Self {
+        Self { level: Level::new(), line_end, blocks: 1, shelf: Shelf::new() }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.shelf.is_full()
+    }
+
+    pub fn clear(&mut self) {
+        self.shelf.clear();
+    }
+
+    /// Makes a template of the `length` bytes of `text` that are its first line.
+    pub fn learn<'a>(
+        &mut self,
+        text: &'a [u8],
+        length: usize,
+        outline: impl FnOnce() -> Option<Outline<'a>>,
+    ) {
+        let Some(window) = text.first_chunk().filter(|_| length <= LONGEST && !self.is_full())
+        else {
+            return;
+        };
+        let Some(template) = outline().and_then(|outline| outline.template(&text[..length])) else {
+            return;
+        };
+        if length > self.blocks * BLOCK {
+            self.blocks = length.div_ceil(BLOCK).next_power_of_two();
+            self.clear();
+        }
+        let measured = dispatch!(self.level, simd => match self.blocks {
+            1 => measure::<1>(simd, window, self.line_end),
+            2 => measure::<2>(simd, window, self.line_end),
+            _ => measure::<4>(simd, window, self.line_end),
+        });
+        if let Some((_, key)) = measured {
+            self.shelf.insert(key, template);
+        }
+    }
+
+    /// Reads lines for as long as they fit templates, and gives what follows them.
+    pub fn read<'a>(&self, text: &'a [u8], context: &mut Context, batch: &mut Batch) -> &'a [u8] {
+        match self.blocks {
+            _ if self.shelf.is_empty() => text,
+            1 => dispatch!(self.level, simd => self.read_with::<1>(simd, text, context, batch)),
+            2 => dispatch!(self.level, simd => self.read_with::<2>(simd, text, context, batch)),
+            _ => dispatch!(self.level, simd => self.read_with::<4>(simd, text, context, batch)),
+        }
+    }
+
+    #[inline(always)]
+    fn read_with<'a, const BLOCKS: usize>(
+        &self,
+        simd: impl Simd,
+        mut text: &'a [u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> &'a [u8] {
+        let mut line = context.line;
+        // Most of a CPU's trace is fetches that nobody wants, so their pattern is tried first.
+        let mut idle: Option<(&Pattern, usize)> = None;
+        loop {
+            if let Some((pattern, length)) = idle {
+                while let Some(window) = text.first_chunk()
+                    && pattern.fits::<BLOCKS>(simd, window)
+                {
+                    (text, line) = (&text[length..], line + 1);
+                }
+            }
+            if let Some(window) = text.first_chunk()
+                && let Some((length, key)) = measure::<BLOCKS>(simd, window, self.line_end)
+                && let Some(template) = self.shelf.get(key)
+                && template.pattern.fits::<BLOCKS>(simd, window)
+                && template.apply(simd, window, line + 1, context, batch).is_some()
+            {
+                (text, line) = (&text[length..], line + 1);
+                if template.is_idle() {
+                    idle = Some((&template.pattern, length));
+                }
+            } else {
+                context.line = line;
+                return text;
+            }
+        }
+    }
+}
+
+impl Template {
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        self.events[0].is_none()
+    }
+
+    /// Adds a line's events. With `None` it has added nothing, and the parser must decide.
+    #[inline(always)]
+    fn apply(
+        &self,
+        simd: impl Simd,
+        window: &Window,
+        line: u64,
+        context: &Context,
+        batch: &mut Batch,
+    ) -> Option<()> {
+        let [Some(first), second] = self.events else { return Some(()) };
+        let address = ByteAddress::new(match self.address {
+            Address::Hex(number) => number.hex(simd, window),
+            Address::Unpadded(number) if number.starts_with_zero(window) => return None,
+            Address::Unpadded(number) | Address::Decimal(number) => number.decimal(window),
+        });
+        let (mut src, mut dst) = (0, 0);
+        if let Some([source, destination]) = self.ids {
+            (src, dst) = (source.id(window), destination.id(window));
+        }
+        if let Some(thread) = self.thread {
+            src = context.known_source(thread.decimal(window))?;
+        }
+        if let Some(Time([(whole, unit), (fraction, step)])) = self.time {
+            batch.set_time(whole.decimal(window) * unit + fraction.decimal(window) * step);
+        }
+        let event = Event::new(src, dst, address.to_word(), first);
+        batch.push(event, line);
+        if let Some(transaction) = second {
+            batch.push(Event { transaction, ..event }, line);
+        }
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TraceOptions;
+
+    /// Every instruction set that this processor has.
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        let mut levels = vec![Level::baseline(), best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+                .into_iter()
+                .flatten(),
+        );
+        levels.dedup_by_key(|level| std::mem::discriminant(level));
+        levels
+    }
+
+    #[test]
+    fn a_template_takes_its_like_and_stops_at_another_with_every_instruction_set() {
+        for (level, indent) in
+            levels().into_iter().flat_map(|level| [0, 30, 100].map(|it| (level, it)))
+        {
+            let lines =
+                ["1234 0x0123456789abcdef", "0987 0xFEDCBA9876543210", "098a 0x0123456789abcdef"];
+            let text = lines.map(|line| format!("{:indent$}{line}\n", "")).concat().repeat(9);
+            let (text, length) = (text.as_bytes(), indent + 24);
+            let mut templates = Templates { level, ..Templates::new(b'\n') };
+            templates.learn(text, length, || {
+                let (src, address) = (&text[indent..][..4], &text[indent + 5..length - 1]);
+                let events = [Some(TransactionType::READ), None];
+                Some(Outline { src, address, events, ..Outline::default() })
+            });
+            let (mut context, mut batch) =
+                (Context::new(&TraceOptions::default()), Batch::default());
+            assert_eq!(templates.read(text, &mut context, &mut batch), &text[2 * length..]);
+            let read: Vec<_> =
+                batch.events().iter().map(|it| (it.src, it.address.to_bytes().get())).collect();
+            assert_eq!(read, [(1234, 0x0123_4567_89ab_cdec), (987, 0xfedc_ba98_7654_3210)]);
+        }
+    }
+}
