@@ -29,6 +29,7 @@ mod size;
 mod sizing;
 mod symbols;
 mod timeline;
+pub mod topo;
 mod trace;
 mod waveform;
 

@@ -14,7 +14,7 @@ const MATRIX_SIDE: usize = 8;
 const WRITERS: usize = 8;
 
 /// A table with a title.
-pub(super) struct Finding {
+pub(crate) struct Finding {
     pub title: &'static str,
     /// One sentence on what it shows.
     pub summary: String,
@@ -24,7 +24,7 @@ pub(super) struct Finding {
     pub remarks: Vec<String>,
 }
 
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Count(u64),
     /// An address, an id or a ratio: set to the right, as it is.
     Figure(String),
@@ -55,7 +55,7 @@ impl Finding {
         self.rows.first().is_some_and(|row| matches!(row[column], Cell::Text(_)))
     }
 
-    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "\n{}: {}", self.title, self.summary)?;
         let columns = self.headings.iter().enumerate().map(|(index, &heading)| {
             let cell = move |row: &Vec<Cell>| match &row[index] {

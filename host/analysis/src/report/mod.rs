@@ -3,7 +3,7 @@
 mod changes;
 mod csv;
 mod findings;
-mod html;
+pub(crate) mod html;
 mod json;
 mod table;
 mod terminal;
@@ -13,9 +13,12 @@ use std::cmp::Reverse;
 use hsc_host::{Epochs, Record, SourceFacts, Totals};
 use hsc_regmap::Profile;
 
+pub(crate) use findings::{Cell, Finding};
 pub use json::write_records_json;
 pub(crate) use json::{InOrder, write_line};
+pub(crate) use table::{Column, write_table};
 pub use terminal::write_records_text;
+pub(crate) use terminal::{plural, write_notes};
 
 use crate::{Histogram, Plan, Range, Symbols, Timeline};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 /// One column: its heading, and how a row gives its cell.
-pub(super) struct Column<'a, Row> {
+pub(crate) struct Column<'a, Row> {
     heading: String,
     to_the_right: bool,
     cell: Box<dyn Fn(&Row) -> String + 'a>,
@@ -24,7 +24,7 @@ impl<'a, Row> Column<'a, Row> {
 }
 
 /// Goes over the rows twice, so that a long table is never in memory as text.
-pub(super) fn write_table<'r, Row: 'r>(
+pub(crate) fn write_table<'r, Row: 'r>(
     out: &mut impl Write,
     columns: &[Column<Row>],
     rows: impl Iterator<Item = &'r Row> + Clone,

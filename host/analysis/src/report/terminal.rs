@@ -97,7 +97,7 @@ pub fn write_records_text(records: &[Record], out: impl Write) -> io::Result<()>
     write_records(records, &[], out)
 }
 
-pub(super) fn write_notes(notes: &[String], out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_notes(notes: &[String], out: &mut impl Write) -> io::Result<()> {
     notes.iter().try_for_each(|note| writeln!(out, "note: {}", printable(note)))
 }
 
@@ -137,6 +137,6 @@ fn bar(count: u64, hottest: u64) -> String {
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
 }
 
-pub(super) fn plural(number: u64, noun: &str) -> String {
+pub(crate) fn plural(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

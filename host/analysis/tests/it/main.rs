@@ -3,5 +3,6 @@
 mod fast_path;
 mod formats;
 mod report;
+mod topo;
 mod trace;
 mod waveform;

@@ -48,7 +48,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     map.write_names(&names, out)?;
     map.write_time_axis(out)?;
     writeln!(out, "</svg>")?;
-    scale.write_legend(out)
+    scale.write_legend("Accesses in a cell", out)
 }
 
 struct Map<'a> {

@@ -13,25 +13,50 @@ use hsc_host::Totals;
 use super::findings::{Cell, Finding};
 use crate::insights::Insights;
 use crate::{Range, Report};
-use text::{Escaped, grouped};
+pub(crate) use scale::Scale;
+pub(crate) use tables::write_finding;
+pub(crate) use text::{Escaped, grouped};
 
 /// The most rows in a table. With the heat map's limits, it bounds the size of the page.
-const ROWS: usize = 100;
+pub(crate) const ROWS: usize = 100;
+
+/// Writes the frame of a self-contained page around its body.
+pub(crate) fn write_page<W: Write>(
+    title: &str,
+    out: &mut W,
+    body: impl FnOnce(&mut W) -> io::Result<()>,
+) -> io::Result<()> {
+    write!(
+        out,
+        "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
+         <meta name=viewport content=\"width=device-width\">\n\
+         <meta http-equiv=Content-Security-Policy \
+         content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{title} · HSC</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n",
+        include_str!("style.css"),
+        title = Escaped(title),
+    )?;
+    body(out)?;
+    writeln!(out, "</html>")
+}
 
 impl Report {
     /// Writes a self-contained page.
     pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
-        let out = &mut out;
-        write!(
-            out,
-            "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
-             <meta name=viewport content=\"width=device-width\">\n\
-             <meta http-equiv=Content-Security-Policy \
-             content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <title>{title} · HSC</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n",
-            include_str!("style.css"),
-            title = Escaped(if self.name.is_empty() { "Memory accesses" } else { &self.name }),
-        )?;
+        self.write_html_with(&mut out, |_| Ok(()))
+    }
+
+    /// The same, with more at its end.
+    pub(crate) fn write_html_with<W: Write>(
+        &self,
+        out: &mut W,
+        more: impl FnOnce(&mut W) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let title = if self.name.is_empty() { "Memory accesses" } else { &self.name };
+        write_page(title, out, |out| self.write_body(out).and_then(|()| more(out)))
+    }
+
+    fn write_body(&self, out: &mut impl Write) -> io::Result<()> {
         self.write_totals(out)?;
         if !self.ranges.is_empty() {
             heat_map::write(self, out)?;
@@ -52,7 +77,7 @@ impl Report {
         for finding in self.advice(&insights, ROWS) {
             tables::write_finding(&finding, &[], out)?;
         }
-        writeln!(out, "</html>")
+        Ok(())
     }
 
     fn write_totals(&self, out: &mut impl Write) -> io::Result<()> {

@@ -7,7 +7,7 @@ use super::text::grouped;
 /// The classes `h0` to `h7` of the style sheet.
 const SHADES: usize = 8;
 
-pub(super) struct Scale {
+pub(crate) struct Scale {
     /// The least count of each step, rising. A narrow spread has fewer steps than shades.
     floors: Vec<u64>,
     most: u64,
@@ -32,8 +32,8 @@ impl Scale {
         }
     }
 
-    pub fn write_legend(&self, out: &mut impl Write) -> io::Result<()> {
-        write!(out, "<p class=legend><span>Accesses in a cell, log scale:</span>")?;
+    pub fn write_legend(&self, what: &str, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "<p class=legend><span>{what}, log scale:</span>")?;
         for (step, &floor) in self.floors.iter().enumerate() {
             let ceiling = self.floors.get(step + 1).map_or(self.most, |next| next - 1);
             write!(out, "<span><i class=h{}></i>{}", self.shade(floor), grouped(floor))?;

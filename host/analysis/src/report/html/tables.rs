@@ -11,7 +11,7 @@ use crate::report::findings::{Cell, Finding};
 const MATRIX_SIDE: usize = 32;
 
 /// A row ends in a bar if `bars` has a length for it.
-pub(super) fn write_finding(
+pub(crate) fn write_finding(
     finding: &Finding,
     bars: &[u64],
     out: &mut impl Write,

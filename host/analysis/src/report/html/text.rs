@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 /// Text that stays text, in an element or in a quoted attribute.
-pub(super) struct Escaped<'a>(pub &'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -20,10 +20,10 @@ impl fmt::Display for Escaped<'_> {
 }
 
 /// With a comma between thousands.
-pub(super) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    match number.into() {
+        number @ ..1000 => number.to_string(),
+        number => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }
 

@@ -1,0 +1,145 @@
+//! From the rows of a rank table, in any order, to a checked layout.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{ReadError, ReadFault};
+use crate::topo::Rank;
+use crate::topo::layout::{Layout, Site};
+use crate::topo::machine::{Groups, Machine};
+use crate::topo::network::Network;
+use crate::topo::node::{Link, Node};
+use crate::topo::shape::Shape;
+use crate::topo::value::{ValueError, joined};
+
+pub(super) struct Row {
+    /// JSON has none.
+    pub line: Option<u64>,
+    pub logical: Vec<u32>,
+    pub node: Node,
+    pub hostname: Option<String>,
+}
+
+/// All that a table says.
+#[derive(Default)]
+pub(super) struct Rows {
+    rows: BTreeMap<Rank, Row>,
+    pub shape: Option<Shape>,
+    pub processes: Option<u32>,
+    pub machine: Option<Machine>,
+    pub faulty_nodes: Vec<Node>,
+    pub faulty_links: Vec<Link>,
+}
+
+impl Rows {
+    pub fn add(&mut self, rank: Rank, row: Row) -> Result<(), ReadFault> {
+        match self.rows.insert(rank, row).map(|first| first.line) {
+            Some(Some(line)) => Err(ReadFault::RankTwice(rank, format!("on line {line}"))),
+            Some(None) => Err(ReadFault::RankTwice(rank, "earlier in the list".to_owned())),
+            None => Ok(()),
+        }
+    }
+
+    pub fn into_layout(self, name: &str) -> Result<Layout, ReadError> {
+        let in_file = |fault| ReadError::new(name, None, fault);
+        self.check_ranks().map_err(in_file)?;
+        let shape = self.shape().map_err(in_file)?;
+        // Each site with its first rank, by its place in the shape.
+        let mut sites = BTreeMap::<u32, (Rank, Site)>::new();
+        let mut first_on = FxHashMap::<Node, (Rank, u32)>::default();
+        let mut places = Vec::new();
+        for (&rank, row) in &self.rows {
+            let at_row = |fault| Err(ReadError::new(name, row.line, fault));
+            let logical = std::array::from_fn(|axis| row.logical.get(axis).copied().unwrap_or(0));
+            if row.logical.len() != shape.dimension() || !shape.contains(logical) {
+                return at_row(ReadFault::OutsideShape(rank, joined(&row.logical, ","), shape));
+            }
+            let place = shape.index(logical);
+            let new = || (rank, Site { logical, node: row.node, hostname: None });
+            let (first, site) = sites.entry(place).or_insert_with(new);
+            if site.node != row.node {
+                return at_row(ReadFault::Disagreement(
+                    *first,
+                    rank,
+                    "logical coordinates",
+                    "node",
+                ));
+            }
+            let (first, its_place) = *first_on.entry(row.node).or_insert((rank, place));
+            if its_place != place {
+                return at_row(ReadFault::Disagreement(first, rank, "node", "logical coordinates"));
+            }
+            site.hostname = site.hostname.take().or_else(|| row.hostname.clone());
+            places.push(place);
+        }
+        let used: Vec<u32> = sites.keys().copied().collect();
+        let site_of = |place: &u32| used.partition_point(|other| other < place) as u32;
+        let site_of_rank = places.iter().map(site_of).collect();
+        let sites = sites.into_values().map(|(_, site)| site).collect();
+        self.finish(Layout { shape, sites, site_of_rank, network: None }).map_err(in_file)
+    }
+
+    fn check_ranks(&self) -> Result<(), ReadFault> {
+        let &last = self.rows.keys().next_back().ok_or(ReadFault::NoRanks)?;
+        let size = self.processes.unwrap_or(last + 1);
+        if last >= size {
+            return Err(ReadFault::RankBeyond(last, size));
+        }
+        let missing = (0..size).find(|rank| !self.rows.contains_key(rank));
+        missing.map_or(Ok(()), |rank| Err(ReadFault::RankMissing(rank, size)))
+    }
+
+    /// Without a header, the smallest that holds every row.
+    fn shape(&self) -> Result<Shape, ReadFault> {
+        if let Some(shape) = self.shape {
+            return Ok(shape);
+        }
+        let mut lengths = vec![0; self.rows.values().next().map_or(0, |row| row.logical.len())];
+        for row in self.rows.values() {
+            for (length, coordinate) in lengths.iter_mut().zip(&row.logical) {
+                *length = coordinate.saturating_add(1).max(*length);
+            }
+        }
+        Ok(Shape::new(&lengths)?)
+    }
+
+    fn finish(self, layout: Layout) -> Result<Layout, ReadFault> {
+        // A table that was cut off looks like a job that leaves nodes idle, so the user must say.
+        let mut ranks_on = vec![0u64; layout.sites.len()];
+        layout.site_of_rank.iter().for_each(|&site| ranks_on[site as usize] += 1);
+        let full = ranks_on.into_iter().max().unwrap_or(0) * layout.shape.nodes() as u64;
+        if self.processes.is_none() && u64::from(layout.rank_count()) < full {
+            return Err(ReadFault::NotFull(layout.rank_count(), layout.shape, full));
+        }
+        let Some(machine) = self.machine else {
+            let has_faults = !self.faulty_nodes.is_empty() || !self.faulty_links.is_empty();
+            return if has_faults { Err(ReadFault::FaultsAlone) } else { Ok(layout) };
+        };
+        let network = Network::from(machine).with_faulty_nodes(self.faulty_nodes)?;
+        Ok(layout.with_network(network.with_faulty_links(self.faulty_links)?)?)
+    }
+}
+
+/// Only what is safe to write into a rankfile.
+pub(super) fn hostname(text: &str) -> Result<Option<String>, ValueError> {
+    let name = text.trim().trim_matches(['"', '\'']);
+    match name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.:@".contains(letter)) {
+        true => Ok((!name.is_empty()).then(|| name.to_owned())),
+        false => Err(ValueError::new(text, "a host's name")),
+    }
+}
+
+/// A machine from the three words that tables and JSON have for it.
+pub(super) fn machine(
+    name: Option<&str>,
+    size: Option<Groups>,
+    wrap: Option<&str>,
+) -> Result<Machine, ReadFault> {
+    let machine = match (name, size) {
+        (Some(name), _) => name.parse()?,
+        (None, Some(size)) => Machine::new(size),
+        (None, None) => return Err(ReadFault::MissingField("size")),
+    };
+    Ok(wrap.map(str::parse).transpose()?.map_or(machine, |wrap| machine.with_wrap(wrap)))
+}

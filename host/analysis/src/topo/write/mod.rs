@@ -1,0 +1,9 @@
+//! Results for people, for programs and for launchers.
+
+mod html;
+mod json;
+mod lattice;
+mod launch;
+mod load;
+mod maps;
+mod text;
