@@ -36,6 +36,7 @@ mod simulation;
 mod size;
 mod symbols;
 mod top;
+mod topo;
 mod unpack;
 mod values;
 
@@ -71,6 +72,9 @@ enum Command {
     Diff(diff::Args),
     /// Find the entries, granularity and profile that a trace needs
     Size(size::Args),
+    /// Route, lay out and place an MPI job's ranks on a Tofu network
+    #[command(subcommand)]
+    Topo(Box<topo::Action>),
     /// Export gateware as one self-contained file
     #[cfg(feature = "gateware")]
     Gen(generate::Args),
@@ -108,6 +112,7 @@ fn main() -> ExitCode {
         Command::Report(args) => args.execute(),
         Command::Diff(args) => args.execute(),
         Command::Size(args) => args.execute(),
+        Command::Topo(action) => action.execute(),
         #[cfg(feature = "gateware")]
         Command::Gen(args) => args.execute(),
         #[cfg(feature = "gateware")]

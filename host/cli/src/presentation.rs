@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use hsc_analysis::topo::Load;
 use hsc_analysis::{Histogram, Report, Symbols, printable};
 
 use crate::failure::say;
@@ -50,12 +51,21 @@ pub struct Prepared<'a> {
 }
 
 impl Prepared<'_> {
-    pub fn show(self, mut report: Report) -> Result<()> {
+    pub fn show(self, report: Report) -> Result<()> {
+        self.show_with(report, None)
+    }
+
+    /// The page also draws the load, if there is one.
+    pub fn show_with(self, mut report: Report, load: Option<&Load>) -> Result<()> {
         if let Some(symbols) = self.symbols {
             report = report.with_symbols(symbols);
         }
         if let Some(page) = self.page {
-            page.fill(|out| report.write_html(out))?.commit()?;
+            let page = page.fill(|out| match load {
+                Some(load) => load.write_html_after(&report, out),
+                None => report.write_html(out),
+            });
+            page?.commit()?;
         }
         self.options.print(&report)
     }

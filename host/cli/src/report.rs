@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hsc_analysis::topo::{Load, Traffic};
 use hsc_analysis::{Merger, Report};
 
-use crate::files;
 use crate::presentation::Presentation;
+use crate::{files, topo};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,6 +19,9 @@ pub struct Args {
     /// Captures to sum; `-` is standard input
     #[arg(required = true, value_name = "CAPTURE")]
     captures: Vec<PathBuf>,
+    /// Draw the network's load on the page, for this output of `hsc topo ranks`
+    #[arg(long, value_name = "FILE", requires = "html")]
+    layout: Option<PathBuf>,
     #[command(flatten)]
     presentation: Presentation,
 }
@@ -25,9 +29,15 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let Presentation { records, max_ranges, .. } = self.presentation;
-        let captures: Vec<_> =
+        let mut inputs: Vec<_> =
             self.captures.iter().map(|path| ("capture", Some(&**path))).collect();
-        self.presentation.prepare(&captures)?.show(read(&self.captures, records, max_ranges)?)
+        inputs.push(("layout", self.layout.as_deref()));
+        let prepared = self.presentation.prepare(&inputs)?;
+        let layout = self.layout.as_deref().map(topo::read_layout).transpose()?;
+        let report = read(&self.captures, records, max_ranges)?;
+        let Some(layout) = layout else { return prepared.show(report) };
+        let load = Load::route(&layout, &Traffic::of_report(&report)?)?;
+        prepared.show_with(report, Some(&load))
     }
 }
 

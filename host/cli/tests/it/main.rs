@@ -31,6 +31,7 @@ mod slow_verilator;
 mod static_counts;
 mod symbols;
 mod top;
+mod topo;
 mod valgrind;
 mod watch;
 mod words;
