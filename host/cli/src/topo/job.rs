@@ -15,7 +15,7 @@ use crate::files;
 #[command(next_help_heading = "Job")]
 pub struct Args {
     /// A table of ranks, from the Fujitsu manual's sample program or from hsc topo
-    #[arg(long, visible_alias = "layout", value_name = "FILE", required_unless_present = "shape")]
+    #[arg(long, visible_alias = "layout", value_name = "FILE")]
     import: Option<PathBuf>,
     /// The ranks in that table, if they do not fill its shape evenly
     #[arg(long, value_name = "N", conflicts_with = "shape")]
@@ -24,7 +24,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "import")]
     shape: Option<Shape>,
     /// Lay the shape on these nodes, one x,y,z,a,b,c a line
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["import", "block", "origin"])]
+    #[arg(long, value_name = "FILE", requires = "shape")]
+    #[arg(conflicts_with_all = ["import", "block", "origin"])]
     nodes: Option<PathBuf>,
     /// Fold the shape within so many groups [default: the rest of the machine]
     #[arg(long, value_name = "XxYxZ", conflicts_with = "import")]

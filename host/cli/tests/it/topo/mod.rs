@@ -83,7 +83,9 @@ fn ranks_load_place_and_load_again_make_a_chain() {
     let shell = with_job();
     let before = shell.hsc("topo load m.csv --layout job --top 3 --html load.html");
     let placed = shell.hsc("topo place m.csv --layout job -o new --rank-map map --rankfile hosts");
-    insta::assert_snapshot!("chain", [read(&shell, "job"), before, placed].join("\n"));
+    // Several placements are equally good, so the number of ranks that move is left open.
+    let (_, placed) = placed.split_once(" of 4 ranks ").unwrap();
+    insta::assert_snapshot!("chain", [&read(&shell, "job"), &before, placed].join("\n"));
     assert!(read(&shell, "load.html").contains("<b>22,000</b> hop-bytes"));
 
     let after = shell.json("topo load m.csv --layout new");
@@ -160,6 +162,8 @@ fn bad_input_is_named() {
         (2, "ranks --machine k --origin 0,0,0 --shape 2", "compute nodes have z = 1 to 16"),
         (2, "ranks --machine k --wrap w --shape 2", "`w` is not a wrap"),
         (2, "ranks --import job --fault 24,0,0,0,0,0", "--fault: node 24,0,0,0,0,0 is outside"),
+        (2, "ranks --machine k", "give a shape, or --import a table"),
+        (2, "ranks --nodes nodes", "--shape"),
         (2, "query coords 4 --layout job", "no rank 4"),
         (2, "load m.csv --layout job --link-rate 5", "give its unit"),
         (2, "load m.csv --shape 1 --nodes nodes", "say which machine"),
