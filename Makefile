@@ -1,4 +1,4 @@
-.PHONY: demo test quick tools lint lint-default bitfiles package
+.PHONY: demo test quick bench tools lint lint-default bitfiles package
 
 # Last, so that a native tool comes first and the environment's Python shadows nothing.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
@@ -11,6 +11,12 @@ test: tools lint
 
 quick: tools lint-default
 	cargo test --locked --workspace -- --skip slow_
+
+# BENCH chooses among csv, lackey, scaling, engines, rate and fabric. DuckDB is called without the
+# Python script that its package puts in front of it.
+bench: tools
+	DUCKDB=$$(echo $(CURDIR)/.tools/lib/python*/site-packages/duckdb_cli/duckdb) \
+	cargo bench --locked --workspace --bench '*' -- $(BENCH)
 
 tools:
 	scripts/install-tools

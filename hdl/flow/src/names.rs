@@ -1,6 +1,7 @@
 //! Names that are legal in Verilog, SystemVerilog and VHDL alike.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 /// IEEE 1800, which includes IEEE 1364, and the built-in names that tools treat as keywords.
 const VERILOG: &str = "accept_on alias always always_comb always_ff always_latch and assert \
@@ -44,11 +45,13 @@ const VHDL_IN_USE: &str = "boolean condition_holds ieee natural resize rising_ed
     to_std_logic unsigned work";
 
 pub fn is_verilog_keyword(name: &str) -> bool {
-    VERILOG.split(' ').any(|keyword| keyword == name)
+    static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| VERILOG.split(' ').collect());
+    KEYWORDS.contains(name)
 }
 
 fn is_keyword(name: &str) -> bool {
-    is_verilog_keyword(name) || VHDL.split(' ').any(|keyword| keyword == name)
+    static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| VHDL.split(' ').collect());
+    is_verilog_keyword(name) || KEYWORDS.contains(name)
 }
 
 /// Whether VHDL, which ignores case, takes `name` as it is.

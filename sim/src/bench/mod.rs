@@ -116,6 +116,7 @@ impl Bench {
     }
 
     /// See [`Pins::set`].
+    #[inline]
     pub fn set(&mut self, pin: Pin, value: impl Into<u128>) {
         self.pins.set(pin, value);
     }
@@ -220,6 +221,7 @@ impl Bench {
         self.simulator.design().expect("only a bench that runs RustHDL has a design to look into")
     }
 
+    #[inline]
     fn half_period(&mut self, level: bool) {
         self.pins.set(self.clock, level);
         self.step(self.time);
@@ -232,6 +234,7 @@ impl Bench {
         }
     }
 
+    #[inline]
     fn step(&mut self, time: u64) {
         let values = &mut self.pins.values;
         self.simulator.evaluate(values);

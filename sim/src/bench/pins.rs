@@ -10,6 +10,8 @@ pub struct Pin(usize);
 pub struct Pins {
     pub(super) ports: Vec<Port>,
     pub(super) values: Vec<u128>,
+    /// The bits that can be driven on each: none on an output.
+    drivable: Vec<u128>,
 }
 
 impl Pins {
@@ -20,7 +22,8 @@ impl Pins {
     }
 
     pub(super) fn new(ports: Vec<Port>) -> Self {
-        Self { values: vec![0; ports.len()], ports }
+        let bits = |port: &Port| if port.is_input { u128::MAX >> (128 - port.width) } else { 0 };
+        Self { values: vec![0; ports.len()], drivable: ports.iter().map(bits).collect(), ports }
     }
 
     pub(super) fn port(&self, pin: Pin) -> &Port {
@@ -37,18 +40,21 @@ impl Pins {
     }
 
     /// Drives an input from the next step on. Bits beyond its width are ignored.
+    #[inline]
     pub fn set(&mut self, pin: Pin, value: impl Into<u128>) {
-        let port = self.port(pin);
-        assert!(port.is_input, "`{}` is an output", port.name);
-        self.values[pin.0] = value.into() & (u128::MAX >> (128 - port.width));
+        let drivable = self.drivable[pin.0];
+        assert!(drivable != 0, "`{}` is an output", self.port(pin).name);
+        self.values[pin.0] = value.into() & drivable;
     }
 
     /// A port's value after the last step.
+    #[inline]
     pub fn get(&self, pin: Pin) -> u128 {
         self.values[pin.0]
     }
 
     /// Whether any bit of a port is high.
+    #[inline]
     pub fn is_high(&self, pin: Pin) -> bool {
         self.get(pin) != 0
     }

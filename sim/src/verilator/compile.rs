@@ -24,7 +24,7 @@ const LIBRARY: &str = "library";
 
 /// Everything that decides what a library holds.
 pub(super) struct Recipe<'a> {
-    version: String,
+    installation: String,
     text: &'a str,
     wrapper: String,
     functions: String,
@@ -46,7 +46,7 @@ impl<'a> Recipe<'a> {
         let words = |line: String| line.split_whitespace().map(String::from).collect::<Vec<_>>();
         let names = format!("--top-module {} --prefix {}", shim::WRAPPER, shim::CLASS);
         Ok(Self {
-            version: run(Command::new("verilator").arg("--version"))?,
+            installation: installation()?,
             text,
             wrapper: shim::wrapper(top, ports),
             functions: shim::functions(ports),
@@ -57,7 +57,7 @@ impl<'a> Recipe<'a> {
 
     /// It includes the kind of machine, since several may share a home directory.
     pub(super) fn key(&self) -> String {
-        let machine = [consts::OS, consts::ARCH, &self.version];
+        let machine = [consts::OS, consts::ARCH, &self.installation];
         let sources = [self.text, &self.wrapper, &self.functions];
         let flags = self.verilator_flags.iter().chain(&self.compiler_flags).map(String::as_str);
         cache::digest(machine.into_iter().chain(sources).chain(flags).map(str::as_bytes))
@@ -81,6 +81,17 @@ impl<'a> Recipe<'a> {
         run(command.args(&self.compiler_flags).current_dir(directory))?;
         Ok(directory.join(LIBRARY))
     }
+}
+
+/// Tells one Verilator from another. Asking for its version takes as long as 100,000 clocks.
+fn installation() -> Result<String, VerilatorError> {
+    let search = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&search).find_map(|directory| {
+        let path = directory.join("verilator").canonicalize().ok()?;
+        let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
+        Some(format!("{path:?} {:?} {:?}", file.modified().ok()?, env::var_os("VERILATOR_ROOT")))
+    });
+    found.map_or_else(|| run(Command::new("verilator").arg("--version")), Ok)
 }
 
 /// An `#include` for each C++ file of the design and of the runtime, which differ between

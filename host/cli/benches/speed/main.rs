@@ -1,0 +1,41 @@
+//! The benchmarks behind `make bench`. Arguments choose among them by name.
+//!
+//! A missed target is marked and fails nothing, since it may be the machine's. A wrong result fails.
+
+mod core_rate;
+mod engines;
+mod fabric;
+mod harness;
+mod process;
+mod rivals;
+mod scaling;
+mod table;
+mod traces;
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+
+type Benchmark = fn(&Path) -> Result<()>;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("csv", rivals::duckdb),
+    ("lackey", rivals::mawk),
+    ("scaling", scaling::events),
+    ("engines", engines::run),
+    ("rate", core_rate::run),
+    ("fabric", fabric::run),
+];
+
+fn main() -> Result<()> {
+    let chosen: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    table::start();
+    for (name, benchmark) in BENCHMARKS {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+            benchmark(scratch.path())?;
+        }
+    }
+    Ok(())
+}
