@@ -132,14 +132,18 @@ impl Record {
     ) -> Result<(), RecordError> {
         #[inline(always)]
         fn each(words: &[u32], of: &Profile, to: &mut Vec<Record>) -> Result<(), RecordError> {
-            for words in words.chunks_exact(of.record.words) {
+            let mut whole = words.chunks_exact(of.record.words);
+            for words in whole.by_ref() {
                 match DynamicRecord::from_bits(joined(words), of) {
                     Ok(record) => to.push(Record::Dynamic(record)),
                     // It is FRL_stat's, or this says what is wrong with it.
                     Err(_) => to.push(Record::unpack(words, of)?),
                 }
             }
-            Ok(())
+            match whole.remainder().len() {
+                0 => Ok(()),
+                found => Err(RecordError::Length { expected: of.record.words, found }),
+            }
         }
         // Replays use this profile, and a layout that the compiler knows is twice as fast.
         match *profile == Profile::WIDE {
@@ -150,17 +154,23 @@ impl Record {
 
     /// The record's words, low word first.
     pub fn pack(&self, profile: &Profile) -> Result<Vec<u32>, Misfit> {
-        let bits = match self {
-            Self::Dynamic(record) => {
-                Event::new(record.src, record.dst, record.base, TransactionType::default())
-                    .check(profile)?;
-                record.to_bits(profile)
-            }
-            Self::Static(record) => record.to_bits(profile),
-        };
+        let bits = self.to_bits(profile)?;
         Ok((0..profile.record.words as u32)
             .map(|word| (bits >> (word * u32::BITS)) as u32)
             .collect())
+    }
+
+    /// The record as one number.
+    #[inline]
+    pub(crate) fn to_bits(self, profile: &Profile) -> Result<u128, Misfit> {
+        match self {
+            Self::Dynamic(record) => {
+                Event::new(record.src, record.dst, record.base, TransactionType::default())
+                    .check(profile)?;
+                Ok(record.to_bits(profile))
+            }
+            Self::Static(record) => Ok(record.to_bits(profile)),
+        }
     }
 
     /// The number of events that it stands for.

@@ -79,6 +79,15 @@ impl Device {
         }
     }
 
+    pub fn path_mut(&mut self) -> Option<&mut PathBuf> {
+        match self {
+            Self::Serial { path, .. } | Self::Mapped { path, .. } | Self::Simulated(path) => {
+                Some(path)
+            }
+            Self::Pci(_) => None,
+        }
+    }
+
     /// What a report calls it.
     pub fn name(&self) -> String {
         match self {

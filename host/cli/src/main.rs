@@ -16,6 +16,7 @@ mod files;
 mod generate;
 mod input;
 mod interrupt;
+mod launcher;
 mod load;
 mod manual;
 #[cfg(feature = "gateware")]

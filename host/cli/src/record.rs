@@ -14,7 +14,7 @@ use hsc_sim::Position;
 
 use crate::device::Device;
 use crate::failure::{say, wrong_call};
-use crate::{counting, files, interrupt, overwrite};
+use crate::{counting, files, interrupt, launcher, overwrite};
 
 /// The pause after a poll that found the ring empty.
 const REST: Duration = Duration::from_millis(1);
@@ -22,7 +22,8 @@ const REST: Duration = Duration::from_millis(1);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hsc record --device serial:/dev/ttyUSB1 -o board.hsc --duration 10s --epoch 500ms
-  hsc record --device sim:ls.lackey -o ls.hsc --granularity 64")]
+  hsc record --device sim:ls.lackey -o ls.hsc --granularity 64
+  srun hsc record --device pci:03:00.0 -o job.{rank}.hsc --duration 1min")]
 pub struct Args {
     /// `serial:PATH[@BAUD]`, `pci:ADDRESS`, `mmap:PATH[@OFFSET]`, or `sim:TRACE`
     #[arg(long, value_parser = Device::parse)]
@@ -38,9 +39,8 @@ pub struct Args {
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
-    /// The node that the monitor sits on, for the capture and for a B-Link tap
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    node: u32,
+    #[command(flatten)]
+    launcher: launcher::Args,
     /// Stop after this time, such as 500ms or 10s [default: at Ctrl-C]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     duration: Option<Duration>,
@@ -50,7 +50,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(mut self) -> Result<()> {
+        let process = self.launcher.process()?;
+        process.expand_output("--output", &mut self.output)?;
+        for (option, path) in
+            [("--device", self.device.path_mut()), ("--config", self.config.as_mut())]
+        {
+            path.map_or(Ok(()), |path| process.expand(option, path))?;
+        }
         self.check_output()?;
         let (bus, position) = self.device.open_with_position()?;
         let mut driver = Driver::probe(bus)?;
@@ -60,7 +67,7 @@ impl Args {
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or_default();
         let mut header = measurement.header(&monitor, &self.device.name());
-        header.node = self.node;
+        process.sign(&mut header);
 
         let stop = interrupt::flag()?;
         let (file, name) = (self.create_output()?, self.output.display());
@@ -102,7 +109,7 @@ impl Args {
                 || self.duration.is_some_and(|duration| progress.elapsed >= duration)
                 || position.is_some_and(Position::has_ended);
             if let Some(facts) = position.map(Position::facts)
-                && (is_last || facts.threads != described.threads)
+                && facts != described
             {
                 recorder.describe(facts.clone())?;
                 described = facts;

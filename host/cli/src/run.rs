@@ -9,18 +9,20 @@ use hsc_regmap::Profile;
 use hsc_sim::Engine;
 
 use crate::failure::wrong_call;
+use crate::launcher::Process;
 use crate::presentation::{Prepared, Presentation};
 use crate::simulation::Simulation;
 use crate::values::{self, one_of};
-use crate::{counting, files, input, overwrite};
+use crate::{counting, files, input, launcher, overwrite};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   valgrind --tool=lackey --trace-mem=yes --log-file=ls.lackey ls
-  hsc run ls.lackey --granularity 64 --type write")]
+  hsc run ls.lackey --granularity 64 --type write
+  mpirun -n 4 hsc run trace.{rank}.csv -o job.{rank}.hsc")]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,
@@ -43,9 +45,8 @@ pub struct Args {
     /// Keep the records in a capture, for `hsc report` and `hsc diff`
     #[arg(short, long, value_name = "CAPTURE")]
     output: Option<PathBuf>,
-    /// The node that the capture names as its own
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "output")]
-    node: u32,
+    #[command(flatten)]
+    launcher: launcher::Args,
     /// Write the gateware's ports and states as a waveform
     #[arg(long, value_name = "FILE")]
     vcd: Option<PathBuf>,
@@ -57,7 +58,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(mut self) -> Result<()> {
+        let process = self.launcher.process()?;
+        self.expand_paths(&process)?;
         let plan = self.counting.plan(&self.profile)?;
         let presentation = self.prepare_outputs()?;
         let simulation = self.simulation()?.with_config(self.config()?);
@@ -70,12 +73,26 @@ impl Args {
         let report = simulation
             .with_epochs(epochs)
             .with_max_ranges(self.presentation.max_ranges)
-            .with_capture(self.output.as_deref(), self.node)
+            .with_capture(self.output.as_deref(), process)
             .measure(&plan, &mut trace, self.presentation.records)
             .map_err(input::with_hint)?;
         // Takes the progress bar off the terminal.
         drop(trace);
         presentation.show(report)
+    }
+
+    fn expand_paths(&mut self, process: &Process) -> Result<()> {
+        let Presentation { elf, html, .. } = &mut self.presentation;
+        process.expand("TRACE", &mut self.input.trace)?;
+        for (option, path) in [("--config", &mut self.config), ("--elf", elf)] {
+            path.iter_mut().try_for_each(|path| process.expand(option, path))?;
+        }
+        for (option, path) in
+            [("--output", &mut self.output), ("--vcd", &mut self.vcd), ("--html", html)]
+        {
+            path.iter_mut().try_for_each(|path| process.expand_output(option, path))?;
+        }
+        Ok(())
     }
 
     fn prepare_outputs(&self) -> Result<Prepared<'_>> {

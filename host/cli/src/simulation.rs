@@ -11,6 +11,7 @@ use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::{Device, Engine};
 
 use crate::failure::say;
+use crate::launcher::Process;
 use crate::output::OutputFile;
 
 pub struct Simulation<'a> {
@@ -21,8 +22,8 @@ pub struct Simulation<'a> {
     waves: Option<(&'a Path, bool)>,
     epochs: Epochs,
     max_ranges: usize,
-    /// The capture's file, and the node that it names as its own.
-    capture: Option<(&'a Path, u32)>,
+    /// The capture's file, and the process that it names as its own.
+    capture: Option<(&'a Path, Process)>,
 }
 
 impl<'a> Simulation<'a> {
@@ -71,8 +72,8 @@ impl<'a> Simulation<'a> {
         Self { max_ranges, ..self }
     }
 
-    pub fn with_capture(self, path: Option<&'a Path>, node: u32) -> Self {
-        Self { capture: path.map(|path| (path, node)), ..self }
+    pub fn with_capture(self, path: Option<&'a Path>, process: Process) -> Self {
+        Self { capture: path.map(|path| (path, process)), ..self }
     }
 
     /// Replays a trace. The waveform and the capture appear only if all goes well.
@@ -97,10 +98,10 @@ impl<'a> Simulation<'a> {
         measurement.max_ranges = self.max_ranges;
         let (report, capture) = match self.capture {
             None => (measurement.run(&mut driver, trace, None)?, None),
-            Some((path, node)) => {
+            Some((path, process)) => {
                 let cannot_write = || format!("cannot write {}", path.display());
                 let mut header = measurement.header(driver.capabilities(), trace.name());
-                header.node = node;
+                process.sign(&mut header);
                 let file = OutputFile::create(path)?;
                 let mut writer =
                     CaptureWriter::new(file.writer()?, &header).with_context(cannot_write)?;

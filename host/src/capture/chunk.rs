@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use super::{CaptureError, Damage, MAGIC};
 
 pub(super) const MAJOR: u16 = 1;
-const MINOR: u16 = 0;
+const MINOR: u16 = 1;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 const HEAD_BYTES: usize = 12;
 const CHECK_BYTES: usize = 4;

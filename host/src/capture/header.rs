@@ -52,6 +52,8 @@ pub struct Header {
     pub node: u32,
     /// The rank of the process that was watched, in a parallel job.
     pub rank: Option<u32>,
+    /// The number of ranks in that job, if its launcher said.
+    pub ranks: Option<u32>,
     /// The range, window, type mask and split that the monitor was given.
     pub settings: Settings,
     /// The bytes of a range in reports. Above the monitor's own, the host sums them.
@@ -73,6 +75,7 @@ impl Header {
             monitors,
             node: 0,
             rank: None,
+            ranks: None,
             settings,
             granularity: settings.range_bytes(),
             epochs: Epochs::None,
@@ -105,6 +108,7 @@ impl Header {
             out.text(&counter.name);
             out.numbers(&[counter.parts]);
         }
+        out.numbers(&[self.ranks.unwrap_or(0).into()]);
         out.0
     }
 
@@ -134,12 +138,15 @@ impl Header {
             Ok(CounterName { name: input.text("counter")?, parts: input.number("counter")? })
         };
         let counters = input.flag("counter")?.then_some(input.list("counter", counter)?);
+        let ranks =
+            Some(input.added(|input| input.number("number of ranks"))?).filter(|&it| it > 0);
         Ok(Self {
             id,
             profile,
             monitors,
             node,
             rank,
+            ranks,
             settings,
             granularity,
             epochs,

@@ -48,6 +48,14 @@ impl Decoder<'_> {
         (0..self.number::<u16>(field)?).map(|_| item(self)).collect()
     }
 
+    /// Fields that a later minor version added, or their default in an earlier one's chunk.
+    pub fn added<T: Default>(
+        &mut self,
+        fields: impl FnOnce(&mut Self) -> Result<T, Damage>,
+    ) -> Result<T, Damage> {
+        if self.0.is_empty() { Ok(T::default()) } else { fields(self) }
+    }
+
     fn total(&mut self, field: &'static str) -> Result<u64, Damage> {
         Some(self.number(field)?).filter(|&total| total < LARGEST_TOTAL).ok_or(Damage::Field(field))
     }
@@ -94,6 +102,8 @@ pub(super) fn encode_facts(facts: &SourceFacts) -> Vec<u8> {
     out.numbers(&facts.threads);
     out.numbers(&[facts.notes.len() as u64]);
     facts.notes.iter().for_each(|note| out.text(note));
+    out.numbers(&[facts.receivers.len() as u64]);
+    facts.receivers.iter().for_each(|&node| out.numbers(&[node.into()]));
     out.0
 }
 
@@ -109,5 +119,7 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
         cut_short: input.flag("flag")?,
         threads: input.list("list of threads", |input| input.number("list of threads"))?,
         notes: input.list("list of notes", |input| input.text("list of notes"))?,
+        receivers: input
+            .added(|input| input.list("list of nodes", |input| input.number("list of nodes")))?,
     })
 }

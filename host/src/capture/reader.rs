@@ -95,6 +95,7 @@ impl<R: Read> CaptureReader<R> {
 fn decode_records(payload: &[u8], profile: &Profile) -> Result<Vec<Record>, Damage> {
     let (words, []) = payload.as_chunks() else { return Err(Damage::Field("length")) };
     let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-    let records = words.chunks(profile.record.words);
-    records.map(|words| Record::unpack(words, profile).map_err(Damage::Record)).collect()
+    let mut records = Vec::with_capacity(words.len() / profile.record.words);
+    Record::unpack_all(&words, profile, &mut records).map_err(Damage::Record)?;
+    Ok(records)
 }

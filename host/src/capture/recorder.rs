@@ -107,9 +107,11 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
             }
             _ => return Err(RecorderError::Epochs),
         };
+        let has_blink_tap = driver.has_blink_tap()?;
         let mut writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
         writer.sync().map_err(RecorderError::Write)?;
-        let mut saved = Saved { writer, records: 0, recorded: 0 };
+        let receiver = u16::try_from(header.node).ok().filter(|_| has_blink_tap);
+        let mut saved = Saved { writer, records: 0, recorded: 0, receiver };
         saved.describe(SourceFacts::default(), epoch.is_some())?;
 
         driver.set_local_node(header.node)?;
@@ -212,6 +214,8 @@ struct Saved<W> {
     records: u64,
     /// The sum of the counts in FRL_dyn's records.
     recorded: u64,
+    /// The node of a B-Link tap, which sees what other nodes send there.
+    receiver: Option<u16>,
 }
 
 impl<W: Durable> Saved<W> {
@@ -219,7 +223,8 @@ impl<W: Durable> Saved<W> {
         Ok(self.writer.mark(mark)?)
     }
 
-    fn describe(&mut self, facts: SourceFacts, timed: bool) -> Result<(), DriverError> {
+    fn describe(&mut self, mut facts: SourceFacts, timed: bool) -> Result<(), DriverError> {
+        facts.receivers.extend(self.receiver);
         let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
         self.note(Mark::Facts(&SourceFacts { time_unit, ..facts }))
     }

@@ -100,8 +100,8 @@ impl<W: Write> RecordSink for CaptureWriter<W> {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         self.guarded(|_| Ok(())).map_err(cannot_write)?;
         for record in records {
-            let words = record.pack(&self.profile).map_err(SinkError::new)?;
-            self.gathered.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+            let bytes = record.to_bits(&self.profile).map_err(SinkError::new)?.to_le_bytes();
+            self.gathered.extend_from_slice(&bytes[..4 * self.profile.record.words]);
             if self.gathered.len() >= GATHERED_BYTES {
                 self.write_gathered().map_err(cannot_write)?;
             }

@@ -9,7 +9,7 @@ use crate::{Bus, Driver, DriverError};
 impl<B: Bus> Driver<B> {
     /// Tells a B-Link tap which node it sits on. With any other tap it writes nothing.
     pub fn set_local_node(&mut self, node: u32) -> Result<(), DriverError> {
-        if geometry::TAP.get(link::read(&mut self.bus, &geometry::REGISTER)?) != Tap::BLink as u32 {
+        if !self.has_blink_tap()? {
             return Ok(());
         }
         if u64::from(node) > local_node::NODE.max() {
@@ -21,5 +21,9 @@ impl<B: Bus> Driver<B> {
             patience.spend()?;
         }
         Ok(())
+    }
+
+    pub(crate) fn has_blink_tap(&mut self) -> Result<bool, DriverError> {
+        Ok(geometry::TAP.get(link::read(&mut self.bus, &geometry::REGISTER)?) == Tap::BLink as u32)
     }
 }

@@ -121,18 +121,17 @@ impl Replay<'_> {
         driver.configure(Settings { init, ..self.settings }, &mut tally)?;
 
         let mut batch = Batch::default();
-        let (mut offered, mut lost, mut threads) = (0, 0, None);
+        let (mut offered, mut lost, mut told) = (0, 0, None);
         loop {
             batch.clear();
             let filled = source.fill(&mut batch);
             // Before the source's own error, so that the earliest bad line is the one reported.
             batch.check(&profile, source.name())?;
             filled.map_err(ReplayError::Source)?;
-            // Ahead of a new thread's records, so that a capture that is cut off can name it.
+            // Ahead of the records that they explain, in case a capture is cut off.
             let facts = source.facts();
-            if batch.is_empty() || threads != Some(facts.threads.len()) {
-                threads = Some(facts.threads.len());
-                tally.pass(Mark::Facts(&facts))?;
+            if told.as_ref() != Some(&facts) {
+                tally.pass(Mark::Facts(told.insert(facts)))?;
             }
             if batch.is_empty() {
                 break;

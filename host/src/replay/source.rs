@@ -41,6 +41,8 @@ pub struct SourceFacts {
     pub time_unit: Option<TimeUnit>,
     /// The thread behind each source id, if the trace names threads. Reports show these numbers.
     pub threads: Vec<u64>,
+    /// The nodes at which it saw requests come in. Another monitor may have seen those go out.
+    pub receivers: Vec<u16>,
     /// Choices that were made in reading it and parts that were left out, one sentence each.
     pub notes: Vec<String>,
     /// The file ends in the middle of a line, an archive or a waveform. A note says where.

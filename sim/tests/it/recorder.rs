@@ -197,5 +197,5 @@ fn a_card_is_given_its_node_outruns_its_link_and_is_removed() {
     assert!(recorder.poll().unwrap_err().to_string().contains("removed"));
     let (records, summary) = disk.read();
     assert!(records.len() == 24 && summary.cut_at.is_some() && summary.totals.lost > 0);
-    assert_eq!(driver.bus_mut().node, 7);
+    assert_eq!((driver.bus_mut().node, summary.facts.receivers), (7, vec![7]));
 }

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
 use hsc_regmap::reg::STAT_ENTRIES;
 
-use self::tallies::{Key, LOOKED_AHEAD, Numbers, RECORDS, Tallies};
+pub(crate) use self::tallies::{Key, Numbers, RECORDS};
+use self::tallies::{LOOKED_AHEAD, Tallies};
 use crate::Plan;
 
 /// How often one source touched one range of one destination.
@@ -91,17 +92,23 @@ impl Histogram {
         chosen.map(|index| self.static_counts[index]).sum()
     }
 
-    /// Adds the ranges of another histogram of the same plan, under new source ids.
-    pub(crate) fn absorb(
-        &mut self,
-        other: Self,
-        renumber: impl Fn(u16) -> u16,
-    ) -> Result<(), TooManyRanges> {
-        self.records += other.records;
-        let mut entries = other.tallies.into_entries();
-        entries.try_for_each(|(key, more)| {
-            self.tallies.add(Key { src: renumber(key.src), ..key }, more)
-        })
+    /// An empty one of the same plan and limit.
+    pub(crate) fn emptied(&self) -> Self {
+        let tallies = Tallies::new(self.tallies.limit);
+        Self { tallies, static_counts: [0; STAT_ENTRIES], records: 0, ..*self }
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
+        self.tallies.entries()
+    }
+
+    pub(crate) fn get(&self, key: Key) -> Numbers {
+        self.tallies.get(key)
+    }
+
+    /// Adds to a range, and not to [`records`](Self::records).
+    pub(crate) fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
+        self.tallies.add(key, numbers)
     }
 
     /// The number of records that it has taken.
@@ -122,7 +129,7 @@ impl Histogram {
             locks: numbers[Kind::Lock as usize],
             records: numbers[RECORDS],
         };
-        let mut ranges: Vec<Range> = self.tallies.into_entries().map(range).collect();
+        let mut ranges: Vec<Range> = self.entries().map(range).collect();
         ranges.sort_unstable_by_key(|range| {
             (Reverse(range.count), range.address, range.src, range.dst)
         });

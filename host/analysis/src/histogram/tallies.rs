@@ -12,15 +12,15 @@ use super::TooManyRanges;
 /// The most keys that [`Tallies::look_ahead`] takes.
 pub(super) const LOOKED_AHEAD: usize = 128;
 /// The place of the records among a tally's numbers. Each [`Kind`] has its count before it.
-pub(super) const RECORDS: usize = 4;
+pub(crate) const RECORDS: usize = 4;
 
 /// Below it, a tally's number has room for any record.
 const CARRY: u32 = 1 << 31;
 
-pub(super) type Numbers = [u64; RECORDS + 1];
+pub(crate) type Numbers = [u64; RECORDS + 1];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Key {
+pub(crate) struct Key {
     pub address: ByteAddress,
     pub src: u16,
     pub dst: u16,
@@ -127,15 +127,18 @@ impl Tallies {
         Ok(())
     }
 
-    pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Key, Numbers)> {
-        let Self { tallies, carried, .. } = self;
-        tallies.into_iter().enumerate().map(move |(place, tally)| {
-            let more = carried.get(&place).copied().unwrap_or_default();
-            (
-                tally.key(),
-                std::array::from_fn(|index| u64::from(tally.numbers[index]) + more[index]),
-            )
-        })
+    /// All zeros for a key that has no tally.
+    pub fn get(&self, key: Key) -> Numbers {
+        self.find(key).map(|place| self.numbers(place)).unwrap_or_default()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
+        self.tallies.iter().enumerate().map(|(place, tally)| (tally.key(), self.numbers(place)))
+    }
+
+    fn numbers(&self, place: usize) -> Numbers {
+        let carried = self.carried.get(&place).copied().unwrap_or_default();
+        std::array::from_fn(|index| u64::from(self.tallies[place].numbers[index]) + carried[index])
     }
 
     fn find(&self, key: Key) -> Option<usize> {

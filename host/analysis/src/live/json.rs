@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use hsc_host::Totals;
 use serde_json::{Map, Value, json};
 
 use super::{Activity, Period, WatchedRange};
 use crate::Symbols;
+use crate::report::TotalsJson;
 
 impl Period {
     /// Writes one line, with the `top` hottest of the ranges that were touched in the period.
@@ -16,7 +16,6 @@ impl Period {
         symbols: Option<&Symbols>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let totals = |Totals { seen, counted, filtered, lost }| json!({ "seen": seen, "counted": counted, "filtered": filtered, "lost": lost });
         let with = |mut object: Value, Activity { count, total }| {
             object["count"] = count.into();
             object["rate"] = self.rate(count).into();
@@ -43,8 +42,8 @@ impl Period {
             "enabled": self.settings.init.enable(),
             "profile": self.capabilities.profile.name,
             "granularity": self.range_bytes,
-            "events": totals(self.events),
-            "totals": totals(self.totals),
+            "events": TotalsJson::from(self.events),
+            "totals": TotalsJson::from(self.totals),
             "samples": self.samples,
             "utilisation": units.collect::<Map<_, _>>(),
             "ring": {

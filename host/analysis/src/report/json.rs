@@ -1,6 +1,7 @@
 //! The JSON form of reports and records. Programs rely on its keys.
 
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 
 use hsc_host::{ByteAddress, Record, TimeUnit, Totals};
 use serde::{Serialize, Serializer};
@@ -17,6 +18,8 @@ struct ReportJson<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
     totals: TotalsJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seen_twice: Option<NonZeroU64>,
     settings: SettingsJson,
     ranges: Ranges<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,12 +59,19 @@ struct DumpJson<'a> {
 }
 
 #[derive(Serialize)]
-struct TotalsJson {
+pub(crate) struct TotalsJson {
     seen: u64,
     counted: u64,
     filtered: u64,
     lost: u64,
-    records: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    records: Option<u64>,
+}
+
+impl From<Totals> for TotalsJson {
+    fn from(Totals { seen, counted, filtered, lost }: Totals) -> Self {
+        Self { seen, counted, filtered, lost, records: None }
+    }
 }
 
 #[derive(Serialize)]
@@ -173,13 +183,13 @@ impl Serialize for Records<'_> {
 impl Report {
     /// Writes the whole report as one line of JSON.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let Totals { seen, counted, filtered, lost } = self.totals;
         let settings = self.plan.settings();
         let json = ReportJson {
             exact: self.is_exact(),
             complete: self.complete,
             notes: &self.facts.notes,
-            totals: TotalsJson { seen, counted, filtered, lost, records: self.record_count },
+            totals: TotalsJson { records: Some(self.record_count), ..self.totals.into() },
+            seen_twice: NonZeroU64::new(self.seen_twice),
             settings: SettingsJson {
                 profile: self.profile.name,
                 granularity: self.plan.granularity().0,

@@ -15,7 +15,7 @@ use hsc_regmap::Profile;
 
 pub(crate) use findings::{Cell, Finding};
 pub use json::write_records_json;
-pub(crate) use json::{InOrder, write_line};
+pub(crate) use json::{InOrder, TotalsJson, write_line};
 pub(crate) use table::{Column, write_table};
 pub use terminal::write_records_text;
 pub(crate) use terminal::{plural, write_notes};
@@ -34,6 +34,8 @@ pub struct Report {
     pub plan: Plan,
     /// What became of the events.
     pub totals: Totals,
+    /// In a sum of captures, the events that both their ends saw. The totals have each once.
+    pub seen_twice: u64,
     /// The number of records that it wrote.
     pub record_count: u64,
     /// Every range, by falling count, then address, source and destination.
@@ -62,6 +64,7 @@ impl Report {
             profile,
             plan,
             totals,
+            seen_twice: 0,
             record_count,
             ranges: histogram.into_ranges(),
             counters: None,

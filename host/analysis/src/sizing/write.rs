@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use hsc_host::Totals;
 use serde_json::json;
 
 use super::{GRANULARITIES, Reason, Sizing, SizingOption, at_a_page, record_bytes};
 use crate::Size;
+use crate::report::TotalsJson;
 use crate::report::write_line;
 
 impl Sizing {
@@ -44,9 +44,8 @@ impl Sizing {
                 "bytes_per_second": self.ring_bandwidth(option),
             })
         };
-        let Totals { seen, counted, filtered, lost } = self.totals;
         let sizing = json!({
-            "totals": {"seen": seen, "counted": counted, "filtered": filtered, "lost": lost},
+            "totals": TotalsJson::from(self.totals),
             "events_per_second": self.rate,
             "rate_from": self.rate_from,
             "options": self.options.iter().map(option).collect::<Vec<_>>(),

@@ -17,10 +17,12 @@ mod simulators;
 mod template;
 mod words;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 
-use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
+use hsc_host::{Batch, Event, EventSource, SourceFacts, TimeUnit};
+use hsc_regmap::transaction::{INCOMING, RESPONSE};
 
 use crate::input::Input;
 use ahead::ReadAhead;
@@ -44,6 +46,7 @@ const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
 pub struct Trace<R: Read> {
     name: String,
     ahead: ReadAhead<Input<R>>,
+    receivers: BTreeSet<u16>,
 }
 
 type Parser = Arc<dyn LineParser + Send + Sync>;
@@ -93,7 +96,11 @@ impl<R: Read> Trace<R> {
         match choose_parser(&chunks, &mut context) {
             Ok((format, parser, heading)) => {
                 let reader = Reader::new(&mut chunks, parser, context, format, heading);
-                Ok(Self { name: name.to_owned(), ahead: ReadAhead::new(chunks, reader) })
+                Ok(Self {
+                    name: name.to_owned(),
+                    ahead: ReadAhead::new(chunks, reader),
+                    receivers: BTreeSet::new(),
+                })
             }
             // What little came out of a broken archive is not to blame.
             Err(fault) => {
@@ -128,11 +135,17 @@ impl<R: Read> EventSource for Trace<R> {
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), TraceError> {
         let filled = self.ahead.fill(batch);
+        let arrives = |event: &&Event| event.transaction.bits() & (INCOMING | RESPONSE) == INCOMING;
+        for event in batch.events().iter().filter(arrives) {
+            self.receivers.insert(event.dst);
+        }
         filled.map_err(|(line, fault)| TraceError { trace: self.name.clone(), line, fault })
     }
 
     fn facts(&self) -> SourceFacts {
-        self.ahead.reader.context.facts.clone()
+        let mut facts = self.ahead.reader.context.facts.clone();
+        facts.receivers.extend(&self.receivers);
+        facts
     }
 }
 

@@ -23,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("csv", rivals::duckdb),
     ("lackey", rivals::mawk),
     ("scaling", scaling::events),
+    ("captures", scaling::captures),
     ("engines", engines::run),
     ("rate", core_rate::run),
     ("fabric", fabric::run),

@@ -1,5 +1,7 @@
 //! What ten times the input costs.
 
+use std::fmt::Write;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -23,6 +25,36 @@ pub fn events(directory: &Path) -> Result<()> {
         tenfold(&what, &timings, traces[0].1)?;
     }
     Ok(())
+}
+
+/// The captures form rings of 100, in which each sends to the next, and both ends see it.
+pub fn captures(directory: &Path) -> Result<()> {
+    const CAPTURES: u64 = 1000;
+    const EVENTS: u64 = 5000;
+    const NODES: u64 = 250;
+    let mut names = Vec::new();
+    for capture in 0..CAPTURES {
+        let mut trace = String::from("src,dst,address,type\n");
+        let before = capture - capture % 100 + (capture + 99) % 100;
+        for (sender, direction) in [(capture, "outgoing"), (before, "incoming")] {
+            let receiver = sender - sender % 100 + (sender + 1) % 100;
+            for event in 0..EVENTS {
+                let (src, dst, page) =
+                    (sender % NODES, receiver % NODES, 100 * sender + event % 100);
+                writeln!(trace, "{src},{dst},{:#x},write+request+{direction}", page << 12)?;
+            }
+        }
+        fs::write(directory.join("trace.csv"), trace)?;
+        let name = format!("{capture}.hsc");
+        Process::hsc(directory, &["run", "trace.csv", "-o", &name]).run()?;
+        names.push(name);
+    }
+    let runs = [&names[..names.len() / 10], &names].map(|names| {
+        let arguments = ["report", "--json"].into_iter().chain(names.iter().map(String::as_str));
+        Process::hsc(directory, &arguments.collect::<Vec<_>>())
+    });
+    let what = "`hsc report` on 1000 captures against 100, of 10,000 records each";
+    tenfold(what, &side_by_side(runs, ROUNDS)?, CAPTURES / 10 * EVENTS)
 }
 
 /// `counted` is what the smaller run must report.

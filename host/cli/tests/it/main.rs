@@ -5,6 +5,7 @@ mod bitfile;
 mod build;
 mod bus;
 mod captures;
+mod cluster;
 #[cfg(feature = "gateware")]
 mod device;
 mod epochs;

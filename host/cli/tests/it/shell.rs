@@ -1,6 +1,7 @@
 //! Runs programs in a directory of their own.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
@@ -47,6 +48,20 @@ impl Shell {
         assert_eq!(output.status.code(), Some(code), "hsc {arguments}: {message}");
         assert!(output.stdout.is_empty(), "hsc {arguments} printed a result");
         message
+    }
+
+    /// Open MPI's launcher, kept to this machine.
+    pub fn mpirun(&self, ranks: u32) -> Command {
+        let mut command = Command::new("mpirun");
+        let local =
+            "--oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --timeout 120";
+        command.args(local.split(' ')).args(["-np", &ranks.to_string()]);
+        // The test made this directory, so it has the test's owner.
+        if fs::metadata(&self.0).unwrap().uid() == 0 {
+            command.arg("--allow-run-as-root");
+        }
+        command.current_dir(&self.0).stdin(Stdio::null());
+        command
     }
 
     /// The output of an outside tool that must succeed.

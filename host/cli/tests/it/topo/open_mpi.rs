@@ -1,17 +1,12 @@
 //! With a real Open MPI, on this machine alone.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 
 use super::read;
-use crate::shell::Shell;
+use crate::shell::{Shell, success};
 
 fn mpirun(shell: &Shell, arguments: &str) -> String {
-    // The test made this directory, so it has the test's owner.
-    let is_root = fs::metadata(shell.path(".")).unwrap().uid() == 0;
-    let root = if is_root { "--allow-run-as-root" } else { "" };
-    let local = "--oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --timeout 120";
-    shell.tool("mpirun", &Vec::from_iter(format!("{root} {local} {arguments}").split_whitespace()))
+    success(shell.mpirun(4).args(arguments.split_whitespace()).output().unwrap())
 }
 
 #[test]
@@ -20,7 +15,7 @@ fn monitoring_files_give_the_load_and_mpirun_takes_the_rankfile() {
     shell.tool("mpicc", &["exchange.c", "-o", "exchange"]);
     mpirun(
         &shell,
-        "-np 4 --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 \
+        "--mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 \
          --mca pml_monitoring_filename app ./exchange",
     );
 
@@ -37,7 +32,7 @@ fn monitoring_files_give_the_load_and_mpirun_takes_the_rankfile() {
     let nodes = (0..4).map(|x| format!("{x},0,0,0,0,0 hostname=localhost\n"));
     fs::write(shell.path("nodes"), nodes.collect::<String>()).unwrap();
     shell.hsc(&format!("topo place . {job} --nodes nodes --rankfile hosts"));
-    let printed = mpirun(&shell, "-np 4 --rankfile hosts printenv OMPI_COMM_WORLD_RANK");
+    let printed = mpirun(&shell, "--rankfile hosts printenv OMPI_COMM_WORLD_RANK");
     let mut ranks: Vec<&str> = printed.lines().collect();
     ranks.sort_unstable();
     assert_eq!(ranks, ["0", "1", "2", "3"]);

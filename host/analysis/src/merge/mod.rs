@@ -1,79 +1,31 @@
 //! From captures to one report.
 
+mod ends;
+mod error;
+mod roll;
+
 use std::io::Read;
 
-use hsc_host::capture::{CaptureError, CaptureId, CaptureReader, Header};
-use hsc_host::{Epochs, Record, SourceFacts, Totals};
-use hsc_regmap::Profile;
+use hsc_host::capture::{CaptureId, CaptureReader, Header};
+use hsc_host::{Epochs, Record, RecordSink, SourceFacts, Totals};
 use rustc_hash::FxHashMap;
 
+use self::ends::{Ends, Receivers, SentTimeline};
+pub use self::error::{Clash, MergeError};
+use self::roll::Roll;
+use crate::histogram::Key;
 use crate::measure::Collector;
 use crate::timeline::TimelineBuilder;
-use crate::{Histogram, Plan, PlanError, Report, Size, TooManyRanges};
-
-/// Why captures give no report.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum MergeError {
-    /// One cannot be read.
-    #[error("{0}: {1}")]
-    Capture(String, CaptureError),
-    /// One has ranges that no monitor counts.
-    #[error("{0}: {1}")]
-    Plan(String, PlanError),
-    /// Two are copies of one capture.
-    #[error("{0} and {1} are the same capture, which would count twice: leave one out")]
-    Twice(String, String),
-    /// Two were not counted alike.
-    #[error(transparent)]
-    Clash(#[from] Clash),
-    /// Together they have too many ranges.
-    #[error(transparent)]
-    Ranges(#[from] TooManyRanges),
-    /// Together they have more of something than a report can number.
-    #[error("with {0}, the captures have more {1} than a report holds: report fewer at once")]
-    Overflow(String, &'static str),
-    /// None was added.
-    #[error("a report needs at least one capture")]
-    Empty,
-}
-
-/// Two captures were not counted alike.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{} has {setting} {}, but {} has {}: make both with the same settings",
-    names[0], values[0], names[1], values[1]
-)]
-pub struct Clash {
-    setting: &'static str,
-    names: [String; 2],
-    values: [String; 2],
-}
-
-impl Clash {
-    fn check(setting: &'static str, names: [&str; 2], values: [String; 2]) -> Result<(), Self> {
-        match values[0] == values[1] {
-            true => Ok(()),
-            false => Err(Self { setting, names: names.map(str::to_owned), values }),
-        }
-    }
-
-    /// Checks the settings that decide what a range and a record are.
-    pub(crate) fn between(names: [&str; 2], sides: [(Profile, Plan); 2]) -> Result<(), Self> {
-        let settings = sides.map(|(_, plan)| plan.settings());
-        Self::check("profile", names, sides.map(|(profile, _)| profile.to_string()))?;
-        Self::check("granularity", names, sides.map(|(_, plan)| plan.granularity().to_string()))?;
-        Self::check("window", names, settings.map(|it| it.window.name().to_owned()))?;
-        Self::check("type", names, settings.map(|it| it.init.types().to_string()))?;
-        Self::check("split", names, settings.map(|it| if it.split { "on" } else { "off" }.into()))
-    }
-}
+use crate::{Histogram, Plan, Report, Size};
 
 /// Sums captures one after the other, in time linear in their size.
+///
+/// What one capture saw leave its source and another saw arrive counts once.
 pub struct Merger {
     keep_records: bool,
     max_ranges: usize,
     names: FxHashMap<CaptureId, String>,
+    roll: Roll,
     sum: Option<Sum>,
 }
 
@@ -81,8 +33,10 @@ struct Sum {
     first_name: String,
     first: Header,
     plan: Plan,
-    histogram: Histogram,
-    timeline: Option<TimelineBuilder>,
+    ends: Ends,
+    /// Of all records, and of the senders' alone.
+    timelines: Option<(TimelineBuilder, TimelineBuilder)>,
+    record_count: u64,
     records: Vec<Record>,
     totals: Totals,
     facts: SourceFacts,
@@ -97,7 +51,13 @@ struct Sum {
 impl Merger {
     /// With `keep_records` the report holds the records too, one capture's after the other's.
     pub fn new(keep_records: bool, max_ranges: usize) -> Self {
-        Self { keep_records, max_ranges, names: FxHashMap::default(), sum: None }
+        Self {
+            keep_records,
+            max_ranges,
+            names: FxHashMap::default(),
+            roll: Roll::default(),
+            sum: None,
+        }
     }
 
     /// Reads a capture and adds it. Messages call it `name`.
@@ -112,16 +72,22 @@ impl Merger {
             .map_err(|cause| MergeError::Plan(name.to_owned(), cause))?
             .with_types(header.settings.init.types())
             .with_split(header.settings.split);
-        let empty = Histogram::new(&plan).with_limit(self.max_ranges);
-        let sum = self.sum.get_or_insert_with(|| Sum::new(name, &header, plan, empty.clone()));
+        let mut histogram = Histogram::new(&plan).with_limit(self.max_ranges);
+        let sum = self.sum.get_or_insert_with(|| Sum::new(name, &header, plan, &histogram));
         sum.admit(name, &header, plan)?;
+        self.roll.add(name, &header);
 
-        let (mut histogram, mut kept) = (empty, self.keep_records.then(Vec::new));
-        let timeline = sum.timeline.as_mut();
-        let mut sink =
-            Collector { histogram: &mut histogram, timeline, kept: kept.as_mut(), copy: None };
+        let mut kept = self.keep_records.then(Vec::new);
+        let (timeline, sent) = sum.timelines.as_mut().map(|(all, sent)| (all, sent)).unzip();
+        let mut sent =
+            sent.map(|builder| SentTimeline { builder, receivers: Receivers::default() });
+        let copy = sent.as_mut().map(|sent| sent as &mut dyn RecordSink);
+        let mut sink = Collector { histogram: &mut histogram, timeline, kept: kept.as_mut(), copy };
         let summary = reader.read_into(&mut sink).map_err(unreadable)?;
-        sum.timeline.iter_mut().for_each(TimelineBuilder::end_capture);
+        if let Some((all, sent)) = &mut sum.timelines {
+            all.end_capture();
+            sent.end_capture();
+        }
         if let Some(offset) = summary.cut_at {
             sum.complete = false;
             let note = format!("The capture is cut off: it was read up to byte {offset}.");
@@ -131,9 +97,15 @@ impl Merger {
             *total += histogram.static_sum(counter.parts);
         }
         sum.add_totals(name, summary.totals)?;
+        let receivers = Receivers::of(&summary.facts);
         let sources = sum.add_facts(name, summary.facts, histogram.has_ranges())?;
         let renumber = |src: u16| sources.get(usize::from(src)).copied().unwrap_or(src);
-        sum.histogram.absorb(histogram, renumber)?;
+        sum.record_count += histogram.records();
+        for (key, numbers) in histogram.entries() {
+            let Ends { sent, received } = &mut sum.ends;
+            let view = if receivers.receive(key.src, key.dst) { received } else { sent };
+            view.add(Key { src: renumber(key.src), ..key }, numbers)?;
+        }
         sum.records.extend(kept.into_iter().flatten().map(|mut record| {
             if let Record::Dynamic(record) = &mut record {
                 record.src = renumber(record.src);
@@ -148,31 +120,54 @@ impl Merger {
         let mut sum = self.sum.ok_or(MergeError::Empty)?;
         let captures = self.names.len();
         let note = |(name, note)| if captures == 1 { note } else { format!("{name}: {note}") };
-        sum.facts.notes = sum.notes.into_iter().map(note).collect();
+        sum.facts.notes = sum.notes.into_iter().map(note).chain(self.roll.notes()).collect();
+
+        let (histogram, seen_twice) = sum.ends.join(sum.plan.settings().window)?;
+        // Only a capture that says it has no FRL_dyn can hold more in its records than it counted.
+        let seen_twice = seen_twice.min(sum.totals.counted);
+        sum.totals.seen -= seen_twice;
+        sum.totals.counted -= seen_twice;
+        let timeline = sum.timelines.map(|(all, sent)| if seen_twice == 0 { all } else { sent });
         let Header { profile, source, epochs, counters, .. } = sum.first;
         let report = Report {
             name: if captures == 1 { source } else { format!("{captures} captures") },
             complete: sum.complete,
             epochs,
-            timeline: sum.timeline.map(TimelineBuilder::finish),
+            timeline: timeline.map(TimelineBuilder::finish),
             counters: counters
                 .map(|names| names.into_iter().map(|it| it.name).zip(sum.counters).collect()),
             records: self.keep_records.then_some(sum.records),
-            ..Report::new(profile, sum.plan, sum.totals, sum.histogram)
+            record_count: sum.record_count,
+            seen_twice,
+            ..Report::new(profile, sum.plan, sum.totals, histogram)
         };
+        sum.facts.notes.extend((seen_twice > 0).then(|| note_on_both_ends(&report)));
         Ok(report.with_facts(sum.facts))
     }
 }
 
+fn note_on_both_ends(report: &Report) -> String {
+    let mut note =
+        format!("Both ends saw {} of these events, which count once.", report.seen_twice);
+    if report.timeline.is_some() {
+        note += " The timeline has only what the senders saw.";
+    }
+    if report.records.is_some() || report.counters.is_some() {
+        note += " Records and static counters are each monitor's own.";
+    }
+    note
+}
+
 impl Sum {
-    fn new(name: &str, header: &Header, plan: Plan, histogram: Histogram) -> Self {
-        let has_epochs = header.epochs != Epochs::None;
+    fn new(name: &str, header: &Header, plan: Plan, empty: &Histogram) -> Self {
+        let timeline = || TimelineBuilder::new(header.granularity);
         Self {
             first_name: name.to_owned(),
             first: header.clone(),
             plan,
-            histogram,
-            timeline: has_epochs.then(|| TimelineBuilder::new(header.granularity)),
+            ends: Ends { sent: empty.emptied(), received: empty.emptied() },
+            timelines: (header.epochs != Epochs::None).then(|| (timeline(), timeline())),
+            record_count: 0,
             records: Vec::new(),
             totals: Totals::default(),
             facts: SourceFacts::default(),
@@ -200,7 +195,7 @@ impl Sum {
     }
 
     fn drop_timeline(&mut self, name: &str, cause: &str) {
-        if self.timeline.take().is_some() {
+        if self.timelines.take().is_some() {
             let note = format!("Its {cause} differ from the first's, so the sum has no timeline.");
             self.notes.push((name.to_owned(), note));
         }
@@ -223,7 +218,7 @@ impl Sum {
         facts: SourceFacts,
         has_ranges: bool,
     ) -> Result<Vec<u16>, MergeError> {
-        if has_ranges && self.histogram.has_ranges() {
+        if has_ranges && (self.ends.sent.has_ranges() || self.ends.received.has_ranges()) {
             let kind = |facts: &SourceFacts| match facts.threads.is_empty() {
                 true => "by id".to_owned(),
                 false => "by thread".to_owned(),
