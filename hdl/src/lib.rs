@@ -37,6 +37,8 @@ pub use frl_stat::frl_stat;
 pub use loader::{ImageRam, ImageRamError};
 pub use pci_target::{PciIds, pci_target, pci_target_with_loader};
 #[doc(hidden)]
+pub use register_bus::READ_LATENCY;
+#[doc(hidden)]
 pub use settle::Settle;
 pub use system::monitor;
 pub use tap::blink_tap;

@@ -26,7 +26,8 @@ pub enum Engine {
     Model,
     /// The gateware, clock by clock, with every register access a PCI cycle.
     Rtl,
-    /// The same with the exported Verilog, which Verilator compiles on first use.
+    /// The exported Verilog, which Verilator compiles on first use. With event ports, its registers
+    /// are reached without PCI.
     Verilator,
 }
 
@@ -82,7 +83,12 @@ impl Engine {
             #[cfg(feature = "gateware")]
             Self::Verilator => {
                 let verilator = crate::verilator::Verilator::default().on_compile(on_compile);
-                Ok(Box::new(crate::RtlDevice::verilated(build, &verilator)?))
+                Ok(match build.tap {
+                    hsc_regmap::Tap::Events => {
+                        Box::new(crate::verilator::VerilatedDevice::new(build, &verilator)?)
+                    }
+                    _ => Box::new(crate::RtlDevice::verilated(build, &verilator)?),
+                })
             }
             #[cfg(not(feature = "gateware"))]
             Self::Rtl | Self::Verilator => Err(EngineError::NoGateware),

@@ -54,13 +54,15 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Table<I, A, N> {
             } else {
                 self.inside.next = self.probe.val().base == self.entry.val().base;
             }
-            self.matching.next = self.matching.val().replace_bit(
-                slot,
-                self.inside.val()
-                    && self.probe.val().src == self.entry.val().src
-                    && self.probe.val().dst == self.entry.val().dst
-                    && self.probe.val().kind == self.entry.val().kind,
-            );
+            // The same gates as one long conjunction, but a simulator can skip the rest.
+            if self.inside.val() {
+                self.matching.next = self.matching.val().replace_bit(
+                    slot,
+                    self.probe.val().src == self.entry.val().src
+                        && self.probe.val().dst == self.entry.val().dst
+                        && self.probe.val().kind == self.entry.val().kind,
+                );
+            }
         }
     }
 }

@@ -49,13 +49,16 @@ pub struct Page {
     selected: Signal<Local, Bit>,
     mask: Signal<Local, Bits<32>>,
     base: Parameter<Bits<ADDRESS_BITS>>,
+    /// The bits of each byte of a word.
+    bytes: Vec<Parameter<Bits<32>>>,
     guard: Guard,
 }
 
 impl Page {
     /// The page that holds the byte offset.
     pub fn at(offset: u32) -> Self {
-        Self { base: Parameter::new((offset / 4) & !0xff), ..Self::default() }
+        let bytes = (0..4).map(|byte| Parameter::new(0xff_u32 << (8 * byte))).collect();
+        Self { base: Parameter::new((offset / 4) & !0xff), bytes, ..Self::default() }
     }
 }
 
@@ -66,9 +69,10 @@ impl Logic for Page {
         self.selected.next =
             (self.request.val().address & !self.guard.inside.val()) == self.base.val();
         self.mask.next = 0.into();
-        for bit in 0..32 {
-            self.mask.next =
-                self.mask.val().replace_bit(bit, self.request.val().byte_enable.get_bit(bit >> 3));
+        for byte in 0..4 {
+            if self.request.val().byte_enable.get_bit(byte) {
+                self.mask.next = self.mask.val() | self.bytes[byte].val();
+            }
         }
         self.taken.d.next.read = self.selected.val() && self.request.val().read;
         self.taken.d.next.write = self.selected.val() && self.request.val().write;

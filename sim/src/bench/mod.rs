@@ -29,6 +29,11 @@ trait Simulator {
     /// Takes the inputs among `values`, lets the design settle, and writes the outputs back.
     fn evaluate(&mut self, values: &mut [u128]);
 
+    /// Evaluates, raises the main clock and evaluates again, if it has a faster way to do that.
+    fn cycle(&mut self, _values: &mut [u128]) -> bool {
+        false
+    }
+
     /// The design, to export and to look inside, if it is RustHDL that runs.
     fn design(&self) -> Option<&dyn Design> {
         None
@@ -37,7 +42,12 @@ trait Simulator {
 
 impl Simulator for Verilated {
     fn evaluate(&mut self, values: &mut [u128]) {
-        self.step(values);
+        self.step(values, false);
+    }
+
+    fn cycle(&mut self, values: &mut [u128]) -> bool {
+        self.step(values, true);
+        true
     }
 }
 
@@ -84,7 +94,7 @@ impl Bench {
         clock: &str,
         verilator: &Verilator,
     ) -> Result<Self, VerilatorError> {
-        let simulator = verilator.start(text, top, &ports)?;
+        let simulator = verilator.start(text, top, &ports, clock)?;
         Ok(Self::on(Box::new(simulator), Pins::new(ports), clock))
     }
 
@@ -163,7 +173,16 @@ impl Bench {
     }
 
     /// One whole clock cycle.
+    #[inline]
     pub fn tick(&mut self) {
+        if self.free_clocks.is_empty() && self.recording.is_none() && self.waves.is_none() {
+            self.pins.set(self.clock, false);
+            if self.simulator.cycle(&mut self.pins.values) {
+                self.clocks += 1;
+                self.time += self.period;
+                return;
+            }
+        }
         self.settle();
         self.rise();
     }

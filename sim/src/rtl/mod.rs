@@ -18,7 +18,7 @@ use crate::{Device, EngineError, Waves};
 const BASE: u32 = 0xd000_0000;
 
 /// A FIFO that stays full for longer than an event takes is waiting for the ring.
-const PATIENCE: u32 = 8;
+pub(crate) const PATIENCE: u32 = 8;
 
 /// One event, or none, for each clock.
 type Traffic = Box<dyn Iterator<Item = Option<Event>>>;

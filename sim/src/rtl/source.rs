@@ -27,6 +27,7 @@ impl EventPins {
     }
 
     /// Shows an event, or none, from the next step on.
+    #[inline]
     pub fn drive(&self, bench: &mut Bench, event: Option<Event>) {
         bench.set(self.valid, event.is_some());
         if let Some(event) = event {

@@ -37,6 +37,7 @@ impl<'a> Recipe<'a> {
         text: &'a str,
         top: &str,
         ports: &[Port],
+        clock: &str,
         flags: &[String],
         optimisation: u8,
     ) -> Result<Self, VerilatorError> {
@@ -49,7 +50,7 @@ impl<'a> Recipe<'a> {
             installation: installation()?,
             text,
             wrapper: shim::wrapper(top, ports),
-            functions: shim::functions(ports),
+            functions: shim::functions(ports, clock),
             verilator_flags: [&words(format!("{VERILATOR_FLAGS} {names}")), flags].concat(),
             compiler_flags: words(format!("{COMPILER_FLAGS} -O{optimisation} -o {LIBRARY}")),
         })

@@ -10,7 +10,7 @@ use libloading::Library;
 use super::VerilatorError;
 
 type Create = unsafe extern "C" fn() -> *mut c_void;
-type Evaluate = unsafe extern "C" fn(*mut c_void, *mut u64);
+type Evaluate = unsafe extern "C" fn(*mut c_void, *mut u64, bool);
 type Destroy = unsafe extern "C" fn(*mut c_void);
 
 /// One instance of a compiled design.
@@ -38,12 +38,14 @@ impl Verilated {
         }
     }
 
-    /// Reads the inputs among `values` and writes the outputs, in place.
-    pub(crate) fn step(&mut self, values: &mut [u128]) {
+    /// Reads the inputs among `values` and writes the outputs, in place. With `then_rise`, a rising
+    /// edge of the clock comes between the two.
+    #[inline]
+    pub(crate) fn step(&mut self, values: &mut [u128], then_rise: bool) {
         assert_eq!(values.len(), self.ports);
         // SAFETY: the instance lives until `drop`. The shim touches at most two `u64` for each
         // port, which is what `values` holds, and does not keep the pointer.
-        unsafe { (self.evaluate)(self.instance, values.as_mut_ptr().cast()) }
+        unsafe { (self.evaluate)(self.instance, values.as_mut_ptr().cast(), then_rise) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod compile;
+mod device;
 mod library;
 mod shim;
 
@@ -13,6 +14,7 @@ use hsc_hdl::Port;
 
 use self::cache::Entry;
 use self::compile::Recipe;
+pub(crate) use self::device::VerilatedDevice;
 pub(crate) use self::library::Verilated;
 
 /// Why Verilog could not be made to run.
@@ -111,8 +113,9 @@ impl Verilator {
         text: &str,
         top: &str,
         ports: &[Port],
+        clock: &str,
     ) -> Result<Verilated, VerilatorError> {
-        let recipe = Recipe::new(text, top, ports, &self.flags, self.optimisation)?;
+        let recipe = Recipe::new(text, top, ports, clock, &self.flags, self.optimisation)?;
         let root = self.cache.clone().or_else(cache::default_root);
         let entry = Entry::new(&root.ok_or(VerilatorError::NoCache)?, &recipe.key())?;
         let library = entry.get_or_build(self.on_compile, |directory| recipe.build(directory))?;

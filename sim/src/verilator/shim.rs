@@ -35,11 +35,14 @@ pub(super) fn wrapper(top: &str, ports: &[Port]) -> String {
     format!("module {WRAPPER} ({declarations});\n    \\{top} top ({connections});\nendmodule\n")
 }
 
-/// The three functions that `library` calls.
-pub(super) fn functions(ports: &[Port]) -> String {
-    let (mut inputs, mut outputs) = (String::new(), String::new());
+/// The functions that `library` calls.
+pub(super) fn functions(ports: &[Port], clock: &str) -> String {
+    let (mut inputs, mut outputs, mut edge) = (String::new(), String::new(), String::new());
     for (index, port) in ports.iter().enumerate() {
         for (_, place) in lanes(index, port) {
+            if port.name == clock {
+                edge = format!("instance->top.lane{place} = halves[{place}] = 1;");
+            }
             if port.is_input {
                 inputs += &format!("    instance->top.lane{place} = halves[{place}];\n");
             } else {
@@ -69,11 +72,15 @@ double sc_time_stamp() {{ return 0; }}
 
 EXPORTED void* hsc_create() {{ return new Instance; }}
 
-EXPORTED void hsc_evaluate(void* handle, uint64_t* halves) {{
+EXPORTED void hsc_evaluate(void* handle, uint64_t* halves, bool then_rise) {{
     Instance* instance = static_cast<Instance*>(handle);
     // The runtime remembers one context a thread, and the thread may have had another since.
     Verilated::threadContextp(&instance->context);
 {inputs}    instance->top.eval();
+    if (then_rise) {{
+        {edge}
+        instance->top.eval();
+    }}
 {outputs}}}
 
 EXPORTED void hsc_destroy(void* handle) {{

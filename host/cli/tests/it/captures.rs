@@ -13,6 +13,8 @@ const CONFIG: &str = r#"
 "#;
 /// Never to be written again: every later release must read these very bytes.
 const VERSION_1: &[u8] = include_bytes!("version-1.hsc");
+/// The same for version 1.1: rank 1 of 3, which took three writes from node 0 and sent one to node 2.
+const VERSION_1_1: &[u8] = include_bytes!("version-1.1.hsc");
 
 fn captured() -> Shell {
     let shell = Shell::with_file("t.csv", TRACE);
@@ -25,6 +27,16 @@ fn a_capture_of_version_1_gives_its_report() {
     let shell = Shell::with_file("c", VERSION_1);
     insta::assert_snapshot!("version_1_json", shell.hsc("report c --records --json"));
     insta::assert_snapshot!("version_1_text", shell.hsc("report c") + &shell.hsc("report c --csv"));
+}
+
+#[test]
+fn a_capture_of_version_1_1_keeps_its_rank_and_its_receivers() {
+    let shell = Shell::with_file("t.csv", "src,dst,address,type\n0,1,0x1000,write\n");
+    fs::write(shell.path("old"), VERSION_1_1).unwrap();
+    shell.hsc("run t.csv -o new --rank 0");
+    let sum = shell.json("report old new");
+    assert_eq!([&sum["totals"]["counted"], &sum["seen_twice"]], [4, 1]);
+    assert_eq!(sum["notes"][0], "There is no capture of rank 2.");
 }
 
 #[test]

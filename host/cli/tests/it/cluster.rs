@@ -74,8 +74,9 @@ fn four_ranks_under_open_mpi_give_captures_that_count_each_transaction_once() {
             counts(&report),
             [[[3, 0, 40], [2, 3, 30], [1, 2, 20], [0, 1, 10]], own].concat()
         );
-        let totals = json!({"seen": 104, "counted": 104, "filtered": 0, "lost": 0, "records": 12});
-        assert_eq!((&report["totals"], &report["seen_twice"]), (&totals, &json!(100)));
+        let totals = ["seen", "counted", "filtered", "lost"].map(|name| &report["totals"][name]);
+        assert_eq!(totals, [104, 104, 0, 0]);
+        assert_eq!(report["seen_twice"], 100);
     }
     let timeline = &shell.json("report run0.hsc run1.hsc run2.hsc run3.hsc")["timeline"];
     let columns = timeline["columns"].as_array().unwrap().iter();

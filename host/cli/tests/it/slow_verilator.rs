@@ -102,3 +102,29 @@ fn a_waveform_is_refused_with_the_engine_that_writes_one() {
     assert!(shell.refusal(2, "run t.csv --engine verilator --vcd w.vcd").contains("--engine rtl"));
     assert!(!shell.path("w.vcd").exists());
 }
+
+#[test]
+fn global_events_and_flushes_keep_their_places_among_the_events() {
+    let (mut random, mut trace) = (Rng::with_seed(2), "address,type\n".to_owned());
+    for _ in 0..20_000 {
+        match random.u8(..8) {
+            0 => writeln!(trace, "{},global", random.u8(1..3)),
+            1..4 => writeln!(trace, "0x1000,read"),
+            _ => writeln!(trace, "{:#x},write", random.u32(..1 << 20)),
+        }
+        .unwrap();
+    }
+    let shell = Shell::with_file("t.csv", trace);
+    let config = r#"
+        event = [{ name = "page", from = 0x1000, to = 0x1fff }]
+        counter = [{ name = "phase", count = "page", start = "global:1", stop = "global:2" }]
+    "#;
+    fs::write(shell.path("stat.toml"), config).unwrap();
+    for profile in ["classic", "wide"] {
+        let options = format!("--profile {profile} --config stat.toml --epoch 997 --json");
+        let report = success(verilator(&shell, &options).output().unwrap());
+        assert!(report == shell.hsc(&format!("run t.csv {options}")), "{profile} differs");
+        let phase = serde_json::from_str::<Value>(&report).unwrap()["counters"]["phase"].as_u64();
+        assert!((3000..5000).contains(&phase.unwrap()));
+    }
+}

@@ -1,0 +1,122 @@
+//! The exported monitor as a device, reached through its bare register bus.
+//!
+//! A word of the ring then takes one clock, where PCI takes five, and no PCI target is simulated.
+
+use hsc_hdl::{PciIds, READ_LATENCY};
+use hsc_host::{Bus, BusError, Event, EventSink};
+use hsc_regmap::{Build, ControlPort, Profile, reg};
+
+use super::Verilator;
+use crate::bench::{Bench, Pin};
+use crate::rtl::{EventPins, PATIENCE};
+use crate::{Device, EngineError};
+
+/// The clocks before each access. As on any real port, what came before it has then taken effect.
+const PAUSE: usize = 8;
+
+pub(crate) struct VerilatedDevice {
+    bench: Bench,
+    widths: Profile,
+    events: EventPins,
+    room: Pin,
+    read: Pin,
+    write: Pin,
+    address: Pin,
+    write_data: Pin,
+    read_data: Pin,
+}
+
+impl VerilatedDevice {
+    /// The build's tap must be the event ports.
+    pub fn new(mut build: Build, verilator: &Verilator) -> Result<Self, EngineError> {
+        build.port = ControlPort::Registers;
+        let design = hsc_hdl::monitor(build, PciIds::default())?;
+        let mut bench = Bench::verilated(&*design, "clk", verilator)?;
+        let request = |bench: &Bench, field| bench.pin(&format!("registers_request_{field}"));
+        bench.set(request(&bench, "byte_enable"), u8::MAX);
+        for level in [true, true, false] {
+            bench.set(bench.pin("rst"), level);
+            bench.tick();
+        }
+        let mut widths = build.profile;
+        widths.address_bits = build.address_bits();
+        Ok(Self {
+            widths,
+            events: EventPins::find(&bench),
+            room: bench.pin("ev_room"),
+            read: request(&bench, "read"),
+            write: request(&bench, "write"),
+            address: request(&bench, "address"),
+            write_data: request(&bench, "write_data"),
+            read_data: bench.pin("registers_read_data"),
+            bench,
+        })
+    }
+
+    /// Pauses, and gives the word address at which an access starts.
+    fn begin(&mut self, offset: u32, words: usize) -> Result<u32, BusError> {
+        if u64::from(offset) + 4 * words as u64 > u64::from(reg::SPAN) {
+            return Err(BusError::new(OutOfMap(offset)));
+        }
+        (0..PAUSE).for_each(|_| self.bench.tick());
+        Ok(offset / 4)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the access at {0:#x} goes past the monitor's registers")]
+struct OutOfMap(u32);
+
+impl Bus for VerilatedDevice {
+    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
+        let first = self.begin(offset, words.len())?;
+        for clock in 0..words.len() + READ_LATENCY - 1 {
+            self.bench.set(self.read, clock < words.len());
+            self.bench.set(self.address, first + clock as u32);
+            self.bench.tick();
+            if let Some(answered) = (clock + 1).checked_sub(READ_LATENCY) {
+                words[answered] = self.bench.get(self.read_data) as u32;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
+        let first = self.begin(offset, words.len())?;
+        self.bench.set(self.write, true);
+        for (&word, address) in words.iter().zip(first..) {
+            self.bench.set(self.address, address);
+            self.bench.set(self.write_data, word);
+            self.bench.tick();
+        }
+        self.bench.set(self.write, false);
+        Ok(())
+    }
+}
+
+impl EventSink for VerilatedDevice {
+    fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
+        let (mut taken, mut waited) = (0, 0);
+        while let Some(&event) = events.get(taken)
+            && event.fits(&self.widths)
+            && waited < PATIENCE
+        {
+            let has_room = self.bench.is_high(self.room);
+            self.events.drive(&mut self.bench, has_room.then_some(event));
+            self.bench.tick();
+            (taken, waited) = if has_room { (taken + 1, 0) } else { (taken, waited + 1) };
+        }
+        self.events.drive(&mut self.bench, None);
+        events
+            .get(taken)
+            .map_or(Ok(()), |event| event.check(&self.widths))
+            .map_err(BusError::new)?;
+        Ok(taken)
+    }
+}
+
+impl Device for VerilatedDevice {
+    fn finish(&mut self) -> Result<(), BusError> {
+        Ok(())
+    }
+}
