@@ -12,11 +12,10 @@ test: tools lint
 quick: tools lint-default
 	cargo test --locked --workspace -- --skip slow_
 
-# BENCH chooses among csv, lackey, scaling, engines, rate and fabric. DuckDB is called without the
-# Python script that its package puts in front of it.
+# DuckDB is called without the Python script that its package puts in front of it.
 bench: tools
-	DUCKDB=$$(echo $(CURDIR)/.tools/lib/python*/site-packages/duckdb_cli/duckdb) \
-	cargo bench --locked --workspace --bench '*' -- $(BENCH)
+	DUCKDB=$$(echo "$(CURDIR)"/.tools/lib/python*/site-packages/duckdb_cli/duckdb) \
+	cargo bench --locked --workspace --bench speed -- $(BENCH)
 
 tools:
 	scripts/install-tools

@@ -6,7 +6,8 @@ mod sharing;
 
 use std::collections::BTreeMap;
 
-use hsc_host::Window;
+use hsc_host::{ByteAddress, Window};
+use rustc_hash::FxHashMap;
 
 pub(crate) use json::InsightsJson;
 pub(crate) use placement::{Move, Placement};
@@ -25,18 +26,35 @@ pub(crate) struct Insights {
 /// The accesses of each source, by the number that reports show, to each destination.
 pub(crate) struct Matrix(pub BTreeMap<(u64, u64), u64>);
 
+/// What the insights need of a range. Millions of these sort much faster than references do.
+struct Use {
+    dst: u16,
+    address: ByteAddress,
+    src: u16,
+    count: u64,
+    /// A lock changes memory, so it counts as a write.
+    writes: u64,
+}
+
+impl Use {
+    fn of(&Range { dst, address, src, count, writes, locks, .. }: &Range) -> Self {
+        Self { dst, address, src, count, writes: writes + locks }
+    }
+}
+
 impl Insights {
     pub fn of(report: &Report) -> Self {
-        let mut matrix = Matrix(BTreeMap::new());
+        let mut pairs = FxHashMap::<_, u64>::default();
         for range in &report.ranges {
             let pair = (report.source_number(range.src), range.dst.into());
-            *matrix.0.entry(pair).or_default() += range.count;
+            *pairs.entry(pair).or_default() += range.count;
         }
+        let matrix = Matrix(pairs.into_iter().collect());
         let settings = report.plan.settings();
         let is_aligned = settings.window == Window::Aligned;
         // One source shares with nobody, and that is the usual case: spare it the sort.
-        let mut by_place: Vec<&Range> = match matrix.has_traffic_to_compare() {
-            true => report.ranges.iter().collect(),
+        let mut by_place: Vec<Use> = match matrix.has_traffic_to_compare() {
+            true => report.ranges.iter().map(Use::of).collect(),
             false => Vec::new(),
         };
         by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
@@ -44,7 +62,8 @@ impl Insights {
         let has_nodes = !is_renumbered && matrix.is_between_nodes();
         Self {
             sharing: (is_aligned && settings.split).then(|| sharing::find(report, &by_place)),
-            placement: (is_aligned && has_nodes).then(|| Placement::advise(&by_place)),
+            placement: (is_aligned && has_nodes)
+                .then(|| Placement::advise(&by_place, report.plan.granularity().0)),
             matrix,
         }
     }

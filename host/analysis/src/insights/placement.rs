@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use hsc_host::ByteAddress;
 
-use crate::Range;
+use super::Use;
 
 /// Memory moves by pages, so smaller ranges are summed first.
 const PAGE_BYTES: u64 = 4096;
@@ -28,11 +28,11 @@ pub(crate) struct Move {
 
 impl Placement {
     /// Takes ranges by destination and address.
-    pub(super) fn advise(by_place: &[&Range]) -> Self {
-        let page_of = |range: &Range| (range.dst, range.address.get() & !(PAGE_BYTES - 1));
+    pub(super) fn advise(by_place: &[Use], range_bytes: u64) -> Self {
+        let page_of = |range: &Use| (range.dst, range.address.get() & !(PAGE_BYTES - 1));
         let mut placement = Self { remote: 0, moves: Vec::new() };
         for page in by_place.chunk_by(|a, b| page_of(a) == page_of(b)) {
-            let (from, address) = page_of(page[0]);
+            let (from, address) = page_of(&page[0]);
             let mut by_source = BTreeMap::<u16, u64>::new();
             for range in page {
                 *by_source.entry(range.src).or_default() += range.count;
@@ -41,7 +41,7 @@ impl Placement {
             placement.remote += by_source.values().sum::<u64>();
             let busiest = by_source.into_iter().min_by_key(|&(_, count)| Reverse(count));
             if let Some((to, count)) = busiest.filter(|&(_, count)| count > local) {
-                let (address, bytes) = (ByteAddress::new(address), page[0].bytes.max(PAGE_BYTES));
+                let (address, bytes) = (ByteAddress::new(address), range_bytes.max(PAGE_BYTES));
                 placement.moves.push(Move { address, bytes, from, to, saved: count - local });
             }
         }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use hsc_host::ByteAddress;
 
-use crate::{Range, Report};
+use super::Use;
+use crate::Report;
 
-/// One such range. A lock changes memory, so it counts as a write.
+/// One such range.
 pub(crate) struct Shared {
     pub dst: u16,
     pub address: ByteAddress,
@@ -18,14 +19,15 @@ pub(crate) struct Shared {
 }
 
 /// Takes ranges by destination, address and source; gives the most contended first.
-pub(super) fn find(report: &Report, by_place: &[&Range]) -> Vec<Shared> {
-    let writes_of = |range: &&Range| range.writes + range.locks;
+pub(super) fn find(report: &Report, by_place: &[Use]) -> Vec<Shared> {
+    let writes_of = |range: &Use| range.writes;
+    let bytes = report.plan.granularity().0;
     let mut found = Vec::new();
     for place in by_place.chunk_by(|a, b| (a.dst, a.address) == (b.dst, b.address)) {
         let writes: u64 = place.iter().map(writes_of).sum();
         let contended = writes - place.iter().map(writes_of).max().unwrap_or(0);
         if contended > 0 {
-            let Range { dst, address, bytes, .. } = *place[0];
+            let Use { dst, address, .. } = place[0];
             let writers = place.iter().filter(|range| writes_of(range) > 0);
             let mut writers: Vec<_> = writers.map(|it| report.source_number(it.src)).collect();
             writers.sort_unstable();

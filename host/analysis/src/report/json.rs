@@ -232,7 +232,10 @@ pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()>
     write_line(out, &DumpJson { records: Records(records, &[]) })
 }
 
-pub(crate) fn write_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write_line(out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    // JSON comes a few bytes at a time, and `out` may be behind a dynamic call.
+    let mut out = io::BufWriter::with_capacity(64 << 10, out);
     serde_json::to_writer(&mut out, value)?;
-    writeln!(out)
+    writeln!(out)?;
+    out.flush()
 }

@@ -6,6 +6,7 @@ mod core_rate;
 mod engines;
 mod fabric;
 mod harness;
+mod network;
 mod process;
 mod rivals;
 mod scaling;
@@ -15,7 +16,7 @@ mod traces;
 use std::env;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 type Benchmark = fn(&Path) -> Result<()>;
 
@@ -24,6 +25,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("lackey", rivals::mawk),
     ("scaling", scaling::events),
     ("captures", scaling::captures),
+    ("load", network::load),
+    ("place", network::place),
     ("engines", engines::run),
     ("rate", core_rate::run),
     ("fabric", fabric::run),
@@ -31,6 +34,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
 
 fn main() -> Result<()> {
     let chosen: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names: Vec<_> = BENCHMARKS.iter().map(|&(name, _)| name).collect();
+    if let Some(unknown) = chosen.iter().find(|word| !names.contains(&word.as_str())) {
+        bail!("there is no benchmark `{unknown}`: choose among {}", names.join(", "));
+    }
     table::start();
     for (name, benchmark) in BENCHMARKS {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
