@@ -115,6 +115,11 @@ impl Merger {
         Ok(self)
     }
 
+    /// The ranks that the captures so far come from.
+    pub(crate) fn roll(&self) -> &Roll {
+        &self.roll
+    }
+
     /// The report of all captures.
     pub fn finish(self) -> Result<Report, MergeError> {
         let mut sum = self.sum.ok_or(MergeError::Empty)?;

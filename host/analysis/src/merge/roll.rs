@@ -1,7 +1,7 @@
 //! Which ranks of a parallel job the captures come from.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
 use hsc_host::capture::Header;
 
@@ -9,43 +9,46 @@ use hsc_host::capture::Header;
 const LISTED: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Roll {
+pub(crate) struct Roll {
     /// The first capture of each rank.
     names: BTreeMap<u32, String>,
     /// The most ranks that a launcher announced.
     announced: u32,
-    repeat: Option<String>,
+    /// The first rank that came again, with both its captures.
+    pub repeat: Option<(u32, String, String)>,
 }
 
 impl Roll {
-    pub fn add(&mut self, name: &str, header: &Header) {
+    pub(super) fn add(&mut self, name: &str, header: &Header) {
         let Some(rank) = header.rank else { return };
         self.announced = self.announced.max(header.ranks.unwrap_or(0));
         if let Some(first) = self.names.insert(rank, name.to_owned()) {
-            self.repeat.get_or_insert_with(|| {
-                format!(
-                    "{first} and {name} are both of rank {rank}, so more than one job was summed."
-                )
-            });
+            self.repeat.get_or_insert((rank, first, name.to_owned()));
         }
     }
 
+    /// The runs of ranks that have no capture. One capture alone is a look at its rank.
+    pub fn gaps(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
+        let ranks = self.names.keys().copied();
+        let starts = [0].into_iter().chain(ranks.clone().map(|rank| rank.saturating_add(1)));
+        let gaps = starts.zip(ranks.chain([self.announced])).filter(|(start, end)| start < end);
+        gaps.map(|(start, end)| start..=end - 1).filter(|_| self.names.len() > 1)
+    }
+
     /// What suggests that the captures are not those of one whole job.
-    pub fn notes(self) -> impl Iterator<Item = String> {
-        let ends = self.names.keys().map(|&rank| u64::from(rank));
-        let starts = [0].into_iter().chain(ends.clone().map(|rank| rank + 1));
-        let gaps = starts.zip(ends.chain([self.announced.into()])).map(|(start, end)| start..end);
-        let gaps: Vec<_> = gaps.filter(|gap| !gap.is_empty()).collect();
-        let text = |gap: &Range<u64>| match gap.end - gap.start {
-            1 => gap.start.to_string(),
-            _ => format!("{} to {}", gap.start, gap.end - 1),
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let text = |gap: RangeInclusive<u32>| match gap.into_inner() {
+            (first, last) if first == last => first.to_string(),
+            (first, last) => format!("{first} to {last}"),
         };
-        // One capture alone is a look at its rank.
-        let missing = (self.names.len() > 1 && !gaps.is_empty()).then(|| {
-            let listed: Vec<_> = gaps.iter().take(LISTED).map(text).collect();
-            let more = if gaps.len() > LISTED { " and more" } else { "" };
-            format!("There is no capture of rank {}{more}.", listed.join(", "))
+        let listed: Vec<_> = self.gaps().take(LISTED).map(text).collect();
+        let more = if self.gaps().nth(LISTED).is_some() { " and more" } else { "" };
+        let missing = format!("There is no capture of rank {}{more}.", listed.join(", "));
+        let repeat = self.repeat.iter().map(|(rank, first, second)| {
+            format!(
+                "{first} and {second} are both of rank {rank}, so more than one job was summed."
+            )
         });
-        self.repeat.into_iter().chain(missing)
+        repeat.chain((!listed.is_empty()).then_some(missing))
     }
 }

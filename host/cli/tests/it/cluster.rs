@@ -87,6 +87,16 @@ fn four_ranks_under_open_mpi_give_captures_that_count_each_transaction_once() {
     assert!(text.contains("no capture of rank 1, 3.") && text.starts_with("seen 102 "), "{text}");
     assert!(shell.hsc("report run1.hsc record1.hsc").contains("are both of rank 1"));
     assert!(!shell.hsc("report run1.hsc").contains("note"));
+
+    let load = |captures| format!("topo load --machine k --shape 4 {captures}");
+    assert_eq!(shell.json(&load("run0.hsc run1.hsc run2.hsc run3.hsc"))["hop_weighted"], 100);
+    let refusals = [
+        ("run0.hsc run1.hsc run2.hsc", "the capture of rank 3 is missing"),
+        ("run1.hsc record1.hsc", "record1.hsc: rank 1 is given twice, first in run1.hsc"),
+    ];
+    for (captures, message) in refusals {
+        assert!(shell.refusal(1, &load(captures)).contains(message));
+    }
 }
 
 #[test]

@@ -117,6 +117,9 @@ pub enum ReadFault {
     /// A job of this size has a rank whose monitoring output was not given.
     #[error("the file of rank {0} is missing: the job has {1} ranks, so add NAME.{0}.prof")]
     FileMissing(Rank, u32),
+    /// A rank of the job that made the captures has none among them.
+    #[error("the capture of rank {0} is missing: give those of all the job's ranks")]
+    CaptureMissing(Rank),
     /// An Open MPI monitoring file ends early.
     #[error("the monitoring output is cut off before `# COLLECTIVES`: did the job finish?")]
     CutOff,

@@ -88,11 +88,26 @@ impl TrafficReader {
         }
     }
 
+    /// A load is that of one whole job.
+    fn check_ranks(&self) -> Result<(), ReadError> {
+        let roll = self.captures.roll();
+        if let Some((rank, first, second)) = &roll.repeat {
+            return Err(ReadError::new(
+                second,
+                None,
+                ReadFault::RankTwice(*rank, format!("in {first}")),
+            ));
+        }
+        let missing = roll.gaps().next().map(|gap| ReadFault::CaptureMissing(*gap.start()));
+        missing.map_or(Ok(()), |fault| Err(ReadError::new("", None, fault)))
+    }
+
     /// The traffic of all files.
     pub fn finish(mut self) -> Result<Traffic, ReadError> {
         let in_all = |fault| ReadError::new("", None, fault);
-        match self.first.ok_or_else(|| in_all(ReadFault::NoTraffic))?.0 {
+        match self.first.as_ref().ok_or_else(|| in_all(ReadFault::NoTraffic))?.0 {
             Kind::Capture => {
+                self.check_ranks()?;
                 let report = self.captures.finish().map_err(|cause| in_all(cause.into()))?;
                 self.traffic = Traffic::of_report(&report).map_err(|cause| in_all(cause.into()))?;
                 self.traffic.notes.extend(report.facts.notes);
