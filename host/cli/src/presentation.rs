@@ -38,7 +38,7 @@ pub struct Presentation {
     /// Also list the monitor's records, in ring order
     #[arg(long)]
     pub records: bool,
-    /// Stop at more distinct ranges than this; each takes about 120 bytes of memory
+    /// Stop at more distinct ranges than this; each takes about 150 bytes of memory
     #[arg(long, value_name = "N", default_value_t = Histogram::MAX_RANGES)]
     pub max_ranges: usize,
 }

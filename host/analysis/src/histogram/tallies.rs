@@ -115,10 +115,8 @@ impl Tallies {
     #[inline(never)]
     pub fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
         let place = self.find(key).map_or_else(|| self.insert(key), Ok)?;
-        for (index, (number, more)) in
-            self.tallies[place].numbers.iter_mut().zip(numbers).enumerate()
-        {
-            let sum = u64::from(*number) + more;
+        for (index, number) in self.tallies[place].numbers.iter_mut().enumerate() {
+            let sum = u64::from(*number) + numbers[index];
             *number = sum as u32 % CARRY;
             if sum != u64::from(*number) {
                 self.carried.entry(place).or_default()[index] += sum - u64::from(*number);
