@@ -1,7 +1,7 @@
 //! The choice between simulators.
 
 use hsc_host::{Bus, BusError, EventSink};
-use hsc_regmap::{Build, BuildError};
+use hsc_regmap::{Build, BuildError, Profile};
 
 use crate::Model;
 
@@ -15,6 +15,13 @@ impl Device for Model {
     fn finish(&mut self) -> Result<(), BusError> {
         Ok(())
     }
+}
+
+/// The profile with the widths of the events that this build takes.
+pub(crate) fn event_widths(build: &Build) -> Profile {
+    let mut widths = build.profile;
+    widths.address_bits = build.address_bits();
+    widths
 }
 
 /// A way to simulate a monitor. All give the same records.

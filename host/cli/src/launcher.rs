@@ -8,6 +8,7 @@ use anyhow::Result;
 use hsc_host::capture::Header;
 
 use crate::failure::wrong_call;
+use crate::overwrite;
 
 const PLACEHOLDER: &str = "{rank}";
 
@@ -32,7 +33,7 @@ pub struct Args {
     node: Option<u32>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Process {
     rank: Option<u32>,
     ranks: Option<u32>,
@@ -89,10 +90,10 @@ impl Process {
     /// Like [`expand`](Self::expand), and refuses a file that every rank would write.
     pub fn expand_output(&self, option: &str, path: &mut PathBuf) -> Result<()> {
         if let (Some(rank), Some(ranks @ 2..)) = (self.rank, self.ranks) {
-            // A script may have put the rank in already. A device or a pipe is not replaced.
+            // A script may have put the rank in already.
             let is_own =
                 has_placeholder(path) || path.to_string_lossy().contains(&rank.to_string());
-            if !is_own && (path.is_file() || !path.exists()) {
+            if !is_own && !overwrite::is_written_into(path) {
                 let name = path.display();
                 let advice =
                     format!("all {ranks} ranks would write {name}: put {PLACEHOLDER} in it");

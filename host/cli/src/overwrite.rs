@@ -13,8 +13,7 @@ pub fn refuse(option: &str, output: Option<&Path>, others: &[(&str, Option<&Path
     if files::is_standard(output) {
         return Err(wrong_call(option, "standard output holds the report: name a file"));
     }
-    // A device or a pipe is written into, and not replaced.
-    if output.exists() && !output.is_file() {
+    if is_written_into(output) {
         return Ok(());
     }
     let Some(target) = resolve(output) else { return Ok(()) };
@@ -24,6 +23,11 @@ pub fn refuse(option: &str, output: Option<&Path>, others: &[(&str, Option<&Path
         }
         None => Ok(()),
     }
+}
+
+/// A device or a pipe is written into, and not replaced.
+pub fn is_written_into(output: &Path) -> bool {
+    output.exists() && !output.is_file()
 }
 
 /// Follows links, also for a file that does not exist yet and for one behind standard input.

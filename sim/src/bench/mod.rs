@@ -29,9 +29,11 @@ trait Simulator {
     /// Takes the inputs among `values`, lets the design settle, and writes the outputs back.
     fn evaluate(&mut self, values: &mut [u128]);
 
-    /// Evaluates, raises the main clock and evaluates again, if it has a faster way to do that.
-    fn cycle(&mut self, _values: &mut [u128]) -> bool {
-        false
+    /// Evaluates, raises the main clock and evaluates again.
+    fn cycle(&mut self, pins: &mut Pins, clock: Pin) {
+        self.evaluate(&mut pins.values);
+        pins.set(clock, true);
+        self.evaluate(&mut pins.values);
     }
 
     /// The design, to export and to look inside, if it is RustHDL that runs.
@@ -45,9 +47,9 @@ impl Simulator for Verilated {
         self.step(values, false);
     }
 
-    fn cycle(&mut self, values: &mut [u128]) -> bool {
-        self.step(values, true);
-        true
+    /// In one call. The library was built for this clock.
+    fn cycle(&mut self, pins: &mut Pins, _: Pin) {
+        self.step(&mut pins.values, true);
     }
 }
 
@@ -177,14 +179,13 @@ impl Bench {
     pub fn tick(&mut self) {
         if self.free_clocks.is_empty() && self.recording.is_none() && self.waves.is_none() {
             self.pins.set(self.clock, false);
-            if self.simulator.cycle(&mut self.pins.values) {
-                self.clocks += 1;
-                self.time += self.period;
-                return;
-            }
+            self.simulator.cycle(&mut self.pins, self.clock);
+            self.clocks += 1;
+            self.time += self.period;
+        } else {
+            self.settle();
+            self.rise();
         }
-        self.settle();
-        self.rise();
     }
 
     /// Keeps every step's inputs and outputs, for [`check_export`](Self::check_export).

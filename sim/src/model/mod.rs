@@ -20,6 +20,8 @@ use registers::Registers;
 use ring::Ring;
 use stat::Static;
 
+use crate::engine::event_widths;
+
 /// The monitor in software. It has no clock: all that can happen has happened when a call returns.
 ///
 /// A run that loses nothing gives the gateware's records. Under overload the two can lose
@@ -217,9 +219,7 @@ impl EventSink for Model {
 }
 
 fn fits(event: &Event, build: &Build) -> bool {
-    let mut widths = build.profile;
-    widths.address_bits = build.address_bits();
-    event.fits(&widths)
+    event.fits(&event_widths(build))
 }
 
 fn first_stat(build: &Build) -> Option<Static> {

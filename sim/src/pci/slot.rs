@@ -62,14 +62,8 @@ impl Slot {
 
     /// Sets the design's inputs. Its outputs come from registers, so they are known already, and
     /// it hears its own as it would through a pad.
-    #[inline]
     pub(super) fn drive(&self, bench: &mut Bench, master: MasterDrive) {
-        let (ad, par) = self.data(bench);
-        let wires = Wires {
-            reset: false,
-            master,
-            target: TargetDrive { ad, par, ..TargetDrive::default() },
-        };
+        let wires = self.sample(bench, master);
         bench.set(self.frame_n, !master.frame);
         bench.set(self.irdy_n, !master.irdy);
         bench.set(self.idsel, master.idsel);
@@ -78,9 +72,7 @@ impl Slot {
         bench.set(self.par_i, wires.par());
     }
 
-    #[inline]
     pub(super) fn sample(&self, bench: &Bench, master: MasterDrive) -> Wires {
-        let (ad, par) = self.data(bench);
         let target = TargetDrive {
             devsel: self.devsel.asserted(bench),
             trdy: self.trdy.asserted(bench),
@@ -88,18 +80,9 @@ impl Slot {
             perr: self.perr.asserted(bench),
             serr: bench.is_high(self.serr),
             inta: bench.is_high(self.inta),
-            ad,
-            par,
+            ad: self.ad.driven(bench).map(|word| word as u32),
+            par: self.par.driven(bench).map(|level| level == 1),
         };
         Wires { reset: bench.is_high(self.reset), master, target }
-    }
-
-    /// What the design drives on AD and PAR.
-    #[inline]
-    fn data(&self, bench: &Bench) -> (Option<u32>, Option<bool>) {
-        (
-            self.ad.driven(bench).map(|word| word as u32),
-            self.par.driven(bench).map(|level| level == 1),
-        )
     }
 }

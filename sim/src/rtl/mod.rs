@@ -10,6 +10,7 @@ use hsc_regmap::{Build, Profile};
 use self::link::Link;
 pub use self::source::EventPins;
 use crate::bench::{Bench, Pin};
+use crate::engine::event_widths;
 use crate::pci::{Harness, Master, PciError};
 use crate::verilator::Verilator;
 use crate::{Device, EngineError, Waves};
@@ -89,9 +90,7 @@ impl RtlDevice {
     }
 
     fn built(bench: Bench, build: Build) -> Result<Self, BusError> {
-        let mut widths = build.profile;
-        widths.address_bits = build.address_bits();
-        Self::on(bench, widths).map_err(BusError::new)
+        Self::on(bench, event_widths(&build)).map_err(BusError::new)
     }
 
     /// Resets and enumerates the monitor that is on the bench.

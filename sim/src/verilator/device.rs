@@ -8,6 +8,7 @@ use hsc_regmap::{Build, ControlPort, Profile, reg};
 
 use super::Verilator;
 use crate::bench::{Bench, Pin};
+use crate::engine::event_widths;
 use crate::rtl::{EventPins, PATIENCE};
 use crate::{Device, EngineError};
 
@@ -38,10 +39,8 @@ impl VerilatedDevice {
             bench.set(bench.pin("rst"), level);
             bench.tick();
         }
-        let mut widths = build.profile;
-        widths.address_bits = build.address_bits();
         Ok(Self {
-            widths,
+            widths: event_widths(&build),
             events: EventPins::find(&bench),
             room: bench.pin("ev_room"),
             read: request(&bench, "read"),

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
 use hsc_regmap::reg::STAT_ENTRIES;
 
-pub(crate) use self::tallies::{Key, Numbers, RECORDS};
+pub(crate) use self::tallies::{Key, Numbers, RECORDS, count_of};
 use self::tallies::{LOOKED_AHEAD, Tallies};
 use crate::Plan;
 
@@ -123,7 +123,7 @@ impl Histogram {
             dst,
             address,
             bytes: self.bytes,
-            count: numbers[..RECORDS].iter().sum(),
+            count: count_of(numbers),
             reads: numbers[Kind::Read as usize],
             writes: numbers[Kind::Write as usize],
             locks: numbers[Kind::Lock as usize],

@@ -19,6 +19,11 @@ const CARRY: u32 = 1 << 31;
 
 pub(crate) type Numbers = [u64; RECORDS + 1];
 
+/// The events of every kind.
+pub(crate) fn count_of(numbers: Numbers) -> u64 {
+    numbers[..RECORDS].iter().sum()
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key {
     pub address: ByteAddress,

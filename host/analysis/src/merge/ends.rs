@@ -6,7 +6,7 @@
 use hsc_host::{Mark, Record, RecordSink, SinkError, SourceFacts, Window};
 use rustc_hash::FxHashMap;
 
-use crate::histogram::{Key, Numbers, RECORDS};
+use crate::histogram::{Key, RECORDS, count_of};
 use crate::timeline::TimelineBuilder;
 use crate::{Histogram, TooManyRanges};
 
@@ -78,10 +78,6 @@ impl Ends {
         }
         Ok((joined, pairs.values().map(|&[sent, received]| sent.min(received)).sum()))
     }
-}
-
-fn count_of(numbers: Numbers) -> u64 {
-    numbers[..RECORDS].iter().sum()
 }
 
 /// Builds a timeline of the senders' view alone. The two ends' epochs cannot be matched.

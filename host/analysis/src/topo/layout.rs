@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::num::NonZeroU32;
 
+use rustc_hash::FxHashMap;
+
 use super::machine::{Groups, Machine, OutsideMachine};
 use super::network::{Network, RouteError};
 use super::node::Node;
@@ -156,6 +158,25 @@ impl Layout {
 
     pub(super) fn ranks(&self) -> impl Iterator<Item = (Rank, &Site)> + Clone {
         (0..self.rank_count()).map(|rank| (rank, self.site(rank)))
+    }
+
+    /// The number of ranks on each site.
+    pub(super) fn occupancy(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.sites.len()];
+        self.site_of_rank.iter().for_each(|&site| counts[site as usize] += 1);
+        counts
+    }
+
+    /// Which of these ranks are on each node, by their places among them.
+    pub(super) fn by_node(
+        &self,
+        members: impl Iterator<Item = Rank>,
+    ) -> FxHashMap<Node, Vec<Rank>> {
+        let mut ranks_on = FxHashMap::<Node, Vec<Rank>>::default();
+        for (rank, member) in (0..).zip(members) {
+            ranks_on.entry(self.site(member).node).or_default().push(rank);
+        }
+        ranks_on
     }
 
     pub(super) fn site_at(&self, point: Point) -> Option<&Site> {

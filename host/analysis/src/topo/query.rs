@@ -174,10 +174,7 @@ impl Layout {
 
 impl<'a> Communicator<'a> {
     fn new(layout: &'a Layout, launch: Launch, members: Vec<Rank>, spans: [Span; 6]) -> Self {
-        let mut ranks_on = FxHashMap::<Node, Vec<Rank>>::default();
-        for (rank, &member) in (0..).zip(&members) {
-            ranks_on.entry(layout.site(member).node).or_default().push(rank);
-        }
+        let ranks_on = layout.by_node(members.iter().copied());
         Self { layout, launch, members, ranks_on, spans }
     }
 

@@ -37,10 +37,16 @@ impl Context {
         }
     }
 
-    /// Adds an access of a CPU's, unless it is a fetch that is not wanted.
+    /// A CPU's fetches are events only on request.
+    #[inline]
+    pub fn wants(&self, kind: TransactionType) -> bool {
+        kind != TransactionType::FETCH || self.options.instructions
+    }
+
+    /// Adds an access of a CPU's, if it is wanted.
     #[inline]
     pub fn push(&self, batch: &mut Batch, source: u16, address: u64, kind: TransactionType) {
-        if kind != TransactionType::FETCH || self.options.instructions {
+        if self.wants(kind) {
             batch.push(Event::new(source, 0, ByteAddress::new(address).to_word(), kind), self.line);
         }
     }

@@ -66,7 +66,6 @@ impl<'a> Opening<'a> {
             _ if best == 0 => Vec::new(),
             _ => Format::ALL.iter().copied().filter(|&format| score(format) == best).collect(),
         };
-        let is_table = |format| matches!(format, Format::Csv | Format::Tsv);
         let fault = match (options.format, &candidates[..]) {
             (None, &[found]) => return Ok(found),
             (None, &[one, other, ..]) => {
@@ -75,10 +74,12 @@ impl<'a> Opening<'a> {
             (None, []) => TraceFault::UnknownFormat(text::excerpt(first)),
             (Some(given), &[found, ..]) if !candidates.contains(&given) => {
                 let misfit = rows.iter().find(|(line, _)| !fits(given, line));
-                let is_fine = is_table(given)
+                let is_fine = given.is_table()
                     && header.is_some_and(|header| Header::read(header, &mut Vec::new()).is_ok());
                 match misfit {
-                    Some(&&(line, number)) if !(is_fine || is_table(given) && is_table(found)) => {
+                    Some(&&(line, number))
+                        if !(is_fine || given.is_table() && found.is_table()) =>
+                    {
                         let fault =
                             TraceFault::WrongFormat { line: text::excerpt(line), given, found };
                         return Err((Some(number), fault));

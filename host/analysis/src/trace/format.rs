@@ -59,6 +59,11 @@ impl Format {
         }
     }
 
+    /// Whether it has columns under a header.
+    pub(super) const fn is_table(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+
     pub(super) const fn example(self) -> &'static str {
         match self {
             Self::Lackey => " L 0400a000,8",

@@ -22,7 +22,7 @@ impl LineParser for Lackey {
         match Access::read(line.trim_ascii()) {
             Some(access) => {
                 context.has_accesses = true;
-                for transaction in access.events(context).into_iter().flatten() {
+                for transaction in access.events().into_iter().flatten() {
                     context.push(batch, 0, access.address, transaction);
                 }
             }
@@ -38,7 +38,7 @@ impl LineParser for Lackey {
             address: access.digits,
             radix: Some(Radix::Hex),
             unused: access.size,
-            events: access.events(context),
+            events: access.events().map(|kind| kind.filter(|&kind| context.wants(kind))),
             ..Outline::default()
         })
     }
@@ -66,12 +66,12 @@ impl<'a> Access<'a> {
         Some(Self { letter, address: text::hex(digits)?, digits, size })
     }
 
-    fn events(&self, context: &Context) -> [Option<TransactionType>; 2] {
+    fn events(&self) -> [Option<TransactionType>; 2] {
         match self.letter {
             b'L' => [Some(TransactionType::READ), None],
             b'S' => [Some(TransactionType::WRITE), None],
             b'M' => [Some(TransactionType::READ), Some(TransactionType::WRITE)],
-            _ => [context.options.instructions.then_some(TransactionType::FETCH), None],
+            _ => [Some(TransactionType::FETCH), None],
         }
     }
 }

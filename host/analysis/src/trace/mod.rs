@@ -135,9 +135,11 @@ impl<R: Read> EventSource for Trace<R> {
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), TraceError> {
         let filled = self.ahead.fill(batch);
-        let arrives = |event: &&Event| event.transaction.bits() & (INCOMING | RESPONSE) == INCOMING;
-        for event in batch.events().iter().filter(arrives) {
-            self.receivers.insert(event.dst);
+        // No other format gives a direction.
+        if self.format().is_table() {
+            let arrives =
+                |event: &&Event| event.transaction.bits() & (INCOMING | RESPONSE) == INCOMING;
+            self.receivers.extend(batch.events().iter().filter(arrives).map(|event| event.dst));
         }
         filled.map_err(|(line, fault)| TraceError { trace: self.name.clone(), line, fault })
     }

@@ -116,7 +116,7 @@ impl LastLine<'_> {
     ) -> Result<(), TraceFault> {
         let shown = text::excerpt(self.line.trim_ascii());
         let number = context.line;
-        let is_table = matches!(self.format, Format::Csv | Format::Tsv);
+        let is_table = self.format.is_table();
         let is_open = parser.ends_in_address(self.line) && !self.is_alone;
         let is_suspect =
             is_open && (self.is_narrow || matches!(self.format, Format::Pin | Format::PerfScript));

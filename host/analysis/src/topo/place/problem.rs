@@ -27,9 +27,7 @@ impl Problem {
     pub fn new(layout: &Layout, traffic: &Traffic) -> Self {
         let shift = (traffic.total.max(1).ilog2() + 1).saturating_sub(WEIGHT_BITS);
         let scaled = |(from, to, amount): (_, _, u64)| (from, to, (amount >> shift) as i64);
-        let mut capacity = vec![0; layout.sites.len()];
-        layout.site_of_rank.iter().for_each(|&site| capacity[site as usize] += 1);
-        Self::of_edges(traffic.flows().into_iter().map(scaled), capacity, shift)
+        Self::of_edges(traffic.flows().into_iter().map(scaled), layout.occupancy(), shift)
     }
 
     pub fn holds_pairs(&self) -> bool {

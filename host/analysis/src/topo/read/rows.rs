@@ -106,9 +106,8 @@ impl Rows {
 
     fn finish(self, layout: Layout) -> Result<Layout, ReadFault> {
         // A table that was cut off looks like a job that leaves nodes idle, so the user must say.
-        let mut ranks_on = vec![0u64; layout.sites.len()];
-        layout.site_of_rank.iter().for_each(|&site| ranks_on[site as usize] += 1);
-        let full = ranks_on.into_iter().max().unwrap_or(0) * layout.shape.nodes() as u64;
+        let most = layout.occupancy().into_iter().max().unwrap_or(0);
+        let full = u64::from(most) * layout.shape.nodes() as u64;
         if self.processes.is_none() && u64::from(layout.rank_count()) < full {
             return Err(ReadFault::NotFull(layout.rank_count(), layout.shape, full));
         }

@@ -19,11 +19,7 @@ pub(super) struct Residents(FxHashMap<Node, Vec<Rank>>);
 
 impl Residents {
     pub fn of(load: &Load) -> Self {
-        let mut ranks_on = FxHashMap::<Node, Vec<Rank>>::default();
-        load.layout
-            .ranks()
-            .for_each(|(rank, site)| ranks_on.entry(site.node).or_default().push(rank));
-        Self(ranks_on)
+        Self(load.layout.by_node(0..load.layout.rank_count()))
     }
 
     /// A range if the ranks are in a row, else up to `most` of them.
