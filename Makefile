@@ -1,4 +1,4 @@
-.PHONY: demo test quick bench tools lint lint-default bitfiles package
+.PHONY: demo test quick bench tools lint lint-default bitfiles package release-surface
 
 # Last, so that a native tool comes first and the environment's Python shadows nothing.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
@@ -27,6 +27,7 @@ lint-default: tools
 	cargo fmt --all --check
 	.tools/bin/ruff check --no-cache .
 	.tools/bin/ruff format --no-cache --check .
+	.tools/bin/mypy --strict --cache-dir target/mypy scripts sim/cocotb/run.py
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 bitfiles: tools
@@ -36,3 +37,8 @@ bitfiles: tools
 package:
 	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && \
 	CARGO_TARGET_DIR="$$fresh" cargo package --locked --workspace
+
+# At a release: stores what later changes must keep. See host/cli/tests/it/release.
+release-surface: tools
+	python3 scripts/release_api.py host/cli/tests/it/release/api
+	HSC_STORE_RELEASE=1 cargo test --locked --workspace --test it -- release:: pci_card_builds

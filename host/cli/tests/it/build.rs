@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::release;
 use crate::shell::{Shell, success};
 
 /// Builds with the project's own tools on PATH, as `make` has them. Gives the result and progress.
@@ -45,6 +46,7 @@ fn slow_the_pci_card_builds_for_ice40_and_meets_both_clocks() {
     assert_eq!(stages, ["synthesis", "place and route", "packing"]);
 
     let result: Value = serde_json::from_str(&result).unwrap();
+    release::kept("build-keys", &release::json::keys("build: $", &result));
     assert_eq!(result["file"], "out/pci-hx8k-dynamic.bin");
     assert_eq!(result["cells"]["available"], 7680);
     assert!(result["cells"]["used"].as_u64().unwrap() > 3000, "the monitor was optimised away");

@@ -5,7 +5,7 @@ use std::fs;
 use crate::shell::Shell;
 
 /// The commands at and below `path` that have no commands of their own, each with its help.
-fn leaves(shell: &Shell, path: &str) -> Vec<(String, String)> {
+pub fn leaves(shell: &Shell, path: &str) -> Vec<(String, String)> {
     let help = shell.hsc(&format!("{path} --help"));
     let Some((_, rest)) = help.split_once("\nCommands:\n") else {
         return vec![(path.trim().to_owned(), help)];

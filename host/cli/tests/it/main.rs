@@ -21,6 +21,7 @@ mod phase;
 mod record;
 #[cfg(feature = "gateware")]
 mod registers;
+mod release;
 mod run;
 mod shell;
 mod size;

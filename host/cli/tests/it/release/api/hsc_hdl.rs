@@ -1,0 +1,20 @@
+// Written by scripts/release_api.py.
+const _: () = { fn f(_: &dyn hsc_hdl::Design) {} };
+const _: () = { fn f(a: &hsc_hdl::Port) { match a { hsc_hdl::Port { name: a0, width: a1, is_input: a2, .. } => { let _: *const std::string::String = a0; let _: *const usize = a1; let _: *const bool = a2; } } } };
+const _: () = { fn f() where hsc_hdl::Port: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::fmt::Debug + std::cmp::PartialEq + std::cmp::Eq {  } };
+const _: () = { fn f(a0: hsc_regmap::Build) -> std::result::Result<std::boxed::Box<(dyn hsc_hdl::Design)>, hsc_regmap::BuildError> { hsc_hdl::dev_board(a0) } };
+const _: () = { fn f(a0: hsc_regmap::Profile) -> std::boxed::Box<(dyn hsc_hdl::Design)> { hsc_hdl::frl_dyn(a0) } };
+const _: () = { fn f(a0: hsc_regmap::Profile) -> std::boxed::Box<(dyn hsc_hdl::Design)> { hsc_hdl::frl_stat(a0) } };
+const _: () = { fn f(a: &hsc_hdl::ImageRam) { match a { hsc_hdl::ImageRam { .. } => { } } } };
+const _: () = { fn f(a0: u64) -> std::result::Result<hsc_hdl::ImageRam, hsc_hdl::ImageRamError> { <hsc_hdl::ImageRam>::new(a0) } };
+const _: () = { const fn f(a0: hsc_hdl::ImageRam) -> u32 { <hsc_hdl::ImageRam>::bytes(a0) } };
+const _: () = { fn f() where hsc_hdl::ImageRam: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::marker::Copy + std::fmt::Debug + std::cmp::PartialEq + std::cmp::Eq + std::default::Default {  } };
+const _: () = { fn f(a: &hsc_hdl::ImageRamError) { match a { hsc_hdl::ImageRamError { .. } => { } } } };
+const _: () = { fn f() where hsc_hdl::ImageRamError: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::marker::Copy + std::fmt::Debug + std::cmp::PartialEq + std::cmp::Eq + std::fmt::Display + std::error::Error {  } };
+const _: () = { fn f(a: &hsc_hdl::PciIds) { match a { hsc_hdl::PciIds { vendor: a0, device: a1, subsystem_vendor: a2, subsystem: a3, .. } => { let _: *const u16 = a0; let _: *const u16 = a1; let _: *const u16 = a2; let _: *const u16 = a3; } } } };
+const _: () = { const fn f(a0: u16, a1: u16) -> hsc_hdl::PciIds { <hsc_hdl::PciIds>::new(a0, a1) } };
+const _: () = { fn f() where hsc_hdl::PciIds: std::marker::Send + std::marker::Sync + std::marker::Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe + std::clone::Clone + std::marker::Copy + std::fmt::Debug + std::cmp::PartialEq + std::cmp::Eq + std::default::Default {  } };
+const _: () = { fn f(a0: hsc_hdl::PciIds) -> std::boxed::Box<(dyn hsc_hdl::Design)> { hsc_hdl::pci_target(a0) } };
+const _: () = { fn f(a0: hsc_hdl::PciIds, a1: hsc_hdl::ImageRam) -> std::boxed::Box<(dyn hsc_hdl::Design)> { hsc_hdl::pci_target_with_loader(a0, a1) } };
+const _: () = { fn f(a0: hsc_regmap::Build, a1: hsc_hdl::PciIds) -> std::result::Result<std::boxed::Box<(dyn hsc_hdl::Design)>, hsc_regmap::BuildError> { hsc_hdl::monitor(a0, a1) } };
+const _: () = { fn f() -> std::boxed::Box<(dyn hsc_hdl::Design)> { hsc_hdl::blink_tap() } };
