@@ -77,7 +77,7 @@ fn convert(bitfile: &Bitfile, output: &Path) -> Result<()> {
     let write =
         |out: &mut dyn Write| words.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()));
     if files::is_standard(output) {
-        return files::print(write);
+        return files::print_bytes(write);
     }
     OutputFile::create(output)?.fill(write)?.commit()
 }

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::harmless::Harmless;
+
 /// The command line asks for something impossible. It exits with 2, as clap's own errors do.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -14,11 +16,11 @@ pub fn wrong_call(option: &str, cause: impl Display) -> anyhow::Error {
     WrongCall(format!("{option}: {cause}")).into()
 }
 
-/// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Writes harmless text to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn say(message: impl Display) {
     crate::progress::clear();
     // With standard error gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(Harmless(io::stderr().lock()), "{message}");
 }
 
 /// Prints an error and gives its exit code.

@@ -1,11 +1,12 @@
 //! Inputs and standard output.
 
 use std::fs::{File, Metadata};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::harmless::Harmless;
 use crate::progress::{self, Progress};
 
 /// Whether a path stands for standard input or output.
@@ -24,10 +25,20 @@ pub fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     Ok((name, Box::new(Progress::new(file, length))))
 }
 
-/// Writes a result to standard output. A reader that leaves early, as `head` does, is no failure.
+/// Writes text to standard output. A reader that leaves early, as `head` does, is no failure.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    // Also into a pipe, since that may end at a terminal.
+    print_to(Harmless(io::stdout().lock()), write)
+}
+
+/// Like [`print`], for a file's bytes: only a terminal gets them changed.
+pub fn print_bytes(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if io::stdout().is_terminal() { print(write) } else { print_to(io::stdout().lock(), write) }
+}
+
+fn print_to(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     progress::clear();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),

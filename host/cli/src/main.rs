@@ -14,6 +14,7 @@ mod failure;
 mod files;
 #[cfg(feature = "gateware")]
 mod generate;
+mod harmless;
 mod input;
 mod interrupt;
 mod launcher;

@@ -11,6 +11,7 @@ mod device;
 mod epochs;
 #[cfg(feature = "gateware")]
 mod gateware;
+mod harmless;
 mod help;
 mod insights;
 #[cfg(feature = "gateware")]
