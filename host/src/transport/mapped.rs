@@ -1,12 +1,14 @@
 //! Registers that are mapped into this process.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use memmap2::{MmapOptions, MmapRaw};
 
+use super::uio::{self, Place};
 use crate::{Bus, BusError};
 
 /// The bytes that a monitor's registers span.
@@ -19,6 +21,10 @@ pub(super) const SPAN: u64 = hsc_regmap::reg::SPAN as u64;
 #[derive(Debug)]
 pub struct Mapped {
     map: MmapRaw,
+    /// The bytes of the mapping that come before the registers.
+    skip: usize,
+    /// It holds the lock.
+    _file: File,
 }
 
 /// Why registers could not be mapped or reached.
@@ -57,6 +63,25 @@ pub enum MapError {
         /// Where the registers were to start.
         offset: u64,
     },
+    /// A UIO device's map ends before the registers do.
+    #[error(
+        "offset {offset:#x} of {} is in its map {map}, which has {size:#x} bytes, and the \
+         registers need {SPAN:#x}: N pages select map N, and /sys/class/uio lists the maps",
+        path.display()
+    )]
+    SmallMap {
+        /// The device.
+        path: PathBuf,
+        /// Where the registers were to start.
+        offset: u64,
+        /// The map's number.
+        map: u64,
+        /// Its size.
+        size: u64,
+    },
+    /// Another client has these registers.
+    #[error("{} is in use: end the other program that drives this monitor", .0.display())]
+    InUse(PathBuf),
     /// An offset is not that of a word.
     #[error("offset {0:#x} is inside a word: give a multiple of 4")]
     Unaligned(u64),
@@ -91,7 +116,9 @@ pub(super) fn advice(cause: &io::Error) -> &'static str {
 impl Mapped {
     /// Maps the registers that start `offset` bytes into a file, at any multiple of four.
     ///
-    /// A UIO device has its map N at N pages.
+    /// A UIO device has its map N at N pages. An offset that selects no map counts bytes of map 0.
+    ///
+    /// Until it is dropped, another client of the same file and offset gets [`MapError::InUse`].
     pub fn open(path: impl AsRef<Path>, offset: u64) -> Result<Self, MapError> {
         Self::open_span(path.as_ref(), offset, SPAN)
     }
@@ -110,12 +137,23 @@ impl Mapped {
             return Err(MapError::TooSmall { path: path.to_owned(), size: metadata.len(), offset });
         }
         let cannot_map = |cause| MapError::Map { path: path.to_owned(), offset, cause };
+        let Place { base, skip } = match uio::maps(&metadata) {
+            Some(maps) => {
+                uio::place(&maps, offset, span, uio::page_size()).map_err(|(map, size)| {
+                    MapError::SmallMap { path: path.to_owned(), offset, map, size }
+                })?
+            }
+            None => Place { base: offset, skip: 0 },
+        };
         let length =
-            usize::try_from(span).map_err(|_| cannot_map(ErrorKind::OutOfMemory.into()))?;
+            usize::try_from(skip + span).map_err(|_| cannot_map(ErrorKind::OutOfMemory.into()))?;
         // memmap2 maps from the page boundary below the offset, and hides the difference.
-        let map =
-            MmapOptions::new().offset(offset).len(length).map_raw(&file).map_err(cannot_map)?;
-        Ok(Self { map })
+        let map = MmapOptions::new().offset(base).len(length).map_raw(&file).map_err(cannot_map)?;
+        lock(&file, offset).map_err(|cause| match cause.raw_os_error() {
+            Some(libc::EAGAIN | libc::EACCES) => MapError::InUse(path.to_owned()),
+            _ => cannot_open(cause),
+        })?;
+        Ok(Self { map, skip: skip as usize, _file: file })
     }
 
     /// The address of the first of `words` words, which are all aligned and inside the mapping.
@@ -123,13 +161,28 @@ impl Mapped {
         if !offset.is_multiple_of(4) {
             return Err(BusError::new(MapError::Unaligned(offset.into())));
         }
-        let size = self.map.len();
+        let size = self.map.len() - self.skip;
         match size.checked_sub(offset as usize) {
             Some(room) if words <= room / 4 => {
-                Ok(self.map.as_mut_ptr().wrapping_add(offset as usize).cast())
+                Ok(self.map.as_mut_ptr().wrapping_add(self.skip + offset as usize).cast())
             }
             _ => Err(BusError::new(MapError::OutOfRange { offset, words, size })),
         }
+    }
+}
+
+/// Locks the byte at `offset` until the file is closed. Not all of it: `/dev/mem` has every monitor.
+#[expect(unsafe_code, reason = "the standard library locks only whole files")]
+fn lock(file: &File, offset: u64) -> io::Result<()> {
+    // SAFETY: zeros are a valid `flock`.
+    let mut range: libc::flock = unsafe { std::mem::zeroed() };
+    // Where `off_t` has 32 bits the top of an address is dropped, alike for every client.
+    let start = offset as libc::off_t & libc::off_t::MAX;
+    (range.l_type, range.l_start, range.l_len) = (libc::F_WRLCK as _, start, 1);
+    // SAFETY: the descriptor is open, and the call only reads `range`.
+    match unsafe { libc::fcntl(file.as_raw_fd(), libc::F_OFD_SETLK, &range) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 

@@ -6,6 +6,8 @@ mod mapped;
 mod pci_bar;
 mod serial;
 mod uartbone;
+#[cfg(target_os = "linux")]
+mod uio;
 
 #[cfg(target_os = "linux")]
 pub use mapped::{MapError, Mapped};

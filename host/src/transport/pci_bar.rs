@@ -6,6 +6,9 @@ use std::{fs, io};
 use super::mapped::{MapError, Mapped, SPAN, advice};
 use crate::{Bus, BusError, text};
 
+/// PCI_Target's class, "performance counters", as sysfs spells it. Its ids are the user's choice.
+const CLASS: &str = "0x110100";
+
 /// The registers of a PCI card, with no kernel driver and so no interrupts.
 #[derive(Debug)]
 pub struct PciBar(Mapped);
@@ -34,6 +37,18 @@ pub enum PciError {
         /// The BAR's size.
         size: u64,
     },
+    /// The device is disabled, and its configuration space is not a monitor's.
+    #[error(
+        "PCI device {address} has class {class}, not a monitor's {CLASS}, so it is left disabled: \
+         check the address with `lspci -n`; if a monitor is behind another PCI core there, \
+         write 1 to /sys/bus/pci/devices/{address}/enable"
+    )]
+    Class {
+        /// The device.
+        address: String,
+        /// Its class code.
+        class: String,
+    },
     /// The device could not be enabled.
     #[error("cannot enable the device through {}: {cause}{}", path.display(), advice(cause))]
     Enable {
@@ -49,7 +64,7 @@ pub enum PciError {
 
 impl PciBar {
     /// Maps BAR 0 of the device at `03:00.0` or `0000:03:00.0`, and enables the device if it is
-    /// not enabled yet.
+    /// not enabled yet and has a monitor's class.
     pub fn open(address: &str) -> Result<Self, PciError> {
         Self::open_under(Path::new("/sys"), address)
     }
@@ -77,14 +92,19 @@ impl PciBar {
         // Mapped first, so that a device that cannot be used is left as it was.
         let mapped = Mapped::open_span(&bar, 0, size)?;
         let path = device.join("enable");
-        enable(&path).map_err(|cause| PciError::Enable { path, cause })?;
+        let cannot_enable = |cause| PciError::Enable { path: path.clone(), cause };
+        // `enable` is a counter, which a write at every opening would run up.
+        if fs::read_to_string(&path).map_err(cannot_enable)?.trim() == "0" {
+            // A disabled device's registers cannot be read, so they cannot say what it is.
+            match fs::read_to_string(device.join("class")) {
+                Ok(class) if class.trim() != CLASS => {
+                    return Err(PciError::Class { address, class: class.trim().to_owned() });
+                }
+                _ => fs::write(&path, "1").map_err(cannot_enable)?,
+            }
+        }
         Ok(Self(mapped))
     }
-}
-
-/// `enable` is a counter, which a write at every opening would run up.
-fn enable(path: &Path) -> io::Result<()> {
-    if fs::read_to_string(path)?.trim() == "0" { fs::write(path, "1") } else { Ok(()) }
 }
 
 /// The address as sysfs spells it.

@@ -14,6 +14,7 @@ fn sysfs(bar: usize, enable: &str) -> (TempDir, PathBuf) {
     let device = root.path().join("bus/pci/devices/0000:0a:00.0");
     fs::create_dir_all(&device).unwrap();
     fs::write(device.join("resource0"), vec![0; bar]).unwrap();
+    fs::write(device.join("class"), "0x110100\n").unwrap();
     fs::write(device.join("enable"), enable).unwrap();
     (root, device)
 }
@@ -61,6 +62,30 @@ fn a_device_that_is_no_monitor_is_refused_and_left_alone() {
     fs::remove_file(device.join("resource0")).unwrap();
     assert!(matches!(refusal("0a:00.0"), PciError::NoBar(_)));
     assert_eq!(fs::read_to_string(device.join("enable")).unwrap(), "0");
+}
+
+#[test]
+fn a_device_of_another_class_is_opened_only_if_it_is_enabled_already() {
+    let (root, device) = sysfs(SPAN, "0\n");
+    fs::write(device.join("class"), "0x020000\n").unwrap();
+    let message = PciBar::open_under(root.path(), "0a:00.0").unwrap_err().to_string();
+    assert!(message.contains("has class 0x020000"), "{message}");
+    assert_eq!(fs::read_to_string(device.join("enable")).unwrap(), "0\n");
+    fs::write(device.join("enable"), "1\n").unwrap();
+    PciBar::open_under(root.path(), "0a:00.0").unwrap();
+}
+
+#[test]
+fn a_monitor_has_one_client_at_a_time_and_its_neighbour_another() {
+    let (root, device) = sysfs(2 * SPAN, "0");
+    let path = device.join("resource0");
+    let first = Mapped::open(&path, 0).unwrap();
+    assert!(matches!(Mapped::open(&path, 0), Err(MapError::InUse(_))));
+    assert!(PciBar::open_under(root.path(), "0a:00.0").unwrap_err().to_string().contains("in use"));
+    assert_eq!(fs::read_to_string(device.join("enable")).unwrap(), "0");
+    let _neighbour = Mapped::open(&path, SPAN as u64).unwrap();
+    drop(first);
+    Mapped::open(&path, 0).unwrap();
 }
 
 #[test]
