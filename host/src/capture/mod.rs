@@ -25,6 +25,7 @@ mod header;
 mod payload;
 mod reader;
 mod recorder;
+mod saved;
 mod writer;
 
 pub use error::{CaptureError, Damage};

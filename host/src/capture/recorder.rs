@@ -3,18 +3,17 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use super::saved::{FEMTOSECONDS_PER_NANOSECOND, Saved};
 use super::{CaptureWriter, Durable, Header};
 use crate::{
-    Bus, Driver, DriverError, Epoch, Epochs, Mark, Record, RecordSink, Settings, SinkError,
-    SourceFacts, StaticTables, TimeUnit, Totals,
+    Bus, Driver, DriverError, Epoch, Epochs, Mark, Settings, SourceFacts, StaticTables, Totals,
 };
 
 const TOTALS_PERIOD: Duration = Duration::from_millis(250);
 /// A ring that is full for less than this has met a burst.
 const LONG_FULL: Duration = Duration::from_secs(1);
-const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
 
-/// Why a recording stopped. What it had written opens as an incomplete capture.
+/// Why a recording stopped. What it had written opens as an incomplete capture, with a note on why.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecorderError {
@@ -111,33 +110,52 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         let mut writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
         writer.sync().map_err(RecorderError::Write)?;
         let receiver = u16::try_from(header.node).ok().filter(|_| has_blink_tap);
-        let mut saved = Saved { writer, records: 0, recorded: 0, receiver };
-        saved.describe(SourceFacts::default(), epoch.is_some())?;
+        let mut saved = Saved::new(writer, receiver, epoch.is_some());
+        saved.describe(SourceFacts::default())?;
 
-        driver.set_local_node(header.node)?;
-        driver.reset()?;
-        let before = driver.totals()?;
-        if let Some(tables) = tables {
-            driver.load_static(tables, &mut saved)?;
-        }
-        let init = header.settings.init.with_enable(true);
-        driver.configure(Settings { init, ..header.settings }, &mut saved)?;
-        Ok(Self {
+        let mut recorder = Self {
             driver,
             saved,
             start: Instant::now(),
-            before,
+            before: Totals::default(),
             progress: Progress::default(),
             totals_due: Duration::ZERO,
             epoch,
             last_drained: 0,
             full_since: None,
-        })
+        };
+        recorder.noting_failure(|recorder| Ok(recorder.enable(header, tables)?))?;
+        Ok(recorder)
+    }
+
+    fn enable(
+        &mut self,
+        header: &Header,
+        tables: Option<&StaticTables>,
+    ) -> Result<(), DriverError> {
+        self.driver.set_local_node(header.node)?;
+        self.driver.reset()?;
+        self.before = self.driver.set_guard(true)?;
+        // A reload before the guard was set would have cleared it.
+        self.driver.set_local_node(header.node)?;
+        if let Some(tables) = tables {
+            self.driver.load_static(tables, &mut self.saved)?;
+        }
+        let init = header.settings.init.with_enable(true);
+        self.driver.configure(Settings { init, ..header.settings }, &mut self.saved)?;
+        self.start = Instant::now();
+        Ok(())
     }
 
     /// Saves what is in the ring, and the totals and the epoch if they are due. It returns how many
     /// records the ring held, so that a caller can rest when there were few.
+    ///
+    /// After a reset or a reload of the monitor it fails with [`DriverError::Reset`].
     pub fn poll(&mut self) -> Result<usize, RecorderError> {
+        self.noting_failure(Self::save_what_is_due)
+    }
+
+    fn save_what_is_due(&mut self) -> Result<usize, RecorderError> {
         let drained = self.driver.drain(&mut self.saved)?;
         let now = self.start.elapsed();
         // The last poll's records kept their places while these arrived.
@@ -170,21 +188,49 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
 
     /// Saves what is known of the traffic's source. The times of epochs stay the host's.
     pub fn describe(&mut self, facts: SourceFacts) -> Result<(), RecorderError> {
-        Ok(self.saved.describe(facts, self.epoch.is_some())?)
+        Ok(self.saved.describe(facts)?)
+    }
+
+    /// Disables the monitor, so that a last [`describe`](Self::describe) covers all of its traffic.
+    pub fn stop(&mut self) -> Result<(), RecorderError> {
+        self.noting_failure(|recorder| Ok(recorder.driver.disable(&mut recorder.saved)?))
     }
 
     /// Disables and flushes the monitor, checks the records against its totals, and closes the capture.
     pub fn finish(mut self) -> Result<Progress, RecorderError> {
-        self.driver.disable(&mut self.saved)?;
+        self.stop()?;
+        let totals = self.noting_failure(Self::flush_and_audit)?;
+        self.driver.drop_guard();
+        let progress = Progress { totals, ..self.progress() };
+        self.saved.finish(totals).map(|()| progress).map_err(RecorderError::Write)
+    }
+
+    fn flush_and_audit(&mut self) -> Result<Totals, RecorderError> {
         self.driver.flush(&mut self.saved)?;
         self.end_epoch()?;
         let (totals, recorded) = (self.totals()?, self.saved.recorded);
         if self.driver.capabilities().monitors.has_dynamic() && totals.counted != recorded {
             return Err(RecorderError::Audit { recorded, totals });
         }
-        let progress = Progress { totals, ..self.progress() };
-        let closed = self.saved.writer.finish(totals).and_then(|mut out| out.sync());
-        closed.map(|()| progress).map_err(RecorderError::Write)
+        Ok(totals)
+    }
+
+    /// Takes a step. If that fails, the capture says why it ends.
+    fn noting_failure<T>(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<T, RecorderError>,
+    ) -> Result<T, RecorderError> {
+        let error = match step(self) {
+            Ok(done) => return Ok(done),
+            Err(RecorderError::Driver(error)) => self.driver.blame(error).into(),
+            Err(error) => error,
+        };
+        let seconds = self.start.elapsed().as_secs_f64();
+        self.saved.note_failure(format!(
+            "The recording broke off after {seconds:.1} s, and more may be lost than its totals \
+             say: {error}."
+        ));
+        Err(error)
     }
 
     fn totals(&mut self) -> Result<Totals, DriverError> {
@@ -203,40 +249,6 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
             self.saved.note(Mark::Epoch(Epoch { step: open.step, steps, events, time }))?;
         }
         self.epoch = Some(next);
-        Ok(())
-    }
-}
-
-/// A sink that accepts only what has reached the disk.
-#[derive(Debug)]
-struct Saved<W> {
-    writer: CaptureWriter<W>,
-    records: u64,
-    /// The sum of the counts in FRL_dyn's records.
-    recorded: u64,
-    /// The node of a B-Link tap, which sees what other nodes send there.
-    receiver: Option<u16>,
-}
-
-impl<W: Durable> Saved<W> {
-    fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
-        Ok(self.writer.mark(mark)?)
-    }
-
-    fn describe(&mut self, mut facts: SourceFacts, timed: bool) -> Result<(), DriverError> {
-        facts.receivers.extend(self.receiver);
-        let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
-        self.note(Mark::Facts(&SourceFacts { time_unit, ..facts }))
-    }
-}
-
-impl<W: Durable> RecordSink for Saved<W> {
-    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
-        self.writer.accept(records)?;
-        self.writer.sync().map_err(super::writer::cannot_write)?;
-        self.records += records.len() as u64;
-        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
-        self.recorded += counts.map(u64::from).sum::<u64>();
         Ok(())
     }
 }

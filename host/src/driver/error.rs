@@ -113,4 +113,12 @@ pub enum DriverError {
     /// A snapshot breaks the counting law.
     #[error("the monitor's totals do not add up ({0}): check the link")]
     Law(Totals),
+    /// Something else cleared a [guarded](crate::Driver::guard) monitor.
+    #[error(
+        "the monitor was reset or reloaded: check the board's power and reset, and that nothing else drives it"
+    )]
+    Reset,
+    /// Something else gave a recording monitor commands that may have changed what it counts.
+    #[error("another program gave the monitor commands: let only one drive it at a time")]
+    Commanded,
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod generator;
+mod guard;
 pub(crate) mod link;
 mod patience;
 mod ring;
@@ -17,6 +18,7 @@ use hsc_regmap::reg::{self, command, interrupt_enable, settings, snapshot};
 
 pub use error::DriverError;
 pub use generator::generated_events;
+use guard::Guard;
 use patience::Patience;
 use ring::RingReader;
 pub use stat::{LiveCounter, Overflows};
@@ -33,6 +35,7 @@ pub struct Driver<B> {
     bus: B,
     capabilities: Capabilities,
     ring: RingReader,
+    guard: Option<Guard>,
     timeout: Duration,
 }
 
@@ -42,7 +45,7 @@ impl<B: Bus> Driver<B> {
     pub fn probe(mut bus: B) -> Result<Self, DriverError> {
         let capabilities = Capabilities::read(&mut bus)?;
         let ring = RingReader::resume(&mut bus)?;
-        Ok(Self { bus, capabilities, ring, timeout: Duration::from_secs(1) })
+        Ok(Self { bus, capabilities, ring, guard: None, timeout: Duration::from_secs(1) })
     }
 
     /// What the monitor was built with.
@@ -67,6 +70,7 @@ impl<B: Bus> Driver<B> {
 
     /// Disables the monitor and discards its entries, totals and unread records.
     pub fn reset(&mut self) -> Result<(), DriverError> {
+        self.drop_guard();
         self.issue(opcode::RESET, 0)?;
         self.ring = RingReader::default();
         let mut patience = self.patience("finish its reset");
@@ -109,13 +113,18 @@ impl<B: Bus> Driver<B> {
 
     /// Gives `sink` the records that are in the ring now, frees them, and returns their number.
     pub fn drain(&mut self, sink: &mut dyn RecordSink) -> Result<usize, DriverError> {
-        self.ring.drain(&mut self.bus, &self.capabilities, sink)
+        let confirm = |bus: &mut B| self.guard.as_mut().map_or(Ok(()), |guard| guard.check(bus));
+        self.ring.drain(&mut self.bus, &self.capabilities, sink, confirm)
     }
 
     /// The four totals, all from one clock, and checked against the counting law.
     pub fn totals(&mut self) -> Result<Totals, DriverError> {
+        self.guarded_snapshot()
+    }
+
+    fn snapshot(&mut self, next: impl FnOnce(u32) -> u32) -> Result<Totals, DriverError> {
         let last = snapshot::SEQUENCE.get(link::read(&mut self.bus, &snapshot::REGISTER)?);
-        let word = snapshot::KEY.put(KEY) | snapshot::SEQUENCE.put(last + 1);
+        let word = snapshot::KEY.put(KEY) | snapshot::SEQUENCE.put(next(last));
         link::write(&mut self.bus, &snapshot::REGISTER, word)?;
         let totals = Totals {
             seen: self.total(&reg::seen::REGISTER)?,
@@ -201,7 +210,11 @@ impl<B: Bus> Driver<B> {
             | command::OPCODE.put(opcode)
             | command::SEQUENCE.put(last + 1)
             | command::ARGUMENT.put(argument);
-        link::write(&mut self.bus, &command::REGISTER, word)
+        self.check_guard()?;
+        self.guard.iter_mut().for_each(|guard| guard.command = None);
+        link::write(&mut self.bus, &command::REGISTER, word)?;
+        self.guard.iter_mut().for_each(|guard| guard.command = Some(word));
+        Ok(())
     }
 
     /// Waits until no command is pending, and with a sink drains the ring meanwhile.

@@ -25,11 +25,13 @@ impl RingReader {
         Ok(Self { delivered: pointer, freed: pointer, ..Self::default() })
     }
 
-    pub fn drain(
+    /// `confirm` may refuse records once they are fetched, before the sink has them.
+    pub fn drain<B: Bus>(
         &mut self,
-        bus: &mut impl Bus,
+        bus: &mut B,
         capabilities: &Capabilities,
         sink: &mut dyn RecordSink,
+        confirm: impl FnOnce(&mut B) -> Result<(), DriverError>,
     ) -> Result<usize, DriverError> {
         let read = link::read(bus, &ring_write::REGISTER)?;
         let written = ring_write::POINTER.get(read) as u16;
@@ -43,6 +45,7 @@ impl RingReader {
             self.records.clear();
             self.fetch(bus, capabilities, first, before_the_end)?;
             self.fetch(bus, capabilities, 0, waiting - before_the_end)?;
+            confirm(bus)?;
             sink.accept(&self.records)?;
             self.delivered = written;
             for record in self.records.iter().filter_map(Record::as_static) {

@@ -25,20 +25,25 @@ impl Period {
         let range = |range: &WatchedRange| {
             let symbol = symbols.and_then(|all| all.name(range.address.get(), self.range_bytes));
             let object = json!({
-                "address": range.address.to_string(), "src": range.src, "dst": range.dst,
-                "reads": range.reads, "writes": range.writes, "locks": range.locks,
+                "address": range.address.to_string(), "src": self.source_number(range.src),
+                "dst": range.dst, "reads": range.reads, "writes": range.writes, "locks": range.locks,
                 "symbol": symbol,
             });
             with(object, range.activity)
         };
         let touched = self.ranges.iter().filter(|range| range.activity.count > 0);
         let units = self.units.iter().map(|&(name, busy)| (name.into(), self.share(busy).into()));
-        let sources =
-            self.sources.iter().map(|(src, activity)| with(json!({ "src": src }), *activity));
+        let sources = self
+            .sources
+            .iter()
+            .map(|(src, activity)| with(json!({ "src": self.source_number(*src) }), *activity));
         let counters =
             self.counters.iter().map(|(name, activity)| with(json!({ "name": name }), *activity));
         let object = json!({
             "seconds": self.elapsed.as_secs_f64(),
+            "exact": self.is_exact(),
+            "reset": self.was_reset,
+            "trace_ended": self.trace_ended,
             "enabled": self.settings.init.enable(),
             "profile": self.capabilities.profile.name,
             "granularity": self.range_bytes,

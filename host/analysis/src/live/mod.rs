@@ -8,7 +8,8 @@ mod period;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, Driver, DriverError, Settings, Status, Totals};
+use hsc_host::{Bus, Driver, DriverError, Settings, SourceFacts, Status, Totals};
+use hsc_regmap::code::TOTAL_BITS;
 use hsc_regmap::reg::STAT_ENTRIES;
 
 use crate::{Plan, StaticConfig};
@@ -19,6 +20,8 @@ pub use period::{Activity, Period, WatchedRange};
 const SAMPLES: u32 = 100;
 /// The ring is drained at least this often, however long the period.
 const LONGEST_SLEEP: Duration = Duration::from_millis(10);
+/// A monitor that is reset more often than this within one step cannot be watched.
+const MOST_RESETS: usize = 8;
 
 /// A unit's name, and its bit.
 type Unit = (&'static str, fn(&Status) -> bool);
@@ -36,6 +39,8 @@ const UNITS: [Unit; 6] = [
 ///
 /// A range's count is its drained records plus its live entries. The ring is drained before the
 /// entries are read, so an entry that leaves in between is missed for a period, and never taken twice.
+///
+/// After a reset or a reload of the monitor it starts again from zero, and the period says so.
 #[derive(Debug)]
 pub struct Watch<B> {
     driver: Driver<B>,
@@ -49,6 +54,7 @@ pub struct Watch<B> {
     busy: [u32; UNITS.len()],
     ring_peak: usize,
     records: u64,
+    was_reset: bool,
 }
 
 impl<B: Bus> Watch<B> {
@@ -86,18 +92,20 @@ impl<B: Bus> Watch<B> {
     }
 
     fn new(mut driver: Driver<B>, config: Option<StaticConfig>) -> Result<Self, DriverError> {
+        let totals = driver.guard()?;
         let settings = driver.settings()?;
         Ok(Self {
             settings,
             ledger: Ledger::new(settings.window, settings.range_bytes()),
             config,
             counters: Default::default(),
-            totals: driver.totals()?,
+            totals,
             began: Instant::now(),
             samples: 0,
             busy: [0; UNITS.len()],
             ring_peak: 0,
             records: 0,
+            was_reset: false,
             driver,
         })
     }
@@ -125,12 +133,13 @@ impl<B: Bus> Watch<B> {
                     due += spacing;
                 }
             }
-            let filling = self.drain()? * 4 >= self.driver.capabilities().ring_depth as usize;
+            let filling = self.across_resets(Self::drain)? * 4
+                >= self.driver.capabilities().ring_depth as usize;
             if !filling {
                 thread::sleep(due.saturating_sub(start.elapsed()).min(LONGEST_SLEEP));
             }
-            if start.elapsed() >= length || cut_short() {
-                return self.finish(None);
+            if cut_short() || start.elapsed() >= length {
+                return self.across_resets(|watch| watch.finish(None));
             }
         }
     }
@@ -147,7 +156,33 @@ impl<B: Bus> Watch<B> {
 
     /// Ends a period that lasted this long, for a caller that keeps the time itself.
     pub fn end_period(&mut self, elapsed: Duration) -> Result<Period, DriverError> {
-        self.finish(Some(elapsed))
+        self.across_resets(|watch| watch.finish(Some(elapsed)))
+    }
+
+    /// Takes a step, and again if a reset came before or in it.
+    fn across_resets<T>(
+        &mut self,
+        step: impl Fn(&mut Self) -> Result<T, DriverError>,
+    ) -> Result<T, DriverError> {
+        let mut outcome = step(self);
+        for _ in 0..MOST_RESETS {
+            match outcome.map_err(|error| self.driver.blame(error)) {
+                Err(DriverError::Reset) => outcome = self.start_again().and_then(|()| step(self)),
+                other => return other,
+            }
+        }
+        outcome
+    }
+
+    fn start_again(&mut self) -> Result<(), DriverError> {
+        let totals = self.driver.guard()?;
+        // A monitor can be built to start just below the wrap. It has not seen that many events.
+        let started_at_zero = totals.seen < 1 << (TOTAL_BITS - 1);
+        self.totals = if started_at_zero { Totals::default() } else { totals };
+        self.settings = self.driver.settings()?;
+        self.ledger = Ledger::new(self.settings.window, self.settings.range_bytes());
+        (self.counters, self.was_reset) = (Default::default(), true);
+        Ok(())
     }
 
     fn drain(&mut self) -> Result<usize, DriverError> {
@@ -200,6 +235,9 @@ impl<B: Bus> Watch<B> {
             forgotten: self.ledger.forgotten,
             sources,
             counters: self.named_counters(),
+            was_reset: std::mem::take(&mut self.was_reset),
+            facts: SourceFacts::default(),
+            trace_ended: None,
         };
         self.counters.iter_mut().for_each(|counter| counter.0.count = 0);
         (self.totals, self.began) = (totals, now);

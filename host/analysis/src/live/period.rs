@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hsc_host::{ByteAddress, Capabilities, Settings, Totals};
+use hsc_host::{ByteAddress, Capabilities, Settings, SourceFacts, Totals};
 
 /// How often something happened. The hotter of two is the greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,7 +10,7 @@ use hsc_host::{ByteAddress, Capabilities, Settings, Totals};
 pub struct Activity {
     /// In this period.
     pub count: u64,
-    /// Since the watch began, with what the monitor held then.
+    /// Since the watch began or the monitor was reset, with what the monitor held then.
     pub total: u64,
 }
 
@@ -73,9 +73,25 @@ pub struct Period {
     pub sources: Vec<(u16, Activity)>,
     /// The static counters by name; without a configuration, those that have counted, by number.
     pub counters: Vec<(String, Activity)>,
+    /// Whether the monitor was reset or reloaded in it. All figures then start from that moment.
+    pub was_reset: bool,
+    /// What is known of the traffic's source. It is for the caller who plays a trace to fill in.
+    pub facts: SourceFacts,
+    /// Whether that trace has ended. Likewise.
+    pub trace_ended: Option<bool>,
 }
 
 impl Period {
+    /// Whether the monitor took in every event of the period. If not, shares may be skewed.
+    pub fn is_exact(&self) -> bool {
+        self.events.is_exact() && !self.was_reset && !self.facts.cut_short
+    }
+
+    /// The number to show for a source id: its thread's, if a trace names threads.
+    pub fn source_number(&self, src: u16) -> u64 {
+        self.facts.threads.get(usize::from(src)).copied().unwrap_or(src.into())
+    }
+
     /// A count of this period, per second.
     pub fn rate(&self, count: u64) -> f64 {
         if self.elapsed.is_zero() { 0.0 } else { count as f64 / self.elapsed.as_secs_f64() }

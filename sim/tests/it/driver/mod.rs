@@ -1,5 +1,7 @@
 //! The driver on the model, behind links that misbehave.
 
+#[cfg(feature = "gateware")]
+mod guard;
 mod stat;
 
 use std::io;

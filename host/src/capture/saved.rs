@@ -1,0 +1,70 @@
+//! A recording's end of the capture.
+
+use std::io;
+
+use super::{CaptureWriter, Durable};
+use crate::{DriverError, Mark, Record, RecordSink, SinkError, SourceFacts, TimeUnit, Totals};
+
+pub(super) const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
+
+/// A sink that accepts only what has reached the disk.
+#[derive(Debug)]
+pub(super) struct Saved<W> {
+    writer: CaptureWriter<W>,
+    pub records: u64,
+    /// The sum of the counts in FRL_dyn's records.
+    pub recorded: u64,
+    /// The node of a B-Link tap, which sees what other nodes send there.
+    receiver: Option<u16>,
+    time_unit: Option<TimeUnit>,
+    facts: SourceFacts,
+    /// Whether the capture's last facts tell of a failure.
+    has_failed: bool,
+}
+
+impl<W: Durable> Saved<W> {
+    pub fn new(writer: CaptureWriter<W>, receiver: Option<u16>, timed: bool) -> Self {
+        let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
+        let facts = SourceFacts::default();
+        Self { writer, records: 0, recorded: 0, receiver, time_unit, facts, has_failed: false }
+    }
+
+    pub fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
+        Ok(self.writer.mark(mark)?)
+    }
+
+    pub fn describe(&mut self, mut facts: SourceFacts) -> Result<(), DriverError> {
+        facts.receivers.extend(self.receiver);
+        self.facts = SourceFacts { time_unit: self.time_unit, ..facts };
+        Ok(self.writer.mark(Mark::Facts(&self.facts))?)
+    }
+
+    pub fn note_failure(&mut self, note: String) {
+        let mut facts = self.facts.clone();
+        facts.notes.push(note);
+        self.has_failed = true;
+        // The failure may be the disk's own, and it is that one which the caller needs.
+        if self.note(Mark::Facts(&facts)).is_ok() {
+            let _ = self.writer.sync();
+        }
+    }
+
+    /// Ends the capture. A failure that the recording got over leaves no note.
+    pub fn finish(mut self, totals: Totals) -> io::Result<()> {
+        if self.has_failed {
+            self.writer.mark(Mark::Facts(&self.facts)).map_err(io::Error::other)?;
+        }
+        self.writer.finish(totals)?.sync()
+    }
+}
+
+impl<W: Durable> RecordSink for Saved<W> {
+    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.writer.accept(records)?;
+        self.writer.sync().map_err(super::writer::cannot_write)?;
+        self.records += records.len() as u64;
+        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
+        self.recorded += counts.map(u64::from).sum::<u64>();
+        Ok(())
+    }
+}
