@@ -77,13 +77,21 @@ impl Args {
             .map_err(|error| self.explain(error))?;
         let Progress { records, elapsed, totals, .. } = progress;
         let seconds = elapsed.as_secs_f64();
-        files::print(|out| writeln!(out, "{name}: {records} records in {seconds:.1} s\n{totals}"))?;
+        let printed = files::print(|out| {
+            writeln!(out, "{name}: {records} records in {seconds:.1} s\n{totals}")
+        });
+        let facts = position.as_ref().map(Position::facts).unwrap_or_default();
+        facts.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+        if facts.cut_short {
+            say("warning: NOT exact: the trace is not whole");
+        }
         if !totals.is_exact() {
             let advice = position.is_none().then(|| advice(&progress, &monitor, &self.device));
             say(format_args!("warning: NOT exact: {} events were lost", totals.lost));
             advice.into_iter().for_each(|advice| say(format_args!("hint: {advice}")));
         }
-        Ok(())
+        // A terminal that has hung up takes no summary, and the capture is none the worse.
+        if stop.load(Ordering::Relaxed) { Ok(()) } else { printed }
     }
 
     /// Polls until there is a reason to stop, and closes the capture.
@@ -108,6 +116,9 @@ impl Args {
             let is_last = stop.load(Ordering::Relaxed)
                 || self.duration.is_some_and(|duration| progress.elapsed >= duration)
                 || position.is_some_and(Position::has_ended);
+            if is_last {
+                recorder.stop()?;
+            }
             if let Some(facts) = position.map(Position::facts)
                 && facts != described
             {

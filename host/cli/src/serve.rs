@@ -27,7 +27,10 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let board = device::simulated(self.input, self.profile)?;
+        let board =
+            device::simulated(self.input, self.profile)?.with_thread_numbers(|thread, id| {
+                say(format_args!("note: thread {thread} is served as source {id}"));
+            });
         let stop = interrupt::flag()?;
         let terminal = PseudoTerminal::open().context("cannot make a pseudo-terminal")?;
         let _link =

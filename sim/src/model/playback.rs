@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hsc_host::{Batch, Bus, BusError, EventSink, EventSource, ReplayError, SourceFacts, Trigger};
+use hsc_host::{
+    Batch, Bus, BusError, Event, EventSink, EventSource, ReplayError, SourceFacts, Trigger,
+};
 use hsc_regmap::code::opcode;
 use hsc_regmap::reg::{command, ring_write, status};
 use hsc_regmap::{Build, BuildError};
@@ -27,6 +29,37 @@ pub struct Playback<S> {
     raised: usize,
     started: bool,
     position: Position,
+    numbering: Option<Numbering>,
+}
+
+/// Gives each thread its own number as its source id.
+struct Numbering {
+    /// The id on the bus, for each id of the trace.
+    ids: Vec<u16>,
+    /// The batch's events with those ids.
+    events: Vec<Event>,
+    substituted: Box<dyn FnMut(u64, u16) + Send>,
+}
+
+impl Numbering {
+    fn apply(&mut self, events: &[Event], threads: &[u64], id_bits: u32) {
+        let ids = 0..=((1u32 << id_bits) - 1) as u16;
+        for &thread in threads.iter().skip(self.ids.len()) {
+            let is_free = |id: &u16| ids.contains(id) && !self.ids.contains(id);
+            let own = u16::try_from(thread).ok().filter(is_free);
+            // With none free, the batch's check refuses that thread's first event.
+            let id = own.or_else(|| ids.clone().find(is_free)).unwrap_or(0);
+            if own.is_none() {
+                (self.substituted)(thread, id);
+            }
+            self.ids.push(id);
+        }
+        self.events.clear();
+        self.events.extend_from_slice(events);
+        for event in &mut self.events {
+            event.src = self.ids.get(usize::from(event.src)).copied().unwrap_or(event.src);
+        }
+    }
 }
 
 /// How far a [`Playback`] has got, for those who hold it only as a [`Bus`].
@@ -67,6 +100,7 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
             raised: 0,
             started: false,
             position: Position::default(),
+            numbering: None,
         })
     }
 
@@ -74,6 +108,14 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
     #[must_use]
     pub fn with_rewind(self, reopen: impl FnMut() -> Result<S, BusError> + Send + 'static) -> Self {
         Self { reopen: Some(Box::new(reopen)), ..self }
+    }
+
+    /// Puts each thread's number on the bus as its source id, for a client that has no
+    /// [`Position`] to ask. If that is too wide or taken, `substituted` gets the thread and its id.
+    #[must_use]
+    pub fn with_thread_numbers(self, substituted: impl FnMut(u64, u16) + Send + 'static) -> Self {
+        let (ids, events, substituted) = (Vec::new(), Vec::new(), Box::new(substituted));
+        Self { numbering: Some(Numbering { ids, events, substituted }), ..self }
     }
 
     /// A view that stays up to date.
@@ -86,7 +128,8 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
         if !model.dynamic.settings().init.enable() || model.pending.is_some() {
             return Ok(());
         }
-        let (events, globals) = (self.batch.events(), self.batch.globals());
+        let events = self.numbering.as_ref().map_or(self.batch.events(), |it| &it.events);
+        let globals = self.batch.globals();
         let last = events.len().min(self.sent + EVENTS_PER_POLL);
         while let Some(&(place, global)) = globals.get(self.raised).filter(|(at, _)| *at <= last) {
             self.sent += model.offer(&events[self.sent..place])?;
@@ -112,12 +155,18 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
         checked.inspect_err(|_| self.start_batch()).map_err(BusError::new)?;
         self.model.totals.seen += self.batch.lost();
         self.model.totals.lost += self.batch.lost();
-        *self.position.lock() = Known { ended: self.batch.is_empty(), facts: self.source.facts() };
+        let mut facts = self.source.facts();
+        if let Some(numbering) = &mut self.numbering {
+            let threads = std::mem::take(&mut facts.threads);
+            numbering.apply(self.batch.events(), &threads, self.model.build.profile.id_bits);
+        }
+        *self.position.lock() = Known { ended: self.batch.is_empty(), facts };
         Ok(())
     }
 
     fn start_batch(&mut self) {
         self.batch.clear();
+        self.numbering.iter_mut().for_each(|numbering| numbering.events.clear());
         (self.sent, self.raised) = (0, 0);
     }
 

@@ -1,5 +1,6 @@
 //! `hsc top`.
 
+mod notes;
 mod panels;
 mod sampler;
 mod screen;
@@ -18,6 +19,7 @@ use hsc_analysis::Symbols;
 use crate::device::Device;
 use crate::failure::{say, wrong_call};
 use crate::{files, symbols, values};
+use notes::{Notes, SKEWED};
 use sampler::{Sampler, Start};
 use view::View;
 
@@ -69,8 +71,13 @@ impl Args {
 }
 
 fn print_json(sampler: &Sampler, top: usize, symbols: Option<&Symbols>) -> Result<()> {
+    let (mut notes, mut was_exact) = (Notes::default(), true);
     for period in &sampler.periods {
         let period = period?;
+        notes.of(&period).iter().for_each(|note| say(format_args!("note: {note}")));
+        if std::mem::replace(&mut was_exact, period.is_exact()) && !period.is_exact() {
+            say(format_args!("warning: NOT exact, so {SKEWED}: {}", period.events));
+        }
         let mut delivered = false;
         files::print(|out| {
             period.write_json(top, symbols, out)?;

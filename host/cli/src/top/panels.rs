@@ -8,6 +8,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Paragraph, Row, Table};
 
+use super::notes::SKEWED;
 use super::view::{Order, View};
 
 /// The rows of a panel's title and of its columns' heads.
@@ -50,7 +51,10 @@ pub fn units(period: &Period, area: Rect) -> Table<'static> {
 }
 
 pub fn sources(period: &Period, area: Rect) -> Table<'static> {
-    let rows = period.sources.iter().map(|(src, activity)| (src.to_string(), *activity));
+    let rows = period
+        .sources
+        .iter()
+        .map(|(src, activity)| (period.source_number(*src).to_string(), *activity));
     activities(["Sources", "src"], rows, period, area)
 }
 
@@ -77,10 +81,15 @@ fn activities(
 pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
     let mut ranges = view.sorted(period);
     let mut title = counted_title("Hot ranges", ranges.len(), area);
+    if !period.is_exact() {
+        title += &format!(", NOT exact: {SKEWED}");
+    }
     if period.forgotten > 0 {
         title += &format!(", {} cold ones forgotten", period.forgotten);
     }
     ranges.truncate(area.height.saturating_sub(HEAD).into());
+    let sources = ranges.iter().map(|range| period.source_number(range.src).to_string().len());
+    let widest_source = sources.fold(5, usize::max);
     let widest = ranges.iter().map(|range| range.address.to_string().len()).fold(10, usize::max);
 
     let row = |range: &WatchedRange| {
@@ -93,7 +102,7 @@ pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
         let symbol = symbols.and_then(|all| all.name(range.address.get(), period.range_bytes));
         Row::new([
             right(range.address.to_string()),
-            right(range.src.to_string()),
+            right(period.source_number(range.src).to_string()),
             right(range.dst.to_string()),
             right(short(period.rate(count))),
             right(percent(count, period.events.counted)),
@@ -117,7 +126,10 @@ pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
         head("total", Order::Total),
         if view.symbols.is_some() { "symbol" } else { "" }.into(),
     ];
-    let widths = [widest as u16, 5, 5, 7, 5, 5, 7].map(Length).into_iter().chain([Fill(1)]);
+    let widths = [widest as u16, widest_source as u16, 5, 7, 5, 5, 7]
+        .map(Length)
+        .into_iter()
+        .chain([Fill(1)]);
     Table::new(ranges.into_iter().map(row), widths)
         .header(Row::new(heads).underlined())
         .block(titled(title))

@@ -1,5 +1,6 @@
 //! The thread that owns the device, so that a slow terminal and a slow link do not hold each other up.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use hsc_analysis::{Period, Plan, Size, StaticConfig, Watch};
 use hsc_host::{Bus, Driver, DriverError, TypeMask, Window};
+use hsc_sim::Position;
 
 use crate::device::Device;
 use crate::failure::wrong_call;
@@ -101,16 +103,27 @@ impl Sampler {
         let (sender, periods) = mpsc::sync_channel(BACKLOG);
         let sampler = Self { periods, shared: Arc::clone(&shared) };
         thread::spawn(move || {
-            let (mut watch, notes) = match device.open().and_then(|bus| start.watch(bus)) {
+            let watching = (device.open_with_position())
+                .and_then(|(bus, position)| Ok((start.watch(bus)?, position)));
+            let ((mut watch, notes), position) = match watching {
                 Ok(watching) => watching,
                 Err(error) => return drop(opened.send(Err(error))),
             };
             drop(opened.send(Ok(notes)));
             for _ in 0..count.unwrap_or(u64::MAX) {
                 let length = shared.milliseconds.load(Relaxed);
-                let stale =
-                    || shared.stop.load(Relaxed) || shared.milliseconds.load(Relaxed) != length;
-                let period = watch.period(Duration::from_millis(length), stale);
+                let trace_ended = Cell::new(None);
+                let stale = || {
+                    // Asked before the period's last snapshot, so that its totals are the final ones.
+                    trace_ended.set(position.as_ref().map(Position::has_ended));
+                    shared.stop.load(Relaxed) || shared.milliseconds.load(Relaxed) != length
+                };
+                let period =
+                    watch.period(Duration::from_millis(length), stale).map(|mut period| {
+                        period.facts = position.as_ref().map(Position::facts).unwrap_or_default();
+                        period.trace_ended = trace_ended.get();
+                        period
+                    });
                 let failed = period.is_err();
                 let unheard =
                     sender.send(period.context("cannot go on watching the device")).is_err();

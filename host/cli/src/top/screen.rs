@@ -1,6 +1,6 @@
 //! Lays the panels out.
 
-use hsc_analysis::{Period, Size};
+use hsc_analysis::{Period, Size, printable};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -11,14 +11,18 @@ use super::panels;
 use super::view::{Panel, View};
 
 pub fn draw(frame: &mut Frame, view: &View) {
-    let rows = [Length(1), Length(view.notes.len() as u16), Fill(1), Length(1)];
+    // The newest, so that they leave room for the panels.
+    let room = usize::from(frame.area().height / 4);
+    let shown = &view.notes[view.notes.len().saturating_sub(room)..];
+    let rows = [Length(1), Length(shown.len() as u16), Fill(1), Length(1)];
     let [title, notes, body, footer] = Layout::vertical(rows).areas(frame.area());
     frame.render_widget(heading(view), title);
-    frame.render_widget(Text::from_iter(view.notes.iter().map(String::as_str)).dim(), notes);
+    frame.render_widget(Text::from_iter(shown.iter().map(|note| printable(note))).dim(), notes);
     frame.render_widget(keys(view), footer);
     match &view.period {
         Some(period) => draw_panels(frame, body, view, period),
-        None => frame.render_widget("Sampling the first period...", body),
+        // A bare string would be drawn even into an area that has no row.
+        None => frame.render_widget(Line::from("Sampling the first period..."), body),
     }
 }
 
@@ -63,6 +67,9 @@ fn heading(view: &View) -> Line<'static> {
     }
     if view.period.as_ref().is_some_and(|period| !period.settings.init.enable()) {
         line.extend(["  ".into(), "DISABLED".red().reversed()]);
+    }
+    if view.period.as_ref().is_some_and(|period| period.trace_ended == Some(true)) {
+        line.extend(["  ".into(), "TRACE ENDED".yellow().reversed()]);
     }
     line.push_span(format!("  every {} ms", view.milliseconds));
     if let Some(period) = &view.period {

@@ -19,13 +19,10 @@ use signal_hook::consts::TERM_SIGNALS;
 use super::sampler::Sampler;
 use super::screen;
 use super::view::View;
+use crate::interrupt;
 
 /// How long a signal or a new period can go unnoticed.
 const TICK: Duration = Duration::from_millis(25);
-#[cfg(unix)]
-const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
-#[cfg(not(unix))]
-const HANG_UP: &[i32] = &[];
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -63,7 +60,7 @@ fn give_back() {
 
 pub fn show(sampler: Sampler, view: View) -> Result<()> {
     let signal = Arc::new(AtomicUsize::new(0));
-    for &number in TERM_SIGNALS.iter().chain(HANG_UP) {
+    for number in interrupt::hang_up().chain(TERM_SIGNALS.iter().copied()) {
         signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
     }
     let screen = Screen::take().context("cannot use this terminal, so use --json")?;

@@ -93,6 +93,36 @@ fn a_small_terminal_shows_what_fits() {
 }
 
 #[test]
+fn every_tiny_terminal_shows_what_fits_also_before_the_first_period() {
+    let notes = || vec!["a note".to_owned(); 3];
+    let mut losing = View::new(500, notes(), None);
+    periods().into_iter().for_each(|period| losing.update(period));
+    for view in
+        [View::new(500, Vec::new(), None), View::new(500, notes(), None), losing, after("h")]
+    {
+        for (width, height) in (1..12).chain([80]).flat_map(|x| (1..12).map(move |y| (x, y))) {
+            assert_eq!(picture(&view, width, height).lines().count(), usize::from(height));
+        }
+        // A terminal that was never given a size.
+        assert!(!picture(&view, 80, 0).contains("hsc"));
+    }
+}
+
+#[test]
+fn the_screen_names_threads_and_tells_of_a_reset_and_of_the_trace_s_end() {
+    let [mut period, _] = periods();
+    (period.was_reset, period.trace_ended) = (true, Some(true));
+    period.facts.threads = vec![4_100_000, 4_100_001, 4_100_002];
+    period.facts.notes = vec!["odd \x1b[2J".to_owned()];
+    let mut view = View::new(500, Vec::new(), None);
+    view.update(period);
+    let picture = picture(&view, 80, 24);
+    for part in ["TRACE ENDED", "was reset", "may be skewed", "0x1000 4100001", "odd \u{fffd}[2J"] {
+        assert!(picture.contains(part), "{picture}");
+    }
+}
+
+#[test]
 fn the_period_steps_between_its_limits_and_control_c_quits() {
     let periods = ["+", "-", "-----", "++++++"].map(|keys| after(keys).milliseconds);
     assert_eq!(periods, [1000, 200, 100, 10_000]);

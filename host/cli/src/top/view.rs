@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use hsc_analysis::{Period, Symbols, WatchedRange};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
+use super::notes::Notes;
+
 /// The periods that `+` and `-` step through, in milliseconds.
 const PERIODS: [u64; 7] = [100, 200, 500, 1000, 2000, 5000, 10_000];
 
@@ -41,6 +43,7 @@ pub struct View {
     held: Option<Period>,
     hidden: [bool; Panel::ALL.len()],
     pub notes: Vec<String>,
+    news: Notes,
     pub symbols: Option<Symbols>,
     pub milliseconds: u64,
     pub order: Order,
@@ -56,6 +59,7 @@ impl View {
             held: None,
             hidden: Default::default(),
             notes,
+            news: Notes::default(),
             symbols,
             milliseconds,
             order: Order::Rate,
@@ -66,6 +70,7 @@ impl View {
     }
 
     pub fn update(&mut self, period: Period) {
+        self.notes.extend(self.news.of(&period));
         *(if self.paused { &mut self.held } else { &mut self.period }) = Some(period);
     }
 
@@ -116,7 +121,7 @@ impl View {
             Order::Rate => {}
             Order::Total => ranges.sort_by_key(|range| Reverse(range.activity.total)),
             Order::Address => ranges.sort_by_key(|range| range.address),
-            Order::Source => ranges.sort_by_key(|range| range.src),
+            Order::Source => ranges.sort_by_key(|range| period.source_number(range.src)),
         }
         if self.reversed {
             ranges.reverse();

@@ -23,8 +23,11 @@ mod record;
 #[cfg(feature = "gateware")]
 mod registers;
 mod release;
+mod resets;
 mod run;
 mod shell;
+#[cfg(target_os = "linux")]
+mod signals;
 mod size;
 #[cfg(feature = "gateware")]
 mod slow_outside;

@@ -29,7 +29,7 @@ stop = "global:2"
 "#;
 
 /// Far more records than the ring holds.
-fn with_trace() -> Shell {
+pub fn with_trace() -> Shell {
     let mut random = fastrand::Rng::with_seed(6);
     let row = |_| {
         let kind = if random.bool() { "read" } else { "write" };
@@ -40,21 +40,21 @@ fn with_trace() -> Shell {
 }
 
 /// A process that does not outlive its test.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Running {
-    fn start(shell: &Shell, arguments: &str) -> Self {
+    pub fn start(shell: &Shell, arguments: &str) -> Self {
         Self(
             shell.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
         )
     }
 
-    fn signal(&self, shell: &Shell, signal: &str) {
+    pub fn signal(&self, shell: &Shell, signal: &str) {
         shell.tool("sh", &["-c", &format!("kill -{signal} {}", self.0.id())]);
     }
 
     /// Its exit code and its messages.
-    fn end(mut self) -> (Option<i32>, String) {
+    pub fn end(mut self) -> (Option<i32>, String) {
         wait_until("the process ends", || self.0.try_wait().unwrap().is_some());
         let mut messages = String::new();
         self.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
@@ -69,7 +69,7 @@ impl Drop for Running {
     }
 }
 
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
@@ -77,7 +77,7 @@ fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-fn serve(shell: &Shell) -> Running {
+pub fn serve(shell: &Shell) -> Running {
     let mut server = Running::start(shell, "serve t.csv --link board");
     let mut path = String::new();
     BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut path).unwrap();
@@ -88,14 +88,18 @@ fn serve(shell: &Shell) -> Running {
 /// A recording whose capture already knows of the whole trace.
 fn record_all(shell: &Shell) -> Running {
     let recorder = Running::start(shell, RECORD);
+    wait_for_the_trace(shell);
+    recorder
+}
+
+pub fn wait_for_the_trace(shell: &Shell) {
     wait_until("the capture has seen the trace", || {
         let output = shell.command("report c.hsc --json").output().unwrap();
         serde_json::from_slice::<Value>(&output.stdout).is_ok_and(|it| it["totals"]["seen"] == 6000)
     });
-    recorder
 }
 
-fn assert_equals_run(shell: &Shell, options: &str) -> Value {
+pub fn assert_equals_run(shell: &Shell, options: &str) -> Value {
     let (live, run) = (shell.json("report c.hsc"), shell.json(&format!("run t.csv {options}")));
     for key in ["ranges", "totals", "settings", "counters", "complete", "exact"] {
         assert_eq!(live[key], run[key], "{key} with {options}");
@@ -150,7 +154,7 @@ fn epochs_of_the_host_s_time_lose_nothing() {
 fn a_signal_closes_the_capture_and_the_server_takes_the_next_client() {
     let shell = with_trace();
     let server = serve(&shell);
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let recorder = record_all(&shell);
         recorder.signal(&shell, signal);
         assert_eq!(recorder.end().0, Some(0));
@@ -184,6 +188,39 @@ fn a_board_that_goes_away_leaves_a_capture_that_opens() {
     assert_eq!(code, Some(1));
     assert!(message.contains("plugged in") && message.contains("c.hsc is incomplete"), "{message}");
     assert_incomplete(&shell);
+    assert!(shell.hsc("report c.hsc").contains("note: The recording broke off"));
+}
+
+#[test]
+fn threads_keep_their_numbers_on_a_simulated_and_on_a_served_board() {
+    let rows = "1,0x1000,write\n2,0x2000,write\n2,0x2000,write\n";
+    let shell = Shell::with_file("t.csv", format!("thread,address,type\n{rows}"));
+    let sources = || {
+        let report = shell.json("report c.hsc");
+        report["ranges"].as_array().unwrap().iter().map(|it| it["src"].clone()).collect::<Vec<_>>()
+    };
+    shell.hsc("record --device sim:t.csv -o c.hsc");
+    assert_eq!(sources(), [2, 1]);
+
+    fs::write(shell.path("t.csv"), format!("thread,address,type\n{rows}7000,0x3000,read\n"))
+        .unwrap();
+    let server = serve(&shell);
+    shell.hsc(&format!("{RECORD} --force --duration 100ms"));
+    assert_eq!(sources(), [2, 1, 0]);
+    server.signal(&shell, "HUP");
+    assert!(server.end().1.contains("thread 7000 is served as source 0"));
+    assert!(!shell.path("board").is_symlink());
+}
+
+#[test]
+fn a_mapped_device_that_is_in_use_is_refused_and_nothing_is_written() {
+    let content = vec![0x5a; 0x2_0000];
+    let shell = Shell::with_file("plain", &content);
+    let _first = hsc_host::transport::Mapped::open(shell.path("plain"), 0).unwrap();
+    for command in ["record -o c.hsc", "top --json"] {
+        assert!(shell.refusal(1, &format!("{command} --device mmap:plain")).contains("in use"));
+    }
+    assert!(fs::read(shell.path("plain")).unwrap() == content && !shell.path("c.hsc").exists());
 }
 
 #[test]

@@ -35,6 +35,21 @@ fn json_has_one_object_a_period_from_a_monitor_that_it_started() {
 }
 
 #[test]
+fn threads_have_their_own_numbers_and_the_trace_s_end_is_told_once() {
+    let trace = "thread,address,type\n1,0x1000,write\n2,0x2000,write\n2,0x2000,write\n";
+    let shell = Shell::with_file("trace.csv", trace);
+    let output = shell.command(&format!("{TOP} --json --count 5")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("trace has ended").count(), 1);
+    let periods = objects(&success(output));
+    let sources = |rows: &Value| -> Vec<Value> {
+        rows.as_array().unwrap().iter().map(|row| row["src"].clone()).collect()
+    };
+    assert_eq!(sources(&periods[4]["sources"]), [2, 1]);
+    assert_eq!(periods.iter().flat_map(|it| sources(&it["ranges"])).collect::<Vec<_>>(), [2, 1]);
+    assert_eq!([&periods[4]["trace_ended"], &periods[4]["exact"]], [true, true]);
+}
+
+#[test]
 fn no_start_leaves_a_disabled_monitor_disabled() {
     let period = shell().json(&format!("{TOP} --count 1 --no-start"));
     assert_eq!((&period["enabled"], &period["totals"]["seen"]), (&json!(false), &json!(0)));
