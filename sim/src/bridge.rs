@@ -2,13 +2,15 @@
 
 use hsc_host::{Bus, BusError};
 use hsc_regmap::reg::SPAN;
-use hsc_regmap::uart::{READ, READ_FIXED, WRITE, WRITE_FIXED};
+use hsc_regmap::uart::{READ, READ_CHECKED, READ_FIXED, WRITE, WRITE_CHECKED, WRITE_FIXED};
 
 /// Serves requests from a [`Bus`] as the gateware's bridge does, a word at a time.
 #[derive(Debug)]
 pub struct Bridge<B> {
     bus: B,
-    request: Vec<u8>,
+    has_checksum: bool,
+    /// The request so far, and then its reply.
+    bytes: Vec<u8>,
 }
 
 /// A request's command, count of words and word address.
@@ -17,12 +19,17 @@ pub type RequestHeader = (u8, u8, u32);
 impl<B: Bus> Bridge<B> {
     /// A bridge that awaits a command.
     pub fn new(bus: B) -> Self {
-        Self { bus, request: Vec::new() }
+        Self { bus, has_checksum: true, bytes: Vec::new() }
+    }
+
+    /// One that knows only LiteX's four commands.
+    pub fn without_checksum(bus: B) -> Self {
+        Self { has_checksum: false, ..Self::new(bus) }
     }
 
     /// Drops an unfinished request, as a silence on the line does.
     pub fn abandon(&mut self) {
-        self.request.clear();
+        self.bytes.clear();
     }
 
     /// Takes a byte and adds what it answers to `reply`. It gives the header that the byte ends.
@@ -31,31 +38,45 @@ impl<B: Bus> Bridge<B> {
         byte: u8,
         reply: &mut impl Extend<u8>,
     ) -> Result<Option<RequestHeader>, BusError> {
-        self.request.push(byte);
-        let [command, count, a, b, c, d, ref data @ ..] = self.request[..] else { return Ok(None) };
+        self.bytes.push(byte);
+        let [command, count, a, b, c, d, ref data @ ..] = self.bytes[..] else { return Ok(None) };
         let first = u32::from_be_bytes([a, b, c, d]);
-        let step = u32::from(matches!(command, READ | WRITE));
+        let step = u32::from(!matches!(command, READ_FIXED | WRITE_FIXED));
         let offset = |index: u32| {
             first.wrapping_add(index * step).checked_mul(4).filter(|&offset| offset < SPAN)
         };
         let header = data.is_empty().then_some((command, count, first));
-        let (words, partial) = data.as_chunks();
-        let done = words.len() as u32;
-        if let ([.., word], []) = (words, partial)
-            && let Some(offset) = offset(done - 1)
-        {
-            self.bus.write(offset, &[u32::from_be_bytes(*word)])?;
-        }
-        if matches!(command, READ | READ_FIXED) {
+        let is_checked = self.has_checksum && matches!(command, READ_CHECKED | WRITE_CHECKED);
+        let asked = self.bytes.len();
+
+        if matches!(command, WRITE | WRITE_FIXED) || (is_checked && command == WRITE_CHECKED) {
+            let size = if is_checked { 8 } else { 4 };
+            let mut words = data.chunks_exact(size);
+            let done = words.len() as u32;
+            if let (Some(&[a, b, c, d, ..]), []) = (words.next_back(), words.remainder())
+                && let Some(offset) = offset(done - 1)
+                && (!is_checked || self.checksum() == [0; 4])
+            {
+                self.bus.write(offset, &[u32::from_be_bytes([a, b, c, d])])?;
+            }
+            if done < count.into() {
+                return Ok(header);
+            }
+        } else if matches!(command, READ | READ_FIXED) || is_checked {
             for index in 0..count.into() {
                 let mut word = [0];
                 offset(index).map_or(Ok(()), |offset| self.bus.read(offset, &mut word))?;
-                reply.extend(word[0].to_be_bytes());
+                self.bytes.extend(word[0].to_be_bytes());
             }
         }
-        if !matches!(command, WRITE | WRITE_FIXED) || done == u32::from(count) {
-            self.abandon();
+        if is_checked {
+            self.bytes.extend(self.checksum());
         }
+        reply.extend(self.bytes.drain(..).skip(asked));
         Ok(header)
+    }
+
+    fn checksum(&self) -> [u8; 4] {
+        (!crc32fast::hash(&self.bytes)).to_le_bytes()
     }
 }

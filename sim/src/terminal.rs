@@ -43,7 +43,15 @@ impl PseudoTerminal {
 
     /// Answers UARTBone requests from `bus` until `stop` is set.
     pub fn serve(&self, bus: impl Bus, stop: &AtomicBool) -> Result<(), BusError> {
-        let mut bridge = Bridge::new(bus);
+        self.serve_through(Bridge::new(bus), stop)
+    }
+
+    /// Like [`serve`](Self::serve), with a bridge of the caller's choice.
+    pub fn serve_through(
+        &self,
+        mut bridge: Bridge<impl Bus>,
+        stop: &AtomicBool,
+    ) -> Result<(), BusError> {
         let (mut bytes, mut reply) = ([0; 1024], Vec::new());
         while !stop.load(Ordering::Relaxed) {
             let received = match self.board.read(&mut bytes) {

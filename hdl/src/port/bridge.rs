@@ -3,6 +3,7 @@
 use hsc_regmap::{Build, uart};
 use rust_hdl::prelude::*;
 
+use super::checksum::Checksum;
 use super::receiver::Receiver;
 use super::transmitter::Transmitter;
 use crate::parts::Interval;
@@ -23,6 +24,8 @@ constants! {
         read: 8 = uart::READ,
         write_fixed: 8 = uart::WRITE_FIXED,
         read_fixed: 8 = uart::READ_FIXED,
+        write_checked: 8 = uart::WRITE_CHECKED,
+        read_checked: 8 = uart::READ_CHECKED,
         /// The bits of a word address that are zero throughout the map.
         beyond: 32 = u32::MAX << ADDRESS_BITS,
         latency: 2 = READ_LATENCY as u8,
@@ -41,6 +44,10 @@ enum Phase {
     Fetch,
     Reply,
     Advance,
+    /// Takes the checksum that follows a word.
+    Check,
+    /// Sends the checksum that ends a reply.
+    Seal,
 }
 
 /// Serves one request at a time. Bytes that arrive during a reply are ignored.
@@ -54,10 +61,12 @@ pub struct UartBridge {
 
     receiver: Receiver,
     transmitter: Transmitter,
+    checksum: Checksum,
     silence: Interval,
     phase: DFF<Phase>,
     is_read: DFF<Bit>,
     is_write: DFF<Bit>,
+    is_checked: DFF<Bit>,
     increments: DFF<Bit>,
     words_left: DFF<Bits<8>>,
     address: DFF<Bits<32>>,
@@ -67,7 +76,13 @@ pub struct UartBridge {
     reading: DFF<Bit>,
     writing: DFF<Bit>,
     in_map: Signal<Local, Bit>,
+    /// Inside a request, where a byte is due.
     listening: Signal<Local, Bit>,
+    waiting: Signal<Local, Bit>,
+    sending: Signal<Local, Bit>,
+    outgoing: Signal<Local, Bits<8>>,
+    summing: Signal<Local, Bit>,
+    damaged: Signal<Local, Bit>,
     protocol: Protocol,
 }
 
@@ -87,14 +102,35 @@ impl Logic for UartBridge {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, phase, is_read, is_write, increments, words_left, address, word);
-        dff_setup!(self, clock, step, reading, writing);
-        clock!(self, clock, receiver, transmitter, silence);
+        dff_setup!(self, clock, is_checked, step, reading, writing);
+        clock!(self, clock, receiver, transmitter, checksum, silence);
         self.receiver.reset.next = self.reset.val();
         self.receiver.line.next = self.pins.rx.val();
         self.transmitter.reset.next = self.reset.val();
-        self.transmitter.valid.next = self.phase.q.val() == Phase::Reply;
-        self.transmitter.data.next = self.word.q.val().get_bits::<8>(24);
+        self.listening.next = self.phase.q.val() == Phase::Count
+            || self.phase.q.val() == Phase::Address
+            || self.phase.q.val() == Phase::Data
+            || self.phase.q.val() == Phase::Check;
+        self.sending.next = self.phase.q.val() == Phase::Reply || self.phase.q.val() == Phase::Seal;
+        self.outgoing.next = self.word.q.val().get_bits::<8>(24);
+        // A sum that takes its own lowest byte moves down by a byte, so it sends itself.
+        if self.phase.q.val() == Phase::Seal {
+            self.outgoing.next = self.checksum.sum.val().get_bits::<8>(0);
+        }
+        self.transmitter.valid.next = self.sending.val();
+        self.transmitter.data.next = self.outgoing.val();
         self.pins.tx.next = self.transmitter.line.val();
+
+        self.checksum.restart.next = self.phase.q.val() == Phase::Command;
+        self.checksum.valid.next = self.receiver.valid.val()
+            && (self.listening.val() || self.phase.q.val() == Phase::Command);
+        self.checksum.data.next = self.receiver.data.val();
+        if self.sending.val() {
+            self.checksum.valid.next = self.transmitter.ready.val();
+            self.checksum.data.next = self.outgoing.val();
+        }
+        self.summing.next = self.is_checked.q.val() && self.checksum.busy.val();
+        self.damaged.next = self.is_checked.q.val() && self.checksum.sum.val().any();
 
         self.request.next.read = self.reading.q.val();
         self.request.next.write = self.writing.q.val();
@@ -109,11 +145,16 @@ impl Logic for UartBridge {
             Phase::Command => {
                 self.step.d.next = 0.into();
                 self.is_read.d.next = self.receiver.data.val() == self.protocol.read.val()
-                    || self.receiver.data.val() == self.protocol.read_fixed.val();
+                    || self.receiver.data.val() == self.protocol.read_fixed.val()
+                    || self.receiver.data.val() == self.protocol.read_checked.val();
                 self.is_write.d.next = self.receiver.data.val() == self.protocol.write.val()
-                    || self.receiver.data.val() == self.protocol.write_fixed.val();
-                self.increments.d.next = self.receiver.data.val() == self.protocol.read.val()
-                    || self.receiver.data.val() == self.protocol.write.val();
+                    || self.receiver.data.val() == self.protocol.write_fixed.val()
+                    || self.receiver.data.val() == self.protocol.write_checked.val();
+                self.is_checked.d.next = self.receiver.data.val()
+                    == self.protocol.read_checked.val()
+                    || self.receiver.data.val() == self.protocol.write_checked.val();
+                self.increments.d.next = self.receiver.data.val() != self.protocol.read_fixed.val()
+                    && self.receiver.data.val() != self.protocol.write_fixed.val();
                 if self.receiver.valid.val() {
                     self.phase.d.next = Phase::Count;
                 }
@@ -135,14 +176,18 @@ impl Logic for UartBridge {
                 }
             }
             Phase::Choose => {
-                self.phase.d.next = Phase::Command;
-                if self.words_left.q.val().any() && self.is_write.q.val() {
+                if self.summing.val() {
+                    self.phase.d.next = Phase::Choose;
+                } else if self.words_left.q.val().any() && self.is_write.q.val() {
                     self.phase.d.next = Phase::Data;
-                }
-                // With no request the bus answers zero, which is what lies outside the map.
-                if self.words_left.q.val().any() && self.is_read.q.val() {
+                } else if self.words_left.q.val().any() && self.is_read.q.val() {
+                    // With no request the bus answers zero, which is what lies outside the map.
                     self.reading.d.next = self.in_map.val();
                     self.phase.d.next = Phase::Fetch;
+                } else if self.is_checked.q.val() {
+                    self.phase.d.next = Phase::Seal;
+                } else {
+                    self.phase.d.next = Phase::Command;
                 }
             }
             Phase::Data => {
@@ -152,12 +197,25 @@ impl Logic for UartBridge {
                     self.step.d.next = self.step.q.val() + 1;
                     if self.step.q.val().all() {
                         self.phase.d.next = Phase::Store;
+                        if self.is_checked.q.val() {
+                            self.phase.d.next = Phase::Check;
+                        }
+                    }
+                }
+            }
+            Phase::Check => {
+                if self.receiver.valid.val() {
+                    self.step.d.next = self.step.q.val() + 1;
+                    if self.step.q.val().all() {
+                        self.phase.d.next = Phase::Store;
                     }
                 }
             }
             Phase::Store => {
-                self.writing.d.next = self.in_map.val();
-                self.phase.d.next = Phase::Advance;
+                if !self.summing.val() {
+                    self.writing.d.next = self.in_map.val() && !self.damaged.val();
+                    self.phase.d.next = Phase::Advance;
+                }
             }
             Phase::Fetch => {
                 self.word.d.next = self.read_data.val();
@@ -181,14 +239,19 @@ impl Logic for UartBridge {
                 self.words_left.d.next = self.words_left.q.val() - 1;
                 self.phase.d.next = Phase::Choose;
             }
+            Phase::Seal => {
+                if self.transmitter.ready.val() {
+                    self.step.d.next = self.step.q.val() + 1;
+                    if self.step.q.val().all() {
+                        self.phase.d.next = Phase::Command;
+                    }
+                }
+            }
         }
 
-        self.listening.next = !self.receiver.valid.val()
-            && (self.phase.q.val() == Phase::Count
-                || self.phase.q.val() == Phase::Address
-                || self.phase.q.val() == Phase::Data);
-        self.silence.restart.next = !self.listening.val();
-        if self.reset.val() || (self.listening.val() && self.silence.due.val()) {
+        self.waiting.next = self.listening.val() && !self.receiver.valid.val();
+        self.silence.restart.next = !self.waiting.val();
+        if self.reset.val() || (self.waiting.val() && self.silence.due.val()) {
             self.phase.d.next = Phase::Command;
             self.reading.d.next = false;
             self.writing.d.next = false;

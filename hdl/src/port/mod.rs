@@ -2,6 +2,7 @@
 
 mod axi_lite;
 mod bridge;
+mod checksum;
 mod receiver;
 mod transmitter;
 mod wishbone;

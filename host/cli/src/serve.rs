@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hsc_regmap::Profile;
-use hsc_sim::PseudoTerminal;
+use hsc_sim::{Bridge, PseudoTerminal};
 
 use crate::failure::say;
 use crate::{device, files, input, interrupt, values};
@@ -23,6 +23,9 @@ pub struct Args {
     /// Also make a symbolic link to the device, for as long as it is served
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
+    /// Leave out the checked commands, as LiteX's own bridge does
+    #[arg(long)]
+    no_checksum: bool,
 }
 
 impl Args {
@@ -38,7 +41,8 @@ impl Args {
         files::print(|out| writeln!(out, "{}", terminal.path().display()))?;
         let path = self.link.as_deref().unwrap_or(terminal.path());
         say(format_args!("Serving --device serial:{}; Ctrl-C stops.", path.display()));
-        Ok(terminal.serve(board, &stop)?)
+        let bridge = if self.no_checksum { Bridge::without_checksum } else { Bridge::new };
+        Ok(terminal.serve_through(bridge(board), &stop)?)
     }
 }
 

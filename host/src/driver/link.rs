@@ -1,6 +1,8 @@
-//! Register accesses that hold over a link which drops writes.
+//! Register accesses that hold over a link which drops or damages writes.
 
 use hsc_regmap::Register;
+use hsc_regmap::code::opcode;
+use hsc_regmap::reg::command;
 
 use crate::{Bus, DriverError};
 
@@ -31,4 +33,13 @@ pub(crate) fn write(bus: &mut impl Bus, register: &Register, word: u32) -> Resul
         }
     }
     Err(DriverError::WriteIgnored { register: register.name, written: word, read: found })
+}
+
+/// Whether the monitor took a damaged command in place of the one written, and that did no harm.
+/// Its sequence number is spent, so the right command has to follow under the next.
+pub(super) fn is_harmless_slip(error: &DriverError) -> bool {
+    let &DriverError::WriteIgnored { written, read, .. } = error else { return false };
+    let changes_counts = matches!(command::OPCODE.get(read), opcode::RESET | opcode::GLOBAL);
+    command::SEQUENCE.get(read) == command::SEQUENCE.get(written)
+        && (command::OPCODE.get(written) == opcode::RESET || !changes_counts)
 }

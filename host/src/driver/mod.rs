@@ -71,7 +71,7 @@ impl<B: Bus> Driver<B> {
     /// Disables the monitor and discards its entries, totals and unread records.
     pub fn reset(&mut self) -> Result<(), DriverError> {
         self.drop_guard();
-        self.issue(opcode::RESET, 0)?;
+        self.issue(opcode::RESET, 0, None)?;
         self.ring = RingReader::default();
         let mut patience = self.patience("finish its reset");
         while self.status()?.command_pending {
@@ -200,11 +200,30 @@ impl<B: Bus> Driver<B> {
         sink: &mut dyn RecordSink,
     ) -> Result<(), DriverError> {
         self.settle(Some(sink))?;
-        self.issue(opcode, argument)?;
+        self.issue(opcode, argument, Some(sink))?;
         self.settle(Some(sink))
     }
 
-    fn issue(&mut self, opcode: u32, argument: u32) -> Result<(), DriverError> {
+    /// Issues a command, and again if a damaged one was taken in its place.
+    fn issue(
+        &mut self,
+        opcode: u32,
+        argument: u32,
+        mut sink: Option<&mut (dyn RecordSink + '_)>,
+    ) -> Result<(), DriverError> {
+        for _ in 1..link::ATTEMPTS {
+            match self.issue_once(opcode, argument) {
+                Err(error) if link::is_harmless_slip(&error) => {}
+                outcome => return outcome,
+            }
+            if opcode != opcode::RESET {
+                self.settle(sink.as_deref_mut())?;
+            }
+        }
+        self.issue_once(opcode, argument)
+    }
+
+    fn issue_once(&mut self, opcode: u32, argument: u32) -> Result<(), DriverError> {
         let last = command::SEQUENCE.get(link::read(&mut self.bus, &command::REGISTER)?);
         let word = command::KEY.put(KEY)
             | command::OPCODE.put(opcode)
@@ -233,11 +252,11 @@ impl<B: Bus> Driver<B> {
     fn apply(
         &mut self,
         wanted: Settings,
-        sink: Option<&mut (dyn RecordSink + '_)>,
+        mut sink: Option<&mut (dyn RecordSink + '_)>,
     ) -> Result<(), DriverError> {
         link::write(&mut self.bus, &reg::init::REGISTER, wanted.init.pack())?;
         link::write(&mut self.bus, &reg::mode::REGISTER, wanted.mode())?;
-        self.issue(opcode::INIT, 0)?;
+        self.issue(opcode::INIT, 0, sink.as_deref_mut())?;
         self.settle(sink)?;
         let read = link::read(&mut self.bus, &settings::REGISTER)?;
         if Settings::unpack(settings::INIT.get(read), settings::MODE.get(read)) != wanted {

@@ -12,6 +12,8 @@ pub(super) struct RingReader {
     delivered: u16,
     /// What the device knows of that. It lags after a failed write, and no record comes twice.
     freed: u16,
+    /// A damaged write has freed records that no sink has yet, so the monitor may overwrite them.
+    exposed: bool,
     /// Each static counter's sum over the records that a sink has taken.
     pub static_totals: [u64; STAT_ENTRIES],
     words: Vec<u32>,
@@ -33,12 +35,8 @@ impl RingReader {
         sink: &mut dyn RecordSink,
         confirm: impl FnOnce(&mut B) -> Result<(), DriverError>,
     ) -> Result<usize, DriverError> {
-        let read = link::read(bus, &ring_write::REGISTER)?;
-        let written = ring_write::POINTER.get(read) as u16;
-        let waiting = u32::from(written.wrapping_sub(self.delivered));
-        if ring_write::KEY.get(read) != KEY || waiting > capabilities.ring_depth {
-            return Err(DriverError::Implausible { register: ring_write::REGISTER.name, read });
-        }
+        let waiting = self.waiting(bus, capabilities.ring_depth)?;
+        let written = self.delivered.wrapping_add(waiting as u16);
         if waiting > 0 {
             let first = u32::from(self.delivered) % capabilities.ring_depth;
             let before_the_end = waiting.min(capabilities.ring_depth - first);
@@ -52,18 +50,46 @@ impl RingReader {
                 self.static_totals[record.counter.get()] += u64::from(record.count);
             }
         }
-        if self.freed != self.delivered {
-            let word = ring_read::KEY.put(KEY) | ring_read::POINTER.put(self.delivered.into());
-            link::write(bus, &ring_read::REGISTER, word)?;
-            self.freed = self.delivered;
+        if self.freed != self.delivered || self.exposed {
+            self.free(bus)?;
         }
         Ok(waiting as usize)
+    }
+
+    /// The records that no sink has taken, which can be `most` at most.
+    fn waiting(&self, bus: &mut impl Bus, most: u32) -> Result<u32, DriverError> {
+        let mut read = 0;
+        // A link with no checksum confirms a moving pointer, but not the bits beside it.
+        for _ in 0..2 {
+            read = link::read(bus, &ring_write::REGISTER)?;
+            let waiting = (ring_write::POINTER.get(read) as u16).wrapping_sub(self.delivered);
+            if ring_write::KEY.get(read) == KEY && u32::from(waiting) <= most {
+                return Ok(waiting.into());
+            }
+        }
+        Err(DriverError::Implausible { register: ring_write::REGISTER.name, read })
+    }
+
+    fn free(&mut self, bus: &mut impl Bus) -> Result<(), DriverError> {
+        let wanted = u32::from(self.delivered);
+        let word = ring_read::KEY.put(KEY) | ring_read::POINTER.put(wanted);
+        let pointer = match link::write(bus, &ring_read::REGISTER, word) {
+            // A flipped bit has taken the pointer too far, and it cannot go back.
+            Err(DriverError::WriteIgnored { read, .. })
+                if is_one_bit_ahead(ring_read::POINTER.get(read), wanted) =>
+            {
+                ring_read::POINTER.get(read)
+            }
+            outcome => outcome.map(|()| wanted)?,
+        };
+        (self.freed, self.exposed) = (pointer as u16, pointer != wanted);
+        Ok(())
     }
 
     fn fetch(
         &mut self,
         bus: &mut impl Bus,
-        Capabilities { profile, .. }: &Capabilities,
+        Capabilities { profile, ring_depth, .. }: &Capabilities,
         first: u32,
         count: u32,
     ) -> Result<(), DriverError> {
@@ -74,10 +100,18 @@ impl RingReader {
         let offset_of = |slot: u32| ring::OFFSET + 4 * size as u32 * slot;
         self.words.resize(count as usize * size, 0);
         bus.read(offset_of(first), &mut self.words)?;
+        if self.exposed {
+            // The monitor must not have come round to these records yet.
+            self.waiting(bus, ring_depth - 1)?;
+        }
         let before = self.records.len();
         Record::unpack_all(&self.words, profile, &mut self.records).map_err(|cause| {
             let slot = first + (self.records.len() - before) as u32;
             DriverError::Record { offset: offset_of(slot), cause }
         })
     }
+}
+
+fn is_one_bit_ahead(pointer: u32, wanted: u32) -> bool {
+    pointer > wanted && (pointer ^ wanted).is_power_of_two()
 }

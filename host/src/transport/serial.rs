@@ -1,5 +1,6 @@
 //! A serial port of the host.
 
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,10 +10,13 @@ use serial2::SerialPort;
 use super::ByteLink;
 
 /// A serial port in raw 8N1 with no flow control, for [`UartBone`](super::UartBone).
+///
+/// While it is open, no other `Serial` can open the port.
 #[derive(Debug)]
 pub struct Serial {
     port: SerialPort,
     baud: u32,
+    _claim: Option<File>,
 }
 
 /// A serial port could not be opened.
@@ -28,6 +32,7 @@ fn advice(cause: &io::Error) -> &'static str {
     match cause.kind() {
         ErrorKind::NotFound => "plug the board in, and look for its name in /dev/serial/by-id",
         ErrorKind::PermissionDenied => "join the group that owns it, often `dialout`",
+        ErrorKind::ResourceBusy => "it is in use: stop the program that has it",
         _ => "check that it is a serial port, that it has this rate, and that it is free",
     }
 }
@@ -36,12 +41,35 @@ impl Serial {
     /// Opens a port such as `/dev/ttyUSB1`.
     pub fn open(path: impl AsRef<Path>, baud: u32) -> Result<Self, SerialError> {
         let path = path.as_ref();
-        let port = SerialPort::open(path, baud);
-        Ok(Self {
-            port: port.map_err(|cause| SerialError { path: path.into(), baud, cause })?,
-            baud,
-        })
+        let explain = |cause| SerialError { path: path.into(), baud, cause };
+        // First, since even setting the rate would disturb another client.
+        let _claim = claim(path).map_err(explain)?;
+        Ok(Self { port: SerialPort::open(path, baud).map_err(explain)?, baud, _claim })
     }
+}
+
+/// Takes the port's `flock`. A terminal's own exclusive mode would let root in, and on a
+/// pseudo-terminal it would outlast a client that was killed.
+#[cfg(unix)]
+fn claim(path: &Path) -> io::Result<Option<File>> {
+    use std::fs::TryLockError;
+    use std::os::unix::fs::OpenOptionsExt;
+
+    let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
+    let file = File::options().read(true).write(true).custom_flags(flags).open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => {
+            Err(io::Error::new(ErrorKind::ResourceBusy, "it is locked"))
+        }
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+/// Windows lets only one program open a port.
+#[cfg(not(unix))]
+fn claim(_: &Path) -> io::Result<Option<File>> {
+    Ok(None)
 }
 
 impl ByteLink for Serial {

@@ -16,6 +16,8 @@ mod help;
 mod insights;
 #[cfg(feature = "gateware")]
 mod load;
+#[cfg(target_os = "linux")]
+mod noisy_line;
 mod packer;
 mod phase;
 #[cfg(target_os = "linux")]

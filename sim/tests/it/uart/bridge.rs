@@ -8,7 +8,9 @@ use hsc_sim::Detail;
 use hsc_sim::uart::SerialLine;
 use hsc_sim::waves::Capture;
 
+use super::soft::SoftBoard;
 use super::{BAUD, board, line, small};
+use crate::export_gates::assert_faithful;
 
 const IDENTIFY: &str = "02 01 00000000";
 
@@ -16,14 +18,14 @@ fn bridge(baud: u32) -> SerialLine {
     line(board(small(Profile::CLASSIC, Monitors::Dynamic)), baud)
 }
 
-fn send(line: &mut SerialLine, hex: &str) {
+fn send(line: &mut impl ByteLink, hex: &str) {
     let digits = hex.replace(' ', "");
     let byte = |at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap();
     line.write(&(0..digits.len()).step_by(2).map(byte).collect::<Vec<_>>()).unwrap();
 }
 
 /// All that comes back, in words.
-fn ask(line: &mut SerialLine, hex: &str) -> String {
+fn ask(line: &mut impl ByteLink, hex: &str) -> String {
     send(line, hex);
     let (mut reply, mut byte) = (Vec::new(), [0]);
     while line.read(&mut byte, Duration::from_millis(3)).unwrap() == 1 {
@@ -43,6 +45,42 @@ fn all_four_commands_work_with_the_rate_two_percent_off_either_way() {
         assert_eq!(ask(line, "03 02 00000006 00000001 00000003"), "");
         assert_eq!(ask(line, "02 02 00000006"), "00000003 00000002");
     }
+}
+
+/// The checksums are zlib's `crc32`, inverted and lowest byte first.
+const CHECKED: [(&str, &str); 8] = [
+    ("b1 02 00000000", "4853434d 00000001 8d875f4d"),
+    ("b1 00 00000000", "8c9eab9f"),
+    ("78 01 00000006 00001234 60379038", "00000000"),
+    ("78 01 00000006 00004321 00000000", "32f5932c"),
+    ("b1 01 00000006", "00001234 0b123abc"),
+    ("78 02 00000006 00000005 4c7b3728 00000002 2c610eee", "00000000"),
+    ("02 02 00000006", "00000005 00000002"),
+    ("b1 01 00008000", "00000000 15778a74"),
+];
+
+#[test]
+fn the_checked_commands_answer_alike_in_the_gateware_its_export_and_its_twin() {
+    let build = small(Profile::CLASSIC, Monitors::Dynamic);
+    let mut bench = board(build);
+    bench.record();
+    let (line, twin) = (&mut line(bench, BAUD), &mut SoftBoard::new(build, true));
+    for (request, reply) in CHECKED {
+        assert_eq!([ask(line, request), ask(twin, request)], [reply; 2], "{request}");
+    }
+    assert_faithful(line.bench());
+}
+
+#[test]
+fn a_checked_write_with_any_bit_flipped_writes_nothing() {
+    let line = &mut bridge(BAUD);
+    let write = u128::from_str_radix(&CHECKED[2].0.replace(' ', ""), 16).unwrap();
+    let silence = line.clocks_in(Duration::from_millis(21));
+    for bit in 0..14 * 8 {
+        assert_ne!(ask(line, &format!("{:028x}", write ^ 1 << bit)), "00000000", "bit {bit}");
+        line.hold(true, silence);
+    }
+    assert_eq!(ask(line, "02 02 00000006"), "00000000 00000000");
 }
 
 #[test]

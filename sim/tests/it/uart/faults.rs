@@ -1,6 +1,7 @@
-//! The host's end, on a line that loses or gains a byte.
+//! The host's end, on a line that loses, gains or changes a byte.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use hsc_analysis::measure_generated;
@@ -14,6 +15,11 @@ use super::{BAUD, assert_exact, board, line, small};
 #[derive(Clone, Copy, Debug)]
 enum Fault {
     Lose,
+    Repeat,
+    /// The bit with this number is inverted.
+    Flip(u8),
+    /// This byte is damaged, and so are later ones at this distance.
+    FlipEvery(usize),
     /// These bytes come first.
     Stray(&'static [u8]),
     /// This byte and all later ones are lost.
@@ -42,6 +48,14 @@ impl<L> Faulty<L> {
                 Fault::Lose if self.passed == self.position => {}
                 Fault::Stray(stray) if self.passed == self.position => {
                     result.extend([stray, &[byte]].concat());
+                }
+                Fault::Repeat if self.passed == self.position => result.extend([byte; 2]),
+                Fault::Flip(bit) if self.passed == self.position => result.push(byte ^ 1 << bit),
+                Fault::FlipEvery(distance)
+                    if self.passed >= self.position
+                        && (self.passed - self.position).is_multiple_of(distance) =>
+                {
+                    result.push(byte ^ 1 << (self.passed / distance % 8));
                 }
                 _ => result.push(byte),
             }
@@ -75,74 +89,124 @@ impl<L: ByteLink> ByteLink for Faulty<L> {
     }
 }
 
-fn soft(monitors: Monitors) -> SoftBoard {
-    SoftBoard::new(small(Profile::SOC, monitors))
+fn soft(monitors: Monitors, has_checksum: bool) -> SoftBoard {
+    SoftBoard::new(small(Profile::SOC, monitors), has_checksum)
 }
 
-/// Checks a whole measurement, and gives the bytes that it took.
-fn session(link: Faulty<impl ByteLink>, events: u32, monitors: Monitors) -> usize {
-    let (fault, position) = (link.fault, link.position);
+/// Checks a whole measurement, and gives the bytes that it took, or why it failed.
+fn try_session(
+    link: Faulty<impl ByteLink>,
+    events: u32,
+    monitors: Monitors,
+) -> Result<usize, String> {
+    let place = format!("{:?} at {}", link.fault, link.position);
     let mut bus = UartBone::new(link);
     bus.set_timeout(Duration::ZERO);
-    let report = measure_generated(&mut Driver::probe(&mut bus).unwrap(), events);
-    let report = report.unwrap_or_else(|error| panic!("{fault:?} at {position}: {error}"));
-    assert_exact(&report, events as usize, monitors);
-    bus.link_mut().passed
+    let report = measure_generated(&mut Driver::probe(&mut bus).expect(&place), events);
+    let report = report.map_err(|error| format!("{place}: {error}"))?;
+    let check = AssertUnwindSafe(|| assert_exact(&report, events as usize, monitors));
+    assert!(catch_unwind(check).is_ok(), "{place}");
+    Ok(bus.link_mut().passed)
 }
+
+fn session(link: Faulty<impl ByteLink>, events: u32, monitors: Monitors) -> usize {
+    try_session(link, events, monitors).unwrap()
+}
+
+/// The errors of the sessions that failed, with each fault at each byte in turn.
+fn failures(faults: &[Fault], monitors: Monitors, has_checksum: bool) -> Vec<String> {
+    let link = |fault, at| Faulty::new(soft(monitors, has_checksum), fault, at);
+    let clean = session(link(Fault::Lose, usize::MAX), 100, monitors);
+    let places = (0..clean).flat_map(|at| faults.iter().map(move |&fault| (fault, at)));
+    places.filter_map(|(fault, at)| try_session(link(fault, at), 100, monitors).err()).collect()
+}
+
+const FLIPS: [Fault; 8] = {
+    use Fault::Flip;
+    [Flip(0), Flip(1), Flip(2), Flip(3), Flip(4), Flip(5), Flip(6), Flip(7)]
+};
 
 #[test]
 fn a_byte_lost_anywhere_in_a_session_changes_no_count() {
-    let run = |at| session(Faulty::new(soft(Monitors::Both), Fault::Lose, at), 400, Monitors::Both);
-    let clean = run(usize::MAX);
-    for position in 0..clean {
-        assert!(run(position) > clean, "the loss of byte {position} went unnoticed");
+    for has_checksum in [true, false] {
+        assert_eq!(failures(&[Fault::Lose], Monitors::Both, has_checksum), [""; 0]);
     }
 }
 
 #[test]
 fn a_stray_byte_anywhere_in_a_session_changes_no_count() {
-    let monitors = Monitors::Dynamic;
-    let run = |fault, at| session(Faulty::new(soft(monitors), fault, at), 400, monitors);
-    for position in 0..run(Fault::Lose, usize::MAX) {
-        for stray in [&[0], &[2], &[0xff]] {
-            run(Fault::Stray(stray), position);
-        }
+    let faults = [Fault::Stray(&[0]), Fault::Stray(&[2]), Fault::Stray(&[0xff]), Fault::Repeat];
+    for has_checksum in [true, false] {
+        assert_eq!(failures(&faults, Monitors::Dynamic, has_checksum), [""; 0]);
     }
 }
 
 #[test]
-fn the_gateware_recovers_from_lost_bytes_too() {
+fn a_bit_flipped_anywhere_in_a_session_changes_no_count() {
+    assert_eq!(failures(&FLIPS, Monitors::Both, true), [""; 0]);
+}
+
+#[test]
+fn slow_with_no_checksum_only_the_flip_that_makes_a_reset_of_a_flush_ends_a_session() {
+    let failures = failures(&FLIPS, Monitors::Both, false);
+    let is_that_flip = |error: &String| error.starts_with("Flip(1)") && error.contains("`command`");
+    assert!(failures.len() == 3 && failures.iter().all(is_that_flip), "{failures:#?}");
+}
+
+#[test]
+fn the_gateware_recovers_from_faults_too() {
     let monitors = Monitors::Dynamic;
     let link = || line(board(small(Profile::CLASSIC, monitors)), BAUD);
-    // In a read's request, in its reply, and in the address of the first write.
-    for position in [13, 17, 135] {
-        session(Faulty::new(link(), Fault::Lose, position), 40, monitors);
+    // In the first question, in a read's request, in its reply, and in the first write.
+    for (fault, position) in
+        [(Fault::Flip(3), 0), (Fault::Lose, 61), (Fault::Flip(0), 66), (Fault::Lose, 147)]
+    {
+        session(Faulty::new(link(), fault, position), 40, monitors);
     }
 }
 
 #[test]
 fn a_full_reply_from_the_wrong_address_is_not_believed() {
-    // After the first fence, `02 01` makes a whole request out of the next four bytes.
-    let mut bus = UartBone::new(Faulty::new(soft(Monitors::Dynamic), Fault::Stray(&[2, 1]), 10));
-    let mut version = [0];
-    bus.read(4, &mut version).unwrap();
-    assert!(bus.link_mut().link.headers.contains(&(2, 1, 0x0201_0000)));
-    assert_eq!(version, [1]);
+    // The last byte of the first read, after the question and its answer: once, or twice.
+    for (has_checksum, position, command) in [(true, 58 + 5, 0xb1), (false, 116 + 5, 2)] {
+        let board = soft(Monitors::Dynamic, has_checksum);
+        let mut bus = UartBone::new(Faulty::new(board, Fault::Flip(1), position));
+        let mut version = [0];
+        bus.read(4, &mut version).unwrap();
+        assert!(bus.link_mut().link.headers.contains(&(command, 1, 3)));
+        assert_eq!(version, [1]);
+    }
 }
 
 #[test]
-fn a_dead_line_is_an_error_that_says_what_to_check() {
-    let bus = UartBone::new(Faulty::new(soft(Monitors::Dynamic), Fault::Cut, 0));
-    let message = Driver::probe(bus).err().unwrap().to_string();
-    assert!(message.contains("0 of 4 bytes") && message.contains("115200 baud"), "{message}");
+fn a_line_that_spoils_every_long_reply_is_read_in_short_ones() {
+    for has_checksum in [true, false] {
+        let board = soft(Monitors::Dynamic, has_checksum);
+        let mut bus = UartBone::new(Faulty::new(board, Fault::FlipEvery(101), 200));
+        let mut words = [1; 600];
+        bus.read(0x1_0000, &mut words).unwrap();
+        assert_eq!(words, [0; 600]);
+    }
+}
+
+#[test]
+fn a_dead_or_hopeless_line_is_an_error_that_says_what_to_check() {
+    for (fault, position, expected) in
+        [(Fault::Cut, 0, "0 of 4 bytes"), (Fault::FlipEvery(14), 58 + 7, "damages too many")]
+    {
+        let bus = UartBone::new(Faulty::new(soft(Monitors::Dynamic, true), fault, position));
+        let message = Driver::probe(bus).err().unwrap().to_string();
+        assert!(message.contains(expected) && message.contains("115200 baud"), "{message}");
+    }
 }
 
 #[test]
 fn long_transfers_are_split_as_litex_s_bridge_needs() {
-    let mut bus = UartBone::new(soft(Monitors::Dynamic));
+    let mut bus = UartBone::new(soft(Monitors::Dynamic, false));
     bus.read(0x1_0000, &mut [0; 300]).unwrap();
     bus.write(0x8000, &[0; 150]).unwrap();
-    bus.link_mut().headers.retain(|&header| header != (2, 1, 0));
-    let expected = [(2, 255, 0x4000), (2, 45, 0x40ff), (1, 142, 0x2000), (1, 8, 0x208e)];
-    assert_eq!(bus.link_mut().headers, expected);
+    let headers = &mut bus.link_mut().headers;
+    headers.retain(|&(command, _, address)| command <= 4 && address != 0);
+    let reads = [(2, 255, 0x4000), (2, 255, 0x4000), (2, 45, 0x40ff), (2, 45, 0x40ff)];
+    assert_eq!(*headers, [&reads[..], &[(1, 142, 0x2000), (1, 8, 0x208e)]].concat());
 }

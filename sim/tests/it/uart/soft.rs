@@ -51,10 +51,11 @@ pub struct SoftBoard {
 }
 
 impl SoftBoard {
-    pub fn new(mut build: Build) -> Self {
+    pub fn new(mut build: Build, has_checksum: bool) -> Self {
         build.tap = Tap::Generator;
         let model = Model::new(build).unwrap();
-        let bridge = Bridge::new(Generating { model, generator: [0; 2], unsent: Vec::new() });
+        let bridge = if has_checksum { Bridge::new } else { Bridge::without_checksum };
+        let bridge = bridge(Generating { model, generator: [0; 2], unsent: Vec::new() });
         Self { bridge, reply: VecDeque::new(), headers: Vec::new() }
     }
 }
