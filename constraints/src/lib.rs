@@ -47,6 +47,8 @@ pub struct Board {
     pub clocks: &'static [Clock],
     /// The top module's kind.
     pub wiring: Wiring,
+    /// Whether the top module must hold an ESP32's `wifi_gpio0` high.
+    pub has_esp32: bool,
     /// The profile of the images that are shipped.
     pub profile: Profile,
     /// The images that are shipped, the default first.
@@ -70,6 +72,7 @@ impl Board {
         constraints: include_str!("../hx8k-breakout.pcf"),
         clocks: &[Clock { name: "clk", hz: 12_000_000 }],
         wiring: Wiring::Development,
+        has_esp32: false,
         profile: Profile::CLASSIC,
         images: &[Monitors::Dynamic, Monitors::Static],
     };
@@ -82,6 +85,7 @@ impl Board {
         constraints: include_str!("../ulx3s-25f.lpf"),
         clocks: &[Clock { name: "clk", hz: 25_000_000 }],
         wiring: Wiring::Development,
+        has_esp32: true,
         profile: Profile::SOC,
         images: &[Monitors::Both],
     };
@@ -97,6 +101,7 @@ impl Board {
             Clock { name: "blink_clk", hz: 50_000_000 },
         ],
         wiring: Wiring::PciCard,
+        has_esp32: false,
         profile: Profile::CLASSIC,
         images: &[Monitors::Dynamic],
     };

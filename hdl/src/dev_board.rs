@@ -3,7 +3,7 @@
 use hsc_regmap::{Build, BuildError, ControlPort, Tap};
 use rust_hdl::prelude::*;
 
-use crate::parts::{Interval, Synchronizer};
+use crate::parts::{Fitted, Interval, Synchronizer};
 use crate::port::UartPins;
 use crate::settle::scheduled;
 use crate::sizes::sized;
@@ -15,10 +15,20 @@ use crate::{Design, ports};
 ///
 /// The LEDs are lit when high: 0 a heartbeat, 1 receiving, 2 sending, 3 events, 4 the event FIFO
 /// is full, 5 the interrupt, 6 events have been sent since power-up, 7 out of reset.
-pub fn dev_board(mut build: Build) -> Result<Box<dyn Design>, BuildError> {
+pub fn dev_board(build: Build) -> Result<Box<dyn Design>, BuildError> {
+    board(build, false)
+}
+
+/// A [`dev_board`] with one more output, `wifi_gpio0`. It is high, or the ULX3S's ESP32 would
+/// reboot the board.
+pub fn dev_board_with_esp32(build: Build) -> Result<Box<dyn Design>, BuildError> {
+    board(build, true)
+}
+
+fn board(mut build: Build, has_esp32: bool) -> Result<Box<dyn Design>, BuildError> {
     (build.port, build.tap) = (ControlPort::Uart, Tap::Generator);
     build.check()?;
-    Ok(sized!(widths(&build), scheduled(DevBoard::<I, A, N>::new(&build))))
+    Ok(sized!(widths(&build), scheduled(DevBoard::<I, A, N>::new(&build, has_esp32))))
 }
 
 #[derive(LogicBlock, Settle, Default)]
@@ -26,17 +36,19 @@ struct DevBoard<const I: usize, const A: usize, const N: usize> {
     clk: Signal<In, Clock>,
     uart: UartPins,
     led: Signal<Out, Bits<8>>,
+    wifi_gpio0: Fitted<Signal<Out, Bit>>,
 
     system: System<I, A, N>,
     /// Stops at its top bit. An iCE40's block RAM needs a few microseconds after configuration.
     age: DFF<Bits<8>>,
     lamps: Lamps,
 }
-ports!(DevBoard<I, A, N> { clk, uart, led });
+ports!(DevBoard<I, A, N> { clk, uart, led, wifi_gpio0 });
 
 impl<const I: usize, const A: usize, const N: usize> DevBoard<I, A, N> {
-    fn new(build: &Build) -> Self {
+    fn new(build: &Build, has_esp32: bool) -> Self {
         Self {
+            wifi_gpio0: Fitted::when(has_esp32, Default::default),
             system: System::with_activity(build),
             lamps: Lamps::new(build.clock_hz),
             ..Self::default()
@@ -54,6 +66,9 @@ impl<const I: usize, const A: usize, const N: usize> Logic for DevBoard<I, A, N>
         self.lamps.clock.next = self.clk.val();
         self.lamps.awake.next = self.age.q.val().get_bit(7);
         self.led.next = self.lamps.lit.val();
+        for i in 0..self.wifi_gpio0.count() {
+            self.wifi_gpio0[i].next = true;
+        }
         for i in 0..self.system.uart.count() {
             self.system.uart[i].rx.next = self.uart.rx.val();
             self.uart.tx.next = self.system.uart[i].tx.val();

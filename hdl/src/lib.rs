@@ -31,7 +31,7 @@ mod type_mask;
 pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
-pub use dev_board::dev_board;
+pub use dev_board::{dev_board, dev_board_with_esp32};
 pub use frl_dyn::frl_dyn;
 pub use frl_stat::frl_stat;
 pub use loader::{ImageRam, ImageRamError};

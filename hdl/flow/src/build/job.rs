@@ -67,7 +67,11 @@ impl Image {
         let (top, verilog) = match self.board.wiring {
             Wiring::Development => {
                 build.clock_hz = self.board.clocks.first().map_or(0, |clock| clock.hz);
-                let design = hsc_hdl::dev_board(build)?;
+                let design = if self.board.has_esp32 {
+                    hsc_hdl::dev_board_with_esp32(build)?
+                } else {
+                    hsc_hdl::dev_board(build)?
+                };
                 ("hsc_board", export(&*design, "hsc_board", Language::Verilog)?)
             }
             Wiring::PciCard => {
