@@ -164,6 +164,8 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
         self.monitor.tap.valid.next = false;
         self.monitor.tap.event.next = self.no_event.val();
         self.monitor.tap.dropped.next = 0.into();
+        // The event ports and the generator hold no events.
+        self.monitor.tap.passed.next = self.monitor.tap.order.val().pending;
         for i in 0..self.ev.count() {
             self.monitor.tap.valid.next = self.ev[i].valid.val();
             self.monitor.tap.event.next.src = self.ev[i].src.val();
@@ -180,6 +182,8 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.monitor.tap.valid.next = self.blink_tap[i].ev_valid.val();
             self.monitor.tap.event.next = self.blink_tap[i].ev.val();
             self.monitor.tap.dropped.next = self.blink_tap[i].dropped.val();
+            self.blink_tap[i].order.next = self.monitor.tap.order.val();
+            self.monitor.tap.passed.next = self.blink_tap[i].passed.val();
             self.blink_registers[i].clock.next = self.clk.val();
             self.blink_registers[i].reset.next = self.rst.val();
             self.blink_registers[i].ready.next = self.blink_tap[i].ready.val();
@@ -229,6 +233,8 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
             self.monitor.tap.valid.next = self.bus_tap[i].valid.val();
             self.monitor.tap.event.next = self.bus_tap[i].event.val();
             self.monitor.tap.dropped.next = self.bus_tap[i].dropped.val();
+            self.bus_tap[i].order.next = self.monitor.tap.order.val();
+            self.monitor.tap.passed.next = self.bus_tap[i].passed.val();
         }
         for i in 0..self.generator.count() {
             self.generator[i].clock.next = self.clk.val();

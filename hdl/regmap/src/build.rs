@@ -127,11 +127,17 @@ pub enum BuildError {
         /// The rate.
         baud: u32,
     },
+    /// The watched data bus's width is no power of two, or out of range.
+    DataWidth {
+        /// What was asked for.
+        width: u32,
+    },
 }
 
 impl Build {
     const LEAST_DEPTH: u32 = 4;
     const DEEPEST_FIFO: u32 = 4096;
+    const WIDEST_DATA: u32 = 1024;
     /// With fewer, a sample strays too far from the middle of its bit.
     const LEAST_CLOCKS_PER_BIT: u32 = 8;
     const BAUD_PERCENT: u64 = 2;
@@ -173,6 +179,10 @@ impl Build {
             if !(1..=most).contains(&width) {
                 return Err(BuildError::Width { signal, width, most });
             }
+        }
+        let width = self.bus.data_bits;
+        if !width.is_power_of_two() || !(u8::BITS..=Self::WIDEST_DATA).contains(&width) {
+            return Err(BuildError::DataWidth { width });
         }
         if self.port == ControlPort::Uart && !self.makes_baud() {
             return Err(BuildError::Baud { clock_hz: self.clock_hz, baud: self.baud });
@@ -236,6 +246,11 @@ impl fmt::Display for BuildError {
             Self::Width { signal, width, most } => {
                 write!(formatter, "an {signal} of {width} bits cannot be built: use 1 to {most}")
             }
+            Self::DataWidth { width } => write!(
+                formatter,
+                "a data bus of {width} bits cannot be watched: use a power of two from 8 to {}",
+                Build::WIDEST_DATA
+            ),
             Self::Baud { clock_hz, baud } => write!(
                 formatter,
                 "a clock of {clock_hz} Hz cannot make {baud} baud: use a rate of {} or more that is \

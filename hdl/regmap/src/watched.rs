@@ -6,7 +6,7 @@
 pub enum AddressUnit {
     /// Bytes.
     Byte,
-    /// Words of 32 bits.
+    /// Words as wide as the data bus: see [`WatchedBus::data_bits`].
     Word,
 }
 
@@ -18,6 +18,8 @@ pub struct WatchedBus {
     pub address_bits: u32,
     /// What an address counts.
     pub address_unit: AddressUnit,
+    /// The bits of the data bus, a power of two. Only an address that counts words depends on it.
+    pub data_bits: u32,
     /// The bits of AXI4's ids, or of the tag input that names the source on the other buses.
     pub id_bits: u32,
     /// Whether the bus has another clock than the monitor.
@@ -29,7 +31,12 @@ impl WatchedBus {
     pub const MOST_ADDRESS_BITS: u32 = 64;
     /// The widest id that a tap takes.
     pub const MOST_ID_BITS: u32 = 32;
-    /// Byte addresses of 32 bits and ids of 4, on the monitor's clock.
-    pub const DEFAULT: Self =
-        Self { address_bits: 32, address_unit: AddressUnit::Byte, id_bits: 4, own_clock: false };
+    /// Byte addresses and data of 32 bits, and ids of 4, on the monitor's clock.
+    pub const DEFAULT: Self = Self {
+        address_bits: 32,
+        address_unit: AddressUnit::Byte,
+        data_bits: 32,
+        id_bits: 4,
+        own_clock: false,
+    };
 }

@@ -41,6 +41,7 @@ constants! {
         init: 5 = settings::INIT.lsb,
         mode: 5 = settings::MODE.lsb,
         enable: 5 = settings::INIT.lsb + init::ENABLE.lsb,
+        staged_enable: 5 = init::ENABLE.lsb,
         aligned: 5 = settings::MODE.lsb + mode::ALIGNED.lsb,
         split: 5 = settings::MODE.lsb + mode::SPLIT.lsb,
     }
@@ -79,8 +80,8 @@ pub struct Commands {
     pub access: Signal<In, Access>,
     pub value: Signal<Out, Bits<32>>,
     pub pending: Signal<Out, Bit>,
-    /// Asks the intake to hold later events.
-    pub hold: Signal<Out, Bit>,
+    /// Whether the monitor is enabled once the pending command has acted.
+    pub will_count: Signal<Out, Bit>,
     /// No event is ahead of the command and the monitors are idle.
     pub quiet: Signal<In, Bit>,
     pub orders: Signal<Out, Orders>,
@@ -88,6 +89,8 @@ pub struct Commands {
     progress: DFF<Progress>,
     last: DFF<Bits<32>>,
     applied: DFF<Bits<32>>,
+    /// The enable bit of `applied`, a clock sooner: a tap needs it as soon as `pending` rises.
+    enabling: DFF<Bit>,
     clearing: DFF<Bit>,
     issue_init: DFF<Bit>,
     issue_swap_all: DFF<Bit>,
@@ -98,6 +101,7 @@ pub struct Commands {
     operation: Signal<Local, Bits<8>>,
     argument: Signal<Local, Bits<4>>,
     in_sequence: Signal<Local, Bit>,
+    asked: Signal<Local, Bits<8>>,
     asks_reset: Signal<Local, Bit>,
     map: Map,
     at: Places,
@@ -117,7 +121,7 @@ impl Commands {
 impl Logic for Commands {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, progress, last, applied, clearing);
+        dff_setup!(self, clock, progress, last, applied, enabling, clearing);
         dff_setup!(self, clock, issue_init, issue_swap_all, issue_swap_static, issue_global);
         clock!(self, clock, staged_init, staged_mode);
         self.staged_init.reset.next = self.clearing.q.val();
@@ -127,7 +131,7 @@ impl Logic for Commands {
 
         self.clear.next = self.clearing.q.val();
         self.pending.next = self.progress.q.val() != Progress::Ready;
-        self.hold.next = self.pending.val() && self.progress.q.val() != Progress::Taken;
+        self.will_count.next = self.enabling.q.val();
         self.orders.next.init = self.issue_init.q.val();
         self.orders.next.swap_all = self.issue_swap_all.q.val();
         self.orders.next.swap_static = self.issue_swap_static.q.val();
@@ -179,8 +183,8 @@ impl Logic for Commands {
         self.in_sequence.next =
             self.access.val().data.get_bits::<8>(self.at.sequence.val().index())
                 == self.last.q.val().get_bits::<8>(self.at.sequence.val().index()) + 1;
-        self.asks_reset.next = self.access.val().data.get_bits::<8>(self.at.opcode.val().index())
-            == self.opcode.reset.val();
+        self.asked.next = self.access.val().data.get_bits::<8>(self.at.opcode.val().index());
+        self.asks_reset.next = self.asked.val() == self.opcode.reset.val();
         self.clearing.d.next = self.reset.val();
         self.value.next = self.staged_init.value.val() | self.staged_mode.value.val();
         if self.access.val().address == self.map.settings.val() {
@@ -195,12 +199,17 @@ impl Logic for Commands {
                 self.last.d.next = self.access.val().data & !self.map.key_mask.val();
                 self.progress.d.next = Progress::Taken;
                 self.clearing.d.next = self.reset.val() || self.asks_reset.val();
+                if self.asked.val() == self.opcode.init.val() {
+                    self.enabling.d.next =
+                        self.staged_init.word.val().get_bit(self.at.staged_enable.val().index());
+                }
             }
         }
 
         if self.clearing.q.val() {
             self.progress.d.next = Progress::Ready;
             self.applied.d.next = 0.into();
+            self.enabling.d.next = false;
             self.issue_init.d.next = false;
             self.issue_swap_all.d.next = false;
             self.issue_swap_static.d.next = 0.into();

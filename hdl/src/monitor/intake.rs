@@ -4,16 +4,21 @@ use rust_hdl::prelude::*;
 
 use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::parts::Fifo;
+use crate::tap::Order;
 
 /// A monitor's side of a tap. The watched bus never waits, so there is no handshake.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct TapInput {
     pub valid: Signal<In, Bit>,
     pub event: Signal<In, WideEvent>,
-    /// The events that the tap itself has dropped, added up in every clock.
+    /// The events that the tap itself has dropped while `order` said that they count, added up in
+    /// every clock.
     pub dropped: Signal<In, Bits<8>>,
     /// An event would not be lost for want of room now. A source that can wait looks at this.
     pub room: Signal<Out, Bit>,
+    pub order: Signal<Out, Order>,
+    /// With this clock's event, the tap has given all that it took before the pending command.
+    pub passed: Signal<In, Bit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
@@ -32,7 +37,7 @@ pub struct Intake<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub tap: TapInput,
-    /// High while a command is pending. Events that arrive later wait in the FIFO.
+    /// High while a command is pending. Events behind it wait in the FIFO.
     pub hold: Signal<In, Bit>,
     /// Whether the monitor is enabled once the pending command has acted.
     pub will_count: Signal<In, Bit>,
@@ -82,11 +87,13 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
         self.tap.room.next = !self.fifo.full.val();
         self.busy.next = self.fifo.level.val().any();
 
-        self.losses.d.next = 0.into();
-        if self.counting.q.val() {
-            self.losses.d.next = bit_cast::<16, 8>(self.tap.dropped.val())
-                + (self.tap.valid.val() && (!self.fits.val() || self.fifo.full.val()));
-        }
+        self.tap.order.next.pending = self.hold.val();
+        self.tap.order.next.counts_ahead = self.counting.q.val() && !self.reset.val();
+        self.tap.order.next.counts_behind = self.will_count.val() && !self.reset.val();
+        self.losses.d.next = bit_cast::<16, 8>(self.tap.dropped.val())
+            + (self.counting.q.val()
+                && self.tap.valid.val()
+                && (!self.fits.val() || self.fifo.full.val()));
         self.lost.next = self.losses.q.val();
 
         self.valid.next = self.fifo.head_valid.val() && !self.closed.q.val();
@@ -95,7 +102,7 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
         self.held.next = self.gate.q.val() == Gate::Holding;
         match self.gate.q.val() {
             Gate::Flowing => {
-                if self.hold.val() {
+                if self.tap.passed.val() {
                     self.gate.d.next = Gate::Marking;
                     self.closed.d.next = true;
                     self.counting.d.next = self.will_count.val();

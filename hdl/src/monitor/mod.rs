@@ -75,8 +75,8 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
         self.totals.filtered.next = self.counters.filtered.val();
         self.totals.lost.next = self.intake.lost.val();
 
-        self.intake.hold.next = self.commands.hold.val();
-        self.intake.will_count.next = self.commands.orders.val().enable;
+        self.intake.hold.next = self.commands.pending.val();
+        self.intake.will_count.next = self.commands.will_count.val();
         self.commands.quiet.next = self.intake.held.val()
             && !self.counters.dynamic_busy.val()
             && !self.counters.static_busy.val();

@@ -21,6 +21,10 @@ pub struct TwoClockFifo<T: Synth> {
     pub pop: Signal<In, Bit>,
     pub head: Signal<Out, T>,
     pub head_valid: Signal<Out, Bit>,
+    /// The words that the reader knows to have been pushed, as a Gray code.
+    pub arrived: Signal<Out, Bits<16>>,
+    /// The words that have reached `head`, in the same code.
+    pub reached: Signal<Out, Bits<16>>,
 
     ram: Ram<T>,
     write_pointer: DFF<Bits<16>>,
@@ -86,6 +90,8 @@ impl<T: Synth> Logic for TwoClockFifo<T> {
         self.ram.read_address.next = self.read_pointer.q.val();
         self.head.next = self.ram.read_data.val();
         self.head_valid.next = self.fetched.q.val();
+        self.arrived.next = self.written.safe.val();
+        self.reached.next = self.read_gray.q.val();
         self.fetched.d.next = self.fetching.val() || (self.fetched.q.val() && !self.pop.val());
         if self.fetching.val() {
             self.read_pointer.d.next = self.next_read.val();

@@ -13,8 +13,10 @@ const DEPTH: usize = 32;
 /// Each clock with `seen` high gives one event or adds one to `dropped`, while the bus's clock is
 /// at most 32 times the monitor's.
 ///
-/// Events leave at one a clock whether the monitor has room or not. If they waited here, a command
-/// could overtake any number of them, and those would vanish at a disable.
+/// Events leave at one a clock whether the monitor has room or not.
+///
+/// What was `seen` before `pending` rose is ahead of the command. The two counts that cross anyway
+/// say how much that is, so this needs no answer from the bus's clock, which may have stopped.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Crossing<const I: usize, const A: usize> {
     pub bus_clock: Signal<In, Clock>,
@@ -31,18 +33,31 @@ pub struct Crossing<const I: usize, const A: usize> {
     pub valid: Signal<Out, Bit>,
     pub event: Signal<Out, WideEvent>,
     pub dropped: Signal<Out, Bits<8>>,
+    pub pending: Signal<In, Bit>,
+    /// The events ahead of the command have left in earlier clocks.
+    pub behind: Signal<Out, Bit>,
+    /// Keeps the next event back.
+    pub pause: Signal<In, Bit>,
+    /// `dropped` came after the command. It rises at most a clock later than `behind`.
+    pub dropped_behind: Signal<Out, Bit>,
 
     bridge: ResetBridge,
     fifo: TwoClockFifo<Event<I, A>>,
     head: Signal<Local, Event<I, A>>,
     /// A running count, so that a slow reader can skip values and still miss nothing.
     losses: DFF<Bits<8>>,
+    one_more: Signal<Local, Bits<8>>,
     losses_gray: DFF<Bits<8>>,
     losses_here: Synchronizer<Bits<8>>,
     decoded: Signal<Local, Bits<8>>,
     known: DFF<Bits<8>>,
     reported: DFF<Bits<8>>,
     increase: DFF<Bits<8>>,
+    /// Bit n: `pending` has been high for more than n clocks. The counts of the edge at which it
+    /// rose have crossed with bit 0, and the losses that follow them are in `increase` with bit 3.
+    age: DFF<Bits<4>>,
+    last_ahead: DFF<Bits<16>>,
+    through: DFF<Bit>,
 }
 
 impl<const I: usize, const A: usize> Crossing<I, A> {
@@ -66,8 +81,8 @@ impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
         self.fifo.tail.next = self.bus_event.val();
         self.fifo.read_clock.next = self.clock.val();
         self.fifo.read_reset.next = self.bridge.near_reset.val();
-        self.fifo.pop.next = true;
-        self.valid.next = self.fifo.head_valid.val();
+        self.fifo.pop.next = !self.pause.val();
+        self.valid.next = self.fifo.head_valid.val() && !self.pause.val();
         self.head.next = self.fifo.head.val();
         self.event.next.src = bit_cast::<WIDEST_ID, I>(self.head.val().src);
         self.event.next.dst = bit_cast::<WIDEST_ID, I>(self.head.val().dst);
@@ -75,10 +90,11 @@ impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
         self.event.next.type_ = self.head.val().type_;
 
         dff_setup!(self, bus_clock, losses, losses_gray);
+        self.one_more.next = self.losses.q.val() + 1;
         if self.seen.val() && (self.spoiled.val() || self.fifo.full.val()) {
-            self.losses.d.next = self.losses.q.val() + 1;
+            self.losses.d.next = self.one_more.val();
+            self.losses_gray.d.next = self.one_more.val() ^ (self.one_more.val() >> 1);
         }
-        self.losses_gray.d.next = self.losses.q.val() ^ (self.losses.q.val() >> 1);
         if self.bridge.far_reset.val() {
             self.losses.d.next = 0.into();
             self.losses_gray.d.next = 0.into();
@@ -98,5 +114,19 @@ impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
             self.reported.d.next = 0.into();
             self.increase.d.next = 0.into();
         }
+
+        dff_setup!(self, clock, age, last_ahead, through);
+        self.age.d.next = (self.age.q.val() << 1) | 1;
+        if !self.age.q.val().get_bit(1) {
+            self.last_ahead.d.next = self.fifo.arrived.val();
+        } else if self.fifo.reached.val() == self.last_ahead.q.val() || !self.running.val() {
+            self.through.d.next = true;
+        }
+        if !self.pending.val() {
+            self.age.d.next = 0.into();
+            self.through.d.next = false;
+        }
+        self.behind.next = self.pending.val() && self.through.q.val();
+        self.dropped_behind.next = self.age.q.val().get_bit(3);
     }
 }

@@ -5,6 +5,8 @@ pub mod bus;
 mod crossing;
 mod generator;
 mod generator_pattern;
+mod order;
 
 pub use blink::{BLinkPins, BLinkRegisters, BLinkTap, blink_tap};
 pub use generator::Generator;
+pub use order::Order;

@@ -43,9 +43,12 @@ pub struct Args {
     /// The bits of the watched bus's address [default: 32]
     #[arg(long, value_name = "BITS")]
     address_width: Option<u32>,
-    /// What the watched bus's address counts: bytes, or 32-bit words [default: byte]
+    /// What the watched bus's address counts: bytes, or words of --data-width [default: byte]
     #[arg(long, value_parser = one_of(UNITS, |(name, _)| name))]
     address_unit: Option<Named<AddressUnit>>,
+    /// The bits of the watched data bus, if its address counts words [default: 32]
+    #[arg(long, value_name = "BITS")]
+    data_width: Option<u32>,
     /// The bits of AXI's ids, or of the tag input that names the source [default: 4]
     #[arg(long, value_name = "BITS")]
     id_width: Option<u32>,
@@ -83,6 +86,7 @@ impl Args {
         build.port = self.port.map_or(build.port, |(_, port)| port);
         build.bus.address_bits = self.address_width.unwrap_or(build.bus.address_bits);
         build.bus.address_unit = self.address_unit.map_or(build.bus.address_unit, |(_, unit)| unit);
+        build.bus.data_bits = self.data_width.unwrap_or(build.bus.data_bits);
         build.bus.id_bits = self.id_width.unwrap_or(build.bus.id_bits);
         build.bus.own_clock = self.tap_clock;
         build.ring_depth = self.ring_depth.unwrap_or(build.ring_depth);
@@ -96,6 +100,7 @@ impl Args {
                 BuildError::Depth { .. } => "--fifo-depth",
                 BuildError::Width { signal: "id", .. } => "--id-width",
                 BuildError::Width { .. } => "--address-width",
+                BuildError::DataWidth { .. } => "--data-width",
                 _ => "--baud",
             };
             wrong_call(option, error)
@@ -115,6 +120,7 @@ impl Args {
         let bus = [
             ("--address-width", self.address_width.is_some()),
             ("--address-unit", self.address_unit.is_some()),
+            ("--data-width", self.data_width.is_some()),
             ("--id-width", self.id_width.is_some()),
             ("--tap-clock", self.tap_clock),
         ];
@@ -122,6 +128,11 @@ impl Args {
             build.tap.watches_a_bus(),
             &bus,
             "only an AXI or a Wishbone tap needs it: choose one with --tap",
+        )?;
+        only_if(
+            build.bus.address_unit == AddressUnit::Word,
+            &[("--data-width", self.data_width.is_some())],
+            "only an address that counts words needs it: add `--address-unit word`, or leave it out",
         )?;
         let is_serial = build.port == ControlPort::Uart;
         let serial = [("--clock-hz", self.clock_hz.is_some()), ("--baud", self.baud.is_some())];

@@ -4,6 +4,8 @@
 mod blink;
 #[cfg(feature = "gateware")]
 mod bus_taps;
+#[cfg(feature = "gateware")]
+mod command_order;
 mod driver;
 #[cfg(feature = "gateware")]
 mod dynamic;

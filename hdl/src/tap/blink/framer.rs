@@ -58,6 +58,8 @@ pub struct Framer<const I: usize, const A: usize> {
     /// With `ended`: the packet had just the words that its header announced.
     pub whole: Signal<Out, Bit>,
     pub header: Signal<Out, Header<I, A>>,
+    /// One bit for each packet that has begun and has not been reported before this clock.
+    pub holds: Signal<Out, Bits<2>>,
 
     starts: DFF<Bit>,
     continues: DFF<Bit>,
@@ -93,6 +95,11 @@ impl<const I: usize, const A: usize> Logic for Framer<I, A> {
         self.ended.next = self.open.q.val() && !self.continues.q.val();
         self.whole.next = self.complete.q.val();
         self.header.next = self.held.q.val();
+        self.holds.next = 0.into();
+        self.holds.next = self.holds.val().replace_bit(0, self.open.q.val()).replace_bit(
+            1,
+            self.starts.q.val() && !self.word.q.val().get_bit(self.at.echo.val().index()),
+        );
 
         self.open.d.next = self.open.q.val() && self.continues.q.val();
         self.second.d.next = self.starts.q.val();

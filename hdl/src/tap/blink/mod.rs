@@ -3,23 +3,21 @@
 mod framer;
 mod pairing;
 mod registers;
+mod stragglers;
+mod top;
 
 use rust_hdl::prelude::*;
 
 use self::framer::Framer;
 use self::pairing::Pairing;
 pub use self::registers::BLinkRegisters;
+use self::stragglers::Stragglers;
+pub use self::top::blink_tap;
 use super::crossing::Crossing;
-use crate::event::{WIDEST_ID, WideEvent};
+use super::order::{LossGate, Order};
+use crate::event::WideEvent;
 use crate::parts::{Relay, Synchronizer};
-use crate::settle::scheduled;
-use crate::{Design, ports};
-
-/// The B-Link tap alone: packets in on `blink_clk`, events and a count of losses out on `clk`.
-pub fn blink_tap() -> Box<dyn Design> {
-    const ADDRESS_BITS: usize = hsc_regmap::blink::WORD_ADDRESS.width as usize;
-    scheduled(BLinkTap::<WIDEST_ID, ADDRESS_BITS>::new())
-}
+use crate::ports;
 
 /// The watched link. All of it is input.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -45,14 +43,18 @@ pub struct BLinkTap<const I: usize, const A: usize> {
     pub ev: Signal<Out, WideEvent>,
     pub dropped: Signal<Out, Bits<8>>,
     pub blink: BLinkPins,
+    pub order: Signal<In, Order>,
+    /// The packets that ended before the pending command have left.
+    pub passed: Signal<Out, Bit>,
 
     framer: Framer<I, A>,
     pairing: Pairing<I, A>,
     crossing: Crossing<I, A>,
+    stragglers: Stragglers,
+    gate: LossGate,
     node: Relay<8>,
     table_ready: Synchronizer<Bit>,
 }
-ports!(BLinkTap<I, A> { clk, rst, local_node, ready, ev_valid, ev, dropped, blink });
 
 impl<const I: usize, const A: usize> BLinkTap<I, A> {
     pub fn new() -> Self {
@@ -63,7 +65,7 @@ impl<const I: usize, const A: usize> BLinkTap<I, A> {
 impl<const I: usize, const A: usize> Logic for BLinkTap<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clk, crossing, node, table_ready);
+        clock!(self, clk, crossing, stragglers, node, table_ready);
         self.node.far_clock.next = self.blink.clk.val();
         self.node.word.next = self.local_node.val();
 
@@ -85,9 +87,23 @@ impl<const I: usize, const A: usize> Logic for BLinkTap<I, A> {
         self.crossing.seen.next = self.pairing.seen.val();
         self.crossing.spoiled.next = self.pairing.spoiled.val();
         self.crossing.bus_event.next = self.pairing.event.val();
-        self.ev_valid.next = self.crossing.valid.val();
+        self.crossing.pending.next = self.stragglers.gathered.val();
+        self.crossing.pause.next = false;
+        self.passed.next = self.crossing.behind.val();
         self.ev.next = self.crossing.event.val();
-        self.dropped.next = self.crossing.dropped.val();
+
+        self.stragglers.link_clock.next = self.blink.clk.val();
+        self.stragglers.on_the_way.next =
+            bit_cast::<3, 2>(self.framer.holds.val()).replace_bit(2, self.pairing.seen.val());
+        self.stragglers.running.next = self.crossing.running.val();
+        self.stragglers.pending.next = self.order.val().pending;
+        self.stragglers.crossed.next = self.crossing.valid.val();
+        self.stragglers.crossed_losses.next = self.crossing.dropped.val();
+        self.ev_valid.next = self.stragglers.valid.val();
+        self.gate.order.next = self.order.val();
+        self.gate.dropped.next = self.stragglers.dropped.val();
+        self.gate.behind.next = self.crossing.dropped_behind.val();
+        self.dropped.next = self.gate.lost.val();
 
         self.table_ready.foreign.next = self.pairing.ready.val();
         self.ready.next =

@@ -24,17 +24,24 @@ pub struct Merger<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub pair: Signal<In, Pair<I, A>>,
+    /// `pair` came after the pending command.
+    pub behind: Signal<In, Bit>,
     /// The events of `pair` that find the queue full.
     pub dropped: Signal<Out, Bits<8>>,
     pub valid: Signal<Out, Bit>,
     pub event: Signal<Out, Event<I, A>>,
+    /// The events ahead of the command have left in earlier clocks.
+    pub passed: Signal<Out, Bit>,
 
     queue: Fifo<Pair<I, A>>,
     /// The read at the head has left, and its write has not.
     half_done: DFF<Bit>,
-    giving: DFF<Bit>,
-    given: DFF<Event<I, A>>,
+    was_behind: DFF<Bit>,
+    left_ahead: DFF<Bits<16>>,
+    /// The pairs in the queue that are ahead of the command.
+    ahead: Signal<Local, Bits<16>>,
     read_is_next: Signal<Local, Bit>,
+    popping: Signal<Local, Bit>,
 }
 
 impl<const I: usize, const A: usize> Merger<I, A> {
@@ -46,7 +53,7 @@ impl<const I: usize, const A: usize> Merger<I, A> {
 impl<const I: usize, const A: usize> Logic for Merger<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, half_done, giving, given);
+        dff_setup!(self, clock, half_done, was_behind, left_ahead);
         clock!(self, clock, queue);
         self.queue.reset.next = self.reset.val();
         self.queue.push.next = self.pair.val().has_read || self.pair.val().has_write;
@@ -58,17 +65,27 @@ impl<const I: usize, const A: usize> Logic for Merger<I, A> {
         }
 
         self.read_is_next.next = self.queue.head.val().has_read && !self.half_done.q.val();
-        self.queue.pop.next = !(self.read_is_next.val() && self.queue.head.val().has_write);
+        self.popping.next = !(self.read_is_next.val() && self.queue.head.val().has_write);
+        self.queue.pop.next = self.popping.val();
         self.half_done.d.next = self.queue.head_valid.val()
             && self.read_is_next.val()
             && self.queue.head.val().has_write
             && !self.reset.val();
-        self.giving.d.next = self.queue.head_valid.val() && !self.reset.val();
-        self.given.d.next = self.queue.head.val().write;
+        self.valid.next = self.queue.head_valid.val();
+        self.event.next = self.queue.head.val().write;
         if self.read_is_next.val() {
-            self.given.d.next = self.queue.head.val().read;
+            self.event.next = self.queue.head.val().read;
         }
-        self.valid.next = self.giving.q.val();
-        self.event.next = self.given.q.val();
+
+        self.was_behind.d.next = self.behind.val();
+        self.ahead.next = self.queue.level.val();
+        if self.was_behind.q.val() {
+            self.ahead.next = self.left_ahead.q.val();
+        }
+        self.left_ahead.d.next = self.ahead.val();
+        if self.ahead.val().any() && self.queue.head_valid.val() && self.popping.val() {
+            self.left_ahead.d.next = self.ahead.val() - 1;
+        }
+        self.passed.next = self.behind.val() && !self.ahead.val().any();
     }
 }

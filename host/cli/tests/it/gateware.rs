@@ -51,6 +51,17 @@ fn only_a_whole_monitor_takes_a_blink_tap() {
 }
 
 #[test]
+fn a_word_address_is_scaled_by_the_width_of_the_data_bus() {
+    let shell = Shell::new();
+    let words = "gen monitor --tap wishbone --address-unit word";
+    assert_eq!(shell.hsc(words), shell.hsc(&format!("{words} --data-width 32")));
+    assert_ne!(shell.hsc(words), shell.hsc(&format!("{words} --data-width 64")));
+    assert!(shell.refusal(2, &format!("{words} --data-width 48")).contains("power of two"));
+    let bytes = shell.refusal(2, "gen monitor --tap wishbone --data-width 64");
+    assert!(bytes.contains("--address-unit word"));
+}
+
+#[test]
 fn gen_fits_a_monitor_with_the_cores_that_are_asked_for() {
     let shell = Shell::new();
     let cores = |monitors| {

@@ -2,6 +2,7 @@
 
 mod host;
 mod traffic;
+mod words;
 
 use std::collections::BTreeMap;
 
@@ -81,7 +82,8 @@ fn slow_every_tap_and_port_exports_what_it_simulates() {
     (builds[0].profile, builds[0].bus.address_bits, builds[0].bus.own_clock) =
         (Profile::WIDE, 64, true);
     (builds[2].port, builds[2].bus.address_unit, builds[2].bus.address_bits) =
-        (ControlPort::Wishbone, AddressUnit::Word, 30);
+        (ControlPort::Wishbone, AddressUnit::Word, 29);
+    builds[2].bus.data_bits = 64;
     (builds[3].port, builds[3].profile, builds[3].bus.id_bits) =
         (ControlPort::Wishbone, Profile::CLASSIC, 1);
     builds.into_iter().for_each(|build| counts_exactly(build, 9, true));

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hsc_host::Kind;
-use hsc_regmap::{AddressUnit, Build, Tap};
+use hsc_regmap::{AddressUnit, Build, Tap, WatchedBus};
 
 use super::Histogram;
 
@@ -79,10 +79,12 @@ impl Traffic {
     fn address(&mut self, moves: bool, source: u64, kind: Kind) -> u64 {
         let top =
             u64::from(self.load.top_bit && self.random.bool()) << (self.build.bus.address_bits - 1);
-        let bytes = top | self.random.u64(0x1000_0000..0x1000_3000);
+        let bytes = self.random.u64(0x1000_0000..0x1000_3000);
         if moves {
-            *self.tally.entry((source, bytes & !0xfff, kind)).or_default() += 1;
+            *self.tally.entry((source, top | (bytes & !0xfff), kind)).or_default() += 1;
         }
-        if self.build.bus.address_unit == AddressUnit::Word { bytes / 4 } else { bytes }
+        let WatchedBus { address_unit, data_bits, .. } = self.build.bus;
+        let unit = if address_unit == AddressUnit::Word { data_bits / 8 } else { 1 };
+        top | (bytes / u64::from(unit))
     }
 }

@@ -1,0 +1,48 @@
+//! The B-Link tap as a block of its own.
+
+use rust_hdl::prelude::*;
+
+use super::{BLinkPins, BLinkTap};
+use crate::event::{WIDEST_ID, WideEvent};
+use crate::settle::scheduled;
+use crate::{Design, ports};
+
+const ADDRESS_BITS: usize = hsc_regmap::blink::WORD_ADDRESS.width as usize;
+
+/// The B-Link tap alone: packets in on `blink_clk`, events and a count of losses out on `clk`.
+pub fn blink_tap() -> Box<dyn Design> {
+    scheduled(Top { tap: BLinkTap::new(), ..Top::default() })
+}
+
+/// With no monitor, no command is ever pending and every loss counts.
+#[derive(LogicBlock, Settle, Default)]
+struct Top {
+    clk: Signal<In, Clock>,
+    rst: Signal<In, Bit>,
+    local_node: Signal<In, Bits<8>>,
+    ready: Signal<Out, Bit>,
+    ev_valid: Signal<Out, Bit>,
+    ev: Signal<Out, WideEvent>,
+    dropped: Signal<Out, Bits<8>>,
+    blink: BLinkPins,
+
+    tap: BLinkTap<WIDEST_ID, ADDRESS_BITS>,
+}
+ports!(Top { clk, rst, local_node, ready, ev_valid, ev, dropped, blink });
+
+impl Logic for Top {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.tap.clk.next = self.clk.val();
+        self.tap.rst.next = self.rst.val();
+        self.tap.local_node.next = self.local_node.val();
+        self.tap.order.next.pending = false;
+        self.tap.order.next.counts_ahead = true;
+        self.tap.order.next.counts_behind = true;
+        BLinkPins::link(&mut self.blink, &mut self.tap.blink);
+        self.ready.next = self.tap.ready.val();
+        self.ev_valid.next = self.tap.ev_valid.val();
+        self.ev.next = self.tap.ev.val();
+        self.dropped.next = self.tap.dropped.val();
+    }
+}
