@@ -116,7 +116,10 @@ fn card(address: &str) -> Result<Box<dyn Bus>> {
     use hsc_host::transport::{PciBar, PciError};
 
     match PciBar::open(address) {
-        Ok(bar) => Ok(Box::new(bar)),
+        Ok(bar) => {
+            crate::removal::survive(bar.addresses());
+            Ok(Box::new(bar))
+        }
         Err(error @ PciError::NotAnAddress(_)) => {
             Err(crate::failure::wrong_call("--device", error))
         }
@@ -126,7 +129,9 @@ fn card(address: &str) -> Result<Box<dyn Bus>> {
 
 #[cfg(target_os = "linux")]
 fn mapped(path: &Path, offset: u64) -> Result<Box<dyn Bus>> {
-    Ok(Box::new(hsc_host::transport::Mapped::open(path, offset)?))
+    let mapped = hsc_host::transport::Mapped::open(path, offset)?;
+    crate::removal::survive(mapped.addresses());
+    Ok(Box::new(mapped))
 }
 
 #[cfg(not(target_os = "linux"))]

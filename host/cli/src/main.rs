@@ -30,6 +30,8 @@ mod progress;
 mod record;
 #[cfg(feature = "gateware")]
 mod regs;
+#[cfg(target_os = "linux")]
+mod removal;
 mod report;
 mod run;
 #[cfg(target_os = "linux")]

@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
@@ -154,6 +155,13 @@ impl Mapped {
             _ => cannot_open(cause),
         })?;
         Ok(Self { map, skip: skip as usize, _file: file })
+    }
+
+    /// Where the registers are in this process, for a handler of `SIGBUS`.
+    #[doc(hidden)]
+    pub fn addresses(&self) -> Range<usize> {
+        let start = self.map.as_ptr().addr();
+        start + self.skip..start + self.skip + SPAN as usize
     }
 
     /// The address of the first of `words` words, which are all aligned and inside the mapping.

@@ -105,6 +105,12 @@ impl PciBar {
         }
         Ok(Self(mapped))
     }
+
+    /// As [`Mapped::addresses`].
+    #[doc(hidden)]
+    pub fn addresses(&self) -> std::ops::Range<usize> {
+        self.0.addresses()
+    }
 }
 
 /// The address as sysfs spells it.

@@ -1,9 +1,12 @@
 //! What a signal leaves behind.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
+
+use hsc_host::Bus;
+use hsc_regmap::{Build, Profile};
 
 use crate::record::{
     Running, assert_equals_run, serve, wait_for_the_trace, wait_until, with_trace,
@@ -37,6 +40,20 @@ fn under_nohup_a_hang_up_stays_ignored() {
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
     // SIGHUP is signal 1, and has the lowest bit.
     assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 1, 1);
+}
+
+#[test]
+fn a_mapped_device_that_is_taken_away_is_an_error_and_no_sigbus() {
+    let mut words = vec![0; 0x8000];
+    hsc_sim::Model::new(Build::new(Profile::SOC)).unwrap().read(0, &mut words).unwrap();
+    let registers: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    let shell = Shell::with_file("card", registers);
+    let mut top = Running::start(&shell, "top --device mmap:card --json --no-start --period 10");
+    BufReader::new(top.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    // A file that shrinks takes its pages out of every mapping, as a device that is removed does.
+    File::create(shell.path("card")).unwrap();
+    let (code, message) = top.end();
+    assert!(code == Some(1) && message.contains("removed"), "{code:?}: {message}");
 }
 
 #[test]
