@@ -10,6 +10,8 @@ use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 const BUFFER: usize = 64 << 10;
+/// The most text that a decoder must remember: four times that of `xz -9`, twice `zstd --long`'s.
+const WINDOW_MIB: u32 = 256;
 
 #[derive(Debug, thiserror::Error)]
 enum ArchiveError {
@@ -17,6 +19,10 @@ enum ArchiveError {
     CutOff(&'static str),
     #[error("the {0} archive is damaged ({1}): copy it again")]
     Damaged(&'static str, io::Error),
+    #[error(
+        "the {0} archive asks for a dictionary of more than {WINDOW_MIB} MiB: if it is sound, unpack it with {0} itself, and give `-` as the input"
+    )]
+    Window(&'static str),
 }
 
 pub(super) enum Unpacked<R: Read> {
@@ -43,10 +49,13 @@ impl<R: Read> Unpacked<R> {
                 ("gzip", Decoder::Gzip(Box::new(MultiGzDecoder::new(watched(input)))))
             }
             [0xfd, b'7', b'z', b'X', b'Z', ..] => {
-                ("xz", Decoder::Xz(Box::new(XzReader::new(watched(input), true))))
+                // In KiB, with room for the decoder's own buffers.
+                let xz = XzReader::new_mem_limit(watched(input), true, (WINDOW_MIB + 1) << 10);
+                ("xz", Decoder::Xz(Box::new(xz)))
             }
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..0x60, 0x2a, 0x4d, 0x18, ..] => {
-                let zstd = Zstd { input: watched(input), frame: FrameDecoder::new() };
+                let mut zstd = Zstd { input: watched(input), frame: FrameDecoder::new() };
+                zstd.frame.set_max_window_size(u64::from(WINDOW_MIB) << 20);
                 ("zstd", Decoder::Zstd(Box::new(zstd)))
             }
             _ => return Self::Plain(input),
@@ -68,6 +77,9 @@ impl<R: Read> Read for Unpacked<R> {
         };
         read.map_err(|error| match ended.load(Ordering::Relaxed) {
             _ if error.raw_os_error().is_some() => error,
+            _ if error.kind() == ErrorKind::OutOfMemory => {
+                io::Error::new(ErrorKind::InvalidData, ArchiveError::Window(name))
+            }
             true => io::Error::new(ErrorKind::UnexpectedEof, ArchiveError::CutOff(name)),
             false => io::Error::new(ErrorKind::InvalidData, ArchiveError::Damaged(name, error)),
         })
@@ -124,6 +136,7 @@ impl<R: BufRead> Zstd<R> {
                     Err(ErrorKind::UnexpectedEof.into())
                 }
             }
+            Err(FrameDecoderError::WindowSizeTooBig { .. }) => Err(ErrorKind::OutOfMemory.into()),
             started => started.map_err(io::Error::other),
         }
     }
