@@ -50,6 +50,11 @@ pub enum DumpFault {
     /// A piece of text is no word.
     #[error("`{0}` is not a 32-bit hex word: give up to eight digits each, low word first")]
     NotAWord(String),
+    /// A hex dump seems to end inside a word.
+    #[error(
+        "the last word, `{0}`, is shorter than the others and has no line end: the dump seems cut off; if it is whole, end its line"
+    )]
+    ShortWord(String),
     /// A raw dump ends inside a word.
     #[error("the dump ends inside a 32-bit word: it is cut off, or is not a dump of records")]
     PartialWord,
@@ -109,22 +114,28 @@ fn is_ascii_in(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
 
 fn hex_words(text: &str) -> impl Iterator<Item = PlacedWord> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    lines.zip(1..).flat_map(|(line, number)| {
+    let tokens = lines.zip(1..).flat_map(|(line, number)| {
         let code =
             ["#", "//"].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(""));
         code.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
             .filter(|token| !token.is_empty())
-            .map(move |token| (DumpPlace::Line(number), hex_word(token)))
+            .map(move |token| (DumpPlace::Line(number), token))
+    });
+    let mut narrowest = None;
+    tokens.map(move |(place, token)| {
+        let digits = token.rsplit(['x', 'X']).next().map_or(0, str::len);
+        let is_shortest = narrowest.is_some_and(|narrowest| digits < narrowest);
+        narrowest = Some(digits.min(narrowest.unwrap_or(digits)));
+        let is_unended = token.as_bytes().as_ptr_range().end == text.as_bytes().as_ptr_range().end;
+        let shown = || text::excerpt(token.as_bytes());
+        // A zero-padded 64-bit number would fit a word, and shift every word after it.
+        let word = match text::hex(token.as_bytes()).filter(|_| digits <= 8) {
+            None => Err(DumpFault::NotAWord(shown())),
+            Some(_) if is_unended && is_shortest => Err(DumpFault::ShortWord(shown())),
+            Some(word) => Ok(word as u32),
+        };
+        (place, word)
     })
-}
-
-fn hex_word(token: &str) -> Result<u32, DumpFault> {
-    // A zero-padded 64-bit number would fit a word, and shift every word after it.
-    let digits = token.rsplit(['x', 'X']).next().map_or(0, str::len);
-    match text::hex(token.as_bytes()) {
-        Some(word) if digits <= 8 => Ok(word as u32),
-        _ => Err(DumpFault::NotAWord(text::excerpt(token.as_bytes()))),
-    }
 }
 
 fn raw_words(bytes: &[u8]) -> impl Iterator<Item = PlacedWord> {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use hsc_host::ByteAddress;
 use rustc_hash::FxHashMap;
 
+use crate::report::SKEW;
 use crate::{Clash, Report};
 
 /// A number before and after.
@@ -74,13 +75,13 @@ impl<'a> Diff<'a> {
         Clash::between(names, reports.map(|report| (report.profile, report.plan)))?;
         let [before, after] = reports;
         let mut notes = Vec::new();
-        let counter = |report: &Report, wanted: &str| {
-            report.counters.iter().flatten().find(|(name, _)| name == wanted).map(|it| it.1)
-        };
+        let counts: [FxHashMap<&String, u64>; 2] = reports.map(|report| {
+            report.counters.iter().flatten().map(|(name, count)| (name, *count)).collect()
+        });
         for (side, (name, report)) in names.iter().zip(reports).enumerate() {
             notes.extend(report.facts.notes.iter().map(|note| format!("{name}: {note}")));
             let own = report.counters.iter().flatten().map(|(own, _)| own);
-            let lone = own.filter(|own| counter(reports[1 - side], own).is_none());
+            let lone = own.filter(|own| !counts[1 - side].contains_key(own));
             notes.extend(lone.map(|lone| format!("Only {name} has the counter {lone}.")));
         }
         if before.epochs != after.epochs {
@@ -89,9 +90,11 @@ impl<'a> Diff<'a> {
                 before.epochs, after.epochs
             ));
         }
+        let inexact = names.iter().zip(reports).filter(|(_, report)| !report.is_exact());
+        notes.extend(inexact.map(|(name, _)| format!("{name}: {SKEW}")));
         let counters = (before.counters.iter().flatten())
             .filter_map(|(name, count)| {
-                Some((name.clone(), Change { before: *count, after: counter(after, name)? }))
+                Some((name.clone(), Change { before: *count, after: *counts[1].get(name)? }))
             })
             .collect();
         Ok(Self { before, after, ranges: changed_ranges(reports), counters, notes })

@@ -8,9 +8,14 @@ use hsc_regmap::{Monitors, Profile};
 
 use crate::Plan;
 
+const UNTOLD: &str = "The dump does not say how many events were lost, so `lost` and `seen` are only lower bounds; `hsc unpack --lost` takes the monitor's own total.";
+/// All that marks such a dump in a capture of version 1.1.
+pub(crate) const UNTOLD_IN_1_1: &str =
+    "The dump does not say how many events were lost; none is assumed.";
+
 /// Writes a flushed monitor's records as a capture. `plan` has the aligned ranges that it counted.
 ///
-/// Records do not say what was filtered or lost. Without `lost`, the capture notes that.
+/// Records do not say what was filtered or lost. Without `lost`, the capture is not exact.
 pub fn write_dump_capture(
     out: impl Write,
     profile: Profile,
@@ -38,9 +43,7 @@ pub fn write_dump_capture(
     writer.accept(records).map_err(io::Error::other)?;
     if lost.is_none() {
         let mut facts = SourceFacts::default();
-        facts
-            .notes
-            .push("The dump does not say how many events were lost; none is assumed.".into());
+        (facts.cut_short, facts.notes) = (true, vec![UNTOLD.into()]);
         writer.mark(Mark::Facts(&facts)).map_err(io::Error::other)?;
     }
     let (counted, lost) =

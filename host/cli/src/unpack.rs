@@ -29,7 +29,7 @@ pub struct Args {
     /// The size of the aligned ranges that the monitor counted
     #[arg(long, value_name = "BYTES", default_value = "4096", requires = "output")]
     granularity: Size,
-    /// What the monitor's `lost` total read
+    /// What the monitor's `lost` total read; without it the capture is not exact
     #[arg(long, value_name = "EVENTS", value_parser = values::number, requires = "output")]
     lost: Option<u64>,
 }

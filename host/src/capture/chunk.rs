@@ -5,12 +5,14 @@ use std::io::{self, BufReader, Read};
 use super::{CaptureError, Damage, MAGIC};
 
 pub(super) const MAJOR: u16 = 1;
-const MINOR: u16 = 1;
+const MINOR: u16 = 2;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 const HEAD_BYTES: usize = 12;
 const CHECK_BYTES: usize = 4;
 /// Bounds a reader's memory.
 const LARGEST_PAYLOAD: usize = 4 << 20;
+/// Far more than is written between two syncs, and a bound on the time for an endless input.
+const MOST_ZEROS: usize = 256 << 20;
 
 pub(super) type Kind = [u8; 4];
 pub(super) const HEADER: Kind = *b"HEAD";
@@ -109,8 +111,10 @@ impl<R: Read> Chunks<R> {
 
     /// After a power cut, a file system may give a file its new length but not its new bytes.
     fn only_zeros_are_left(&mut self) -> io::Result<bool> {
+        let mut zeros = 0;
         while !self.payload.is_empty() {
-            if self.payload.iter().any(|&byte| byte != 0) {
+            zeros += self.payload.len();
+            if zeros > MOST_ZEROS || self.payload != vec![0; self.payload.len()] {
                 return Ok(false);
             }
             self.fill(LARGEST_PAYLOAD)?;

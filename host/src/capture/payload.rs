@@ -104,6 +104,7 @@ pub(super) fn encode_facts(facts: &SourceFacts) -> Vec<u8> {
     facts.notes.iter().for_each(|note| out.text(note));
     out.numbers(&[facts.receivers.len() as u64]);
     facts.receivers.iter().for_each(|&node| out.numbers(&[node.into()]));
+    out.numbers(&[facts.tells_sources_apart.map_or(0, |does| 1 + u64::from(does))]);
     out.0
 }
 
@@ -121,5 +122,10 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
         notes: input.list("list of notes", |input| input.text("list of notes"))?,
         receivers: input
             .added(|input| input.list("list of nodes", |input| input.number("list of nodes")))?,
+        tells_sources_apart: match input.added(|input| input.number::<u64>("kind of sources"))? {
+            1 => Some(false),
+            2 => Some(true),
+            _ => None,
+        },
     })
 }

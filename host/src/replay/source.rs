@@ -45,8 +45,12 @@ pub struct SourceFacts {
     pub receivers: Vec<u16>,
     /// Choices that were made in reading it and parts that were left out, one sentence each.
     pub notes: Vec<String>,
-    /// The file ends in the middle of a line, an archive or a waveform. A note says where.
+    /// The events may not be all that happened: the file is cut off, say, or contradicts the way
+    /// that it was read. A note says why, and no report of them is exact.
     pub cut_short: bool,
+    /// Whether events of different sources have different ids. With `None`, a report takes them
+    /// to if it has threads or an id other than 0.
+    pub tells_sources_apart: Option<bool>,
 }
 
 /// A trace that is already in memory. An event's line is its position, from 1.

@@ -23,10 +23,11 @@ fn a_raw_count_that_looks_like_a_byte_order_mark_is_a_count() {
 
 #[test]
 fn a_fault_is_reported_with_its_place_and_value() {
-    let cases: [(&[u8], &str); 6] = [
+    let cases: [(&[u8], &str); 7] = [
         (b"\n", "the dump is empty"),
         (b"10001 4\n10001\n", "line 2: 0x00010001: a record has 2 words, not 1"),
         (b"10001 4\n\nffffffff\nffffffff", "line 3: 0xffffffff 0xffffffff: all ones"),
+        (b"0x02070002 0x00000400\n0x02070002 0x000004", "line 2: the last word, `0x000004`, is"),
         (b"10001\n4g", "line 2: `4g` is not a 32-bit hex word"),
         (b"0000000000010001 4", "line 1: `0000000000010001` is not a 32-bit hex word"),
         (&[1, 0, 1, 0, 4, 0], "byte 4: the dump ends inside a 32-bit word"),

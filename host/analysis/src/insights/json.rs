@@ -9,6 +9,7 @@ use crate::Symbols;
 pub(crate) struct InsightsJson {
     matrix: Vec<PairJson>,
     sharing: Option<Vec<SharedJson>>,
+    sharing_known: bool,
     placement: Option<PlacementJson>,
 }
 
@@ -63,6 +64,7 @@ impl Insights {
         };
         InsightsJson {
             matrix: self.matrix.0.into_iter().map(pair).collect(),
+            sharing_known: self.sharing.is_some() && self.tells_sources_apart,
             sharing: self.sharing.map(|found| found.into_iter().map(shared).collect()),
             placement: self.placement.map(|placement| PlacementJson {
                 remote: placement.remote,

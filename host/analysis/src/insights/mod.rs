@@ -19,6 +19,8 @@ pub(crate) struct Insights {
     pub matrix: Matrix,
     /// Unknown where writes were not counted apart, or windows overlap.
     pub sharing: Option<Vec<Shared>>,
+    /// Without that, sources may share more than is found.
+    pub tells_sources_apart: bool,
     /// Unknown where sources and destinations are not the same nodes, or windows overlap.
     pub placement: Option<Placement>,
 }
@@ -60,7 +62,9 @@ impl Insights {
         by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
         let is_renumbered = report.facts.threads.iter().zip(0..).any(|(&shown, id)| shown != id);
         let has_nodes = !is_renumbered && matrix.is_between_nodes();
+        let has_ids = !report.facts.threads.is_empty() || matrix.0.keys().any(|&(src, _)| src != 0);
         Self {
+            tells_sources_apart: report.facts.tells_sources_apart.unwrap_or(has_ids),
             sharing: (is_aligned && settings.split).then(|| sharing::find(report, &by_place)),
             placement: (is_aligned && has_nodes)
                 .then(|| Placement::advise(&by_place, report.plan.granularity().0)),

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use self::ends::{Ends, Receivers, SentTimeline};
 pub use self::error::{Clash, MergeError};
 use self::roll::Roll;
+use crate::dump::UNTOLD_IN_1_1;
 use crate::histogram::Key;
 use crate::measure::Collector;
 use crate::timeline::TimelineBuilder;
@@ -223,7 +224,15 @@ impl Sum {
         facts: SourceFacts,
         has_ranges: bool,
     ) -> Result<Vec<u16>, MergeError> {
-        if has_ranges && (self.ends.sent.has_ranges() || self.ends.received.has_ranges()) {
+        let is_first = !self.ends.sent.has_ranges() && !self.ends.received.has_ranges();
+        if is_first {
+            self.facts.tells_sources_apart = facts.tells_sources_apart;
+        } else if has_ranges {
+            self.facts.tells_sources_apart =
+                match (self.facts.tells_sources_apart, facts.tells_sources_apart) {
+                    (Some(false), _) | (_, Some(false)) => Some(false),
+                    (ours, theirs) => ours.and(theirs),
+                };
             let kind = |facts: &SourceFacts| match facts.threads.is_empty() {
                 true => "by id".to_owned(),
                 false => "by thread".to_owned(),
@@ -234,7 +243,7 @@ impl Sum {
             (Some(ours), Some(theirs)) if ours != theirs => self.drop_timeline(name, "time units"),
             (ours, theirs) => self.facts.time_unit = ours.or(theirs),
         }
-        self.facts.cut_short |= facts.cut_short;
+        self.facts.cut_short |= facts.cut_short || facts.notes.iter().any(|it| it == UNTOLD_IN_1_1);
         self.notes.extend(facts.notes.into_iter().map(|note| (name.to_owned(), note)));
         let source = |&thread: &u64| {
             let next = u16::try_from(self.facts.threads.len())

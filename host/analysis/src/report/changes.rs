@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::json::Hex;
 use super::table::{Column, write_table};
 use super::terminal::{plural, write_notes};
-use super::{InOrder, printable, write_line};
+use super::{InOrder, write_line};
 use crate::symbols::{SymbolChange, per_thousand};
 use crate::{Change, Diff, RangeChange};
 
@@ -116,7 +116,7 @@ pub(crate) fn write_named_changes(
         return Ok(());
     }
     let columns = [
-        Column::text(heading, |(name, _): &Row| printable(name)),
+        Column::text(heading, |(name, _): &Row| name.clone()),
         Column::number("before", |(_, change): &Row| change.before),
         Column::number("after", |(_, change): &Row| change.after),
         Column::number("change", |(_, change): &Row| signed(*change)),

@@ -12,6 +12,7 @@ use crate::{Range, Report, Size};
 const MATRIX_SIDE: usize = 8;
 /// The most writers that are listed for one range.
 const WRITERS: usize = 8;
+const HIDDEN_SHARING: &str = "unknown, because the input does not tell its sources apart";
 
 /// A table with a title.
 pub(crate) struct Finding {
@@ -107,14 +108,27 @@ impl Report {
         if counts.iter().take(top).any(|row| row.symbols > 1) {
             finding.remarks.push(ATTRIBUTION.to_owned());
         }
+        finding.remarks.extend(self.skew());
         Some(finding)
     }
 
-    /// Sharing and placement, where there is any.
+    /// Sharing and placement, where there is any, or where sharing could be hidden.
     pub(super) fn advice(&self, insights: &Insights, top: usize) -> Vec<Finding> {
         let sharing = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
         let placement = insights.placement.as_ref().filter(|found| !found.moves.is_empty());
         let sharing = sharing.map(|shared| self.sharing_finding(shared, top));
+        let is_hidden = !insights.tells_sources_apart && !self.ranges.is_empty();
+        let sharing = match sharing {
+            Some(mut found) if is_hidden => {
+                found.remarks.push(format!("The rest is {HIDDEN_SHARING}."));
+                Some(found)
+            }
+            None if is_hidden => {
+                let nothing: &[()] = &[];
+                Some(Finding::new("Sharing", HIDDEN_SHARING.into(), &[], (nothing, 0), |_| vec![]))
+            }
+            found => found,
+        };
         sharing
             .into_iter()
             .chain(placement.map(|found| self.placement_finding(found, top)))

@@ -15,8 +15,8 @@ use crate::{Range, Report, Timeline};
 struct ReportJson<'a> {
     exact: bool,
     complete: bool,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    notes: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     totals: TotalsJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     seen_twice: Option<NonZeroU64>,
@@ -187,7 +187,7 @@ impl Report {
         let json = ReportJson {
             exact: self.is_exact(),
             complete: self.complete,
-            notes: &self.facts.notes,
+            notes: self.facts.notes.iter().cloned().chain(self.skew()).collect(),
             totals: TotalsJson { records: Some(self.record_count), ..self.totals.into() },
             seen_twice: NonZeroU64::new(self.seen_twice),
             settings: SettingsJson {
@@ -232,10 +232,30 @@ pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()>
     write_line(out, &DumpJson { records: Records(records, &[]) })
 }
 
+/// Also escapes the control characters that JSON allows, and that a terminal would obey.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    #[inline]
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|character| match character.is_control() {
+            true => write!(out, "\\u{:04x}", u32::from(character)),
+            false => write!(out, "{character}"),
+        })
+    }
+}
+
 pub(crate) fn write_line(out: impl Write, value: &impl Serialize) -> io::Result<()> {
     // JSON comes a few bytes at a time, and `out` may be behind a dynamic call.
     let mut out = io::BufWriter::with_capacity(64 << 10, out);
-    serde_json::to_writer(&mut out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Printable))?;
     writeln!(out)?;
     out.flush()
 }

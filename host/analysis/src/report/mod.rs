@@ -22,6 +22,10 @@ pub(crate) use terminal::{plural, write_notes};
 
 use crate::{Histogram, Plan, Range, Symbols, Timeline};
 
+/// What stands beside the shares of a result that is not exact.
+pub(crate) const SKEW: &str =
+    "Loss is biased: this result is not exact, so its shares may be skewed.";
+
 /// What a monitor found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -46,7 +50,8 @@ pub struct Report {
     pub records: Option<Vec<Record>>,
     /// What the source said about itself, with notes on any captures that were read.
     pub facts: SourceFacts,
-    /// False if the trace or a capture was cut off, so that an unknown number of events is missing.
+    /// False if an unknown number of events may be missing, as from a trace or a capture that was
+    /// cut off. A note says why.
     pub complete: bool,
     /// When the monitor was flushed.
     pub epochs: Epochs,
@@ -78,9 +83,14 @@ impl Report {
         }
     }
 
-    /// Whether nothing was lost or cut off.
+    /// Whether nothing was lost, and the input is complete.
     pub fn is_exact(&self) -> bool {
         self.complete && self.totals.is_exact()
+    }
+
+    /// The warning that its shares need, if any.
+    fn skew(&self) -> Option<String> {
+        (!self.is_exact()).then(|| SKEW.to_owned())
     }
 
     /// The number to show for a source id: its thread's, if the trace names threads.

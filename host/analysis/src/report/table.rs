@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::printable;
+
 /// One column: its heading, and how a row gives its cell.
 pub(crate) struct Column<'a, Row> {
     heading: String,
@@ -18,7 +20,9 @@ impl<'a, Row> Column<'a, Row> {
         }
     }
 
+    /// Its cells may come from a user's file.
     pub fn text<T: ToString>(heading: &'static str, cell: impl Fn(&Row) -> T + 'a) -> Self {
+        let cell = move |row: &Row| printable(&cell(row).to_string());
         Self { to_the_right: false, ..Self::number(heading, cell) }
     }
 }

@@ -32,10 +32,13 @@ impl Report {
                 plural(rest.len() as u64, "more range")
             )?;
         }
+        if let Some(warning) = self.skew().filter(|_| !self.ranges.is_empty()) {
+            writeln!(out, "{warning}")?;
+        }
         self.write_findings(top, &mut out)?;
         if let Some(counters) = &self.counters {
             let columns = [
-                Column::text("counter", |(name, _): &(String, u64)| printable(name)),
+                Column::text("counter", |(name, _): &(String, u64)| name.clone()),
                 Column::number("count", |&(_, count): &(String, u64)| count),
             ];
             writeln!(out)?;

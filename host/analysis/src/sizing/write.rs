@@ -6,14 +6,13 @@ use serde_json::json;
 
 use super::{GRANULARITIES, Reason, Sizing, SizingOption, at_a_page, record_bytes};
 use crate::Size;
-use crate::report::TotalsJson;
-use crate::report::write_line;
+use crate::report::{TotalsJson, write_line, write_notes};
 
 impl Sizing {
     /// Writes two tables and the recommendation.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "{}", self.totals)?;
-        self.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
+        write_notes(&self.notes, &mut out)?;
         writeln!(out, "\nRecords per 1000 events")?;
         self.write_grid(&mut out, |option| format!("{:.2}", self.records_per_thousand(option)))?;
         writeln!(

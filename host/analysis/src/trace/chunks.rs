@@ -6,6 +6,12 @@ use std::io::{self, ErrorKind, Read};
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 /// A chunk and its events stay in a core's own cache.
 const BUFFER: usize = 4 * LONGEST_LINE;
+/// The last chunk has at least so much of the input's end, by which its last line is judged.
+pub(super) const TAIL: usize = 1 << 10;
+/// Of many comments at the start so much is kept, because the last may be a header.
+const KEPT_COMMENTS: usize = 8 << 10;
+/// The longest run of blank lines and comments, so that an endless one is refused.
+const FILLER_MIB: usize = 16;
 
 /// Lines that end in LF, CRLF or a lone CR. Only the last chunk's last line may have no end.
 pub(super) struct Chunk {
@@ -47,6 +53,10 @@ pub(super) struct Chunks<R> {
     /// What has been read and is in no chunk yet.
     held: Chunk,
     pub line_end: u8,
+    /// The lines before [`start`](Self::start), all blank or comments.
+    pub dropped_lines: u64,
+    /// The bytes of such lines since the last other.
+    filler: usize,
     is_over: bool,
 }
 
@@ -56,7 +66,40 @@ impl<R: Read> Chunks<R> {
         held.extend(&mut input);
         let count = |byte| memchr::memchr_iter(byte, held.text()).count();
         let line_end = if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' };
-        Self { input, held, line_end, is_over: false }
+        let mut chunks =
+            Self { input, held, line_end, dropped_lines: 0, filler: 0, is_over: false };
+        chunks.drop_leading_comments();
+        chunks
+    }
+
+    /// Brings the first rows into view, however many comments stand above them.
+    fn drop_leading_comments(&mut self) {
+        loop {
+            let lines = || self.start().split_inclusive(|&byte| byte == self.line_end);
+            let is_whole_filler =
+                |line: &&[u8]| line.ends_with(&[self.line_end]) && is_filler(line);
+            let leading: usize = lines().take_while(is_whole_filler).map(<[u8]>::len).sum();
+            if leading <= 2 * KEPT_COMMENTS {
+                return;
+            }
+            let dropped = &self.start()[..leading - KEPT_COMMENTS];
+            let count = memchr::memchr_iter(self.line_end, dropped).count().max(1);
+            self.filler += self.skip_lines(count);
+            self.dropped_lines += count as u64;
+            self.held.extend(&mut self.input);
+            if let Err(error) = self.check_filler() {
+                (self.held.length, self.held.ending) = (0, Some(Err(error)));
+            }
+        }
+    }
+
+    fn check_filler(&self) -> io::Result<()> {
+        if self.filler <= FILLER_MIB << 20 {
+            return Ok(());
+        }
+        Err(io::Error::other(format!(
+            "more than {FILLER_MIB} MiB hold only blank lines and comments: is this a trace?"
+        )))
     }
 
     /// As much of the input's start as a line and its end can take.
@@ -82,12 +125,13 @@ impl<R: Read> Chunks<R> {
         self.held.ending?.err()
     }
 
-    /// Drops lines of the [`preview`](Self::preview).
-    pub fn skip_lines(&mut self, count: usize) {
+    /// Drops lines of the [`preview`](Self::preview), and gives their bytes.
+    pub fn skip_lines(&mut self, count: usize) -> usize {
         let lines = self.start().split_inclusive(|&byte| byte == self.line_end);
         let bytes: usize = lines.take(count).map(<[u8]>::len).sum();
         self.held.buffer.copy_within(bytes..self.held.length, 0);
         self.held.length -= bytes;
+        bytes
     }
 
     /// Whether the last chunk has been given out.
@@ -100,7 +144,9 @@ impl<R: Read> Chunks<R> {
         chunk.set_text(self.held.text());
         chunk.ending = self.held.ending.take();
         chunk.extend(&mut self.input);
-        let whole = memchr::memrchr(self.line_end, chunk.text()).map_or(0, |end| end + 1);
+        let last_end = |before| memchr::memrchr(self.line_end, &chunk.text()[..before]);
+        let before_tail = chunk.ending.is_none().then(|| last_end(chunk.length - TAIL)).flatten();
+        let whole = before_tail.or_else(|| last_end(chunk.length)).map_or(0, |end| end + 1);
         match chunk.ending {
             // The line is too long, which its reader will say.
             None if whole == 0 => chunk.ending = Some(Ok(())),
@@ -110,7 +156,20 @@ impl<R: Read> Chunks<R> {
                 chunk.length = whole;
             }
         }
+        let is_empty = chunk.text().split(|&byte| byte == self.line_end).all(is_filler);
+        self.filler = if is_empty { self.filler + chunk.length } else { 0 };
+        if let Err(error) = self.check_filler() {
+            chunk.ending = Some(Err(error));
+        }
         self.is_over = chunk.ending.is_some();
+    }
+}
+
+/// Whether a line is blank or a comment in every format. `#7` may be a row's label.
+fn is_filler(line: &[u8]) -> bool {
+    match line.trim_ascii_start() {
+        [b'#', next, ..] => !next.is_ascii_digit(),
+        line => matches!(line, [] | [b'#' | b'%', ..] | [b'/', b'/', ..]),
     }
 }
 

@@ -3,6 +3,7 @@
 use hsc_host::{Batch, ByteAddress, Event, SourceFacts, TransactionType, text};
 use rustc_hash::FxHashMap;
 
+use super::lackey::Log;
 use super::{Outline, Radix, TraceFault, TraceOptions};
 
 /// Something that a report mentions once, however often it happens.
@@ -11,6 +12,9 @@ pub(super) enum Remark {
     UnreadableTime,
     StrayDigits,
     NoAddress,
+    Miscellaneous,
+    Processes,
+    NoThreadYet,
 }
 
 #[derive(Clone)]
@@ -19,8 +23,13 @@ pub(super) struct Context {
     pub facts: SourceFacts,
     /// The line being read.
     pub line: u64,
-    /// Whether a lackey trace has had more than commentary.
-    pub has_accesses: bool,
+    pub log: Log,
+    /// The source of the lines that name none.
+    pub running: u16,
+    /// How often `log` or `running` has changed.
+    pub turns: usize,
+    /// Whether a table has a column of source ids.
+    pub has_source_column: bool,
     sources: FxHashMap<u64, u16>,
     remarked: u8,
 }
@@ -31,7 +40,10 @@ impl Context {
             options: options.clone(),
             facts: SourceFacts::default(),
             line: 0,
-            has_accesses: false,
+            log: Log::default(),
+            running: 0,
+            turns: 0,
+            has_source_column: false,
             sources: FxHashMap::default(),
             remarked: 0,
         }
@@ -64,6 +76,13 @@ impl Context {
         }
     }
 
+    pub fn tells_sources_apart(&self) -> bool {
+        let is_mixed =
+            self.has_remarked(Remark::Processes) || self.has_remarked(Remark::NoThreadYet);
+        (self.has_source_column || !self.facts.threads.is_empty())
+            && !(is_mixed || self.options.merge_sources)
+    }
+
     /// The source id of a thread that needs no new one.
     #[inline]
     pub fn known_source(&self, thread: u64) -> Option<u16> {
@@ -87,10 +106,11 @@ impl Context {
         Ok(source)
     }
 
-    /// The outline of a CPU's read or write, in a format whose addresses are hex.
+    /// The outline of a CPU's access, in a format whose addresses are hex.
     pub fn hex_access<'a>(&self, address: &'a [u8], kind: TransactionType) -> Outline<'a> {
         let radix = self.options.radix.or(Some(Radix::Hex));
-        Outline { address, radix, events: [Some(kind), None], ..Outline::default() }
+        let events = [self.wants(kind).then_some(kind), None];
+        Outline { address, radix, events, ..Outline::default() }
     }
 
     /// An address in a format that has a base of its own.

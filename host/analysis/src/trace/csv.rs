@@ -26,6 +26,7 @@ impl Csv {
         context: &mut Context,
     ) -> Result<Self, TraceFault> {
         let header = Header::read(header, &mut context.facts.notes)?;
+        context.has_source_column = header.place(Column::Source).is_some();
         let mut csv = Self { header, places: 0 };
         let Some(place) = csv.header.place(Column::Time) else { return Ok(csv) };
         let times: Vec<_> = rows
@@ -49,6 +50,16 @@ impl Csv {
             }
         }
         Ok(csv)
+    }
+
+    /// Whether a line has an address and a type in their columns, as no title does.
+    pub fn is_row(&self, line: &[u8]) -> bool {
+        let fields: Vec<_> = Fields::new(line, self.header.separator).flatten().collect();
+        let cell = |column| self.header.place(column).and_then(|place| fields.get(place));
+        let is_type = |cell: &&[u8]| is_any(cell, &["global"]) || transaction_named(cell).is_ok();
+        !self.is_comment(line)
+            && cell(Column::Address).is_some_and(|cell| text::hex(cell).is_some())
+            && cell(Column::Type).is_some_and(is_type)
     }
 
     /// The row's cells in the order of [`Column::ALL`], or `None` for a blank row.

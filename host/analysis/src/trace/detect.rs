@@ -2,14 +2,18 @@
 
 use hsc_host::text;
 
+use super::dinero::Dinero;
+use super::dramsys::Dramsys;
 use super::header::Header;
 use super::lackey::Lackey;
-use super::perf::{PerfMem, PerfScript};
+use super::perf::PerfScript;
+use super::perf_mem::PerfMem;
 use super::pin::Pin;
-use super::simulators::{Dinero, Dramsim3, Ramulator, RamulatorCpu};
+use super::simulators::{Dramsim3, Ramulator, RamulatorCpu};
+use super::words::contains;
 use super::{Format, Placed, TraceFault, TraceOptions};
 
-/// The lines in which a header must stand.
+/// The lines in which a header that lacks a column is looked for.
 const TITLE_LINES: usize = 50;
 
 /// The first lines that are not blank, each with its number.
@@ -24,7 +28,14 @@ impl<'a> Opening<'a> {
     /// line: further down it may belong to anything, and the rows above it would be skipped unread.
     pub fn header(&self) -> Option<usize> {
         let titles = || self.lines().take(TITLE_LINES);
-        (titles().position(|line| Header::read(line, &mut Vec::new()).is_ok()))
+        // Every name of the address column has one of these, and most lines neither.
+        let is_whole = |line: &[u8]| {
+            (contains(line, "addr") || contains(line, "adr"))
+                && Header::read(line, &mut Vec::new()).is_ok()
+        };
+        // A comment may describe the header, and is the header only if there is no other.
+        (self.lines().position(|line| !line.starts_with(b"#") && is_whole(line)))
+            .or_else(|| self.lines().position(is_whole))
             .or_else(|| titles().position(|line| Header::known_columns(line) > 1))
             .or_else(|| titles().take(1).position(|line| Header::known_columns(line) > 0))
     }
@@ -43,7 +54,8 @@ impl<'a> Opening<'a> {
             }
             Format::Ramulator => Ramulator::read(line).is_some(),
             Format::RamulatorCpu => RamulatorCpu::read(line, options.radix).is_some(),
-            Format::Dinero => Dinero::read(line, options.radix).is_some(),
+            Format::Dinero => Dinero::recognises(line, options.radix),
+            Format::Dramsys => Dramsys::read(line).is_some(),
             Format::Pin => Pin::read(line).is_some(),
             Format::PerfScript => PerfScript::recognises(line),
             Format::PerfMem => perf_mem.read(line).is_some() || PerfMem::is_header(line),
@@ -56,7 +68,7 @@ impl<'a> Opening<'a> {
         let is_header =
             |line: &[u8]| !line.starts_with(b"#") && Header::read(line, &mut Vec::new()).is_ok();
         let candidates: Vec<Format> = match header {
-            _ if self.lines().take(TITLE_LINES).any(PerfMem::is_header) => vec![Format::PerfMem],
+            _ if self.lines().any(PerfMem::is_header) => vec![Format::PerfMem],
             // A comment or a command line of another format can hold the names of columns.
             Some(header)
                 if (is_header(header) || 2 * best < rows.len()) && !Lackey::recognises(first) =>
@@ -67,7 +79,8 @@ impl<'a> Opening<'a> {
             _ => Format::ALL.iter().copied().filter(|&format| score(format) == best).collect(),
         };
         let fault = match (options.format, &candidates[..]) {
-            (None, &[found]) => return Ok(found),
+            // A cycle can pass for an instruction's address, but Pin writes `R` and `W`.
+            (None, &[found] | &[Format::Pin, found @ Format::Dramsys]) => return Ok(found),
             (None, &[one, other, ..]) => {
                 TraceFault::Ambiguous { line: text::excerpt(first), formats: [one, other] }
             }
@@ -100,6 +113,7 @@ pub(super) fn refuse_foreign(start: &[u8]) -> Result<(), TraceFault> {
     const VCD: [&[u8]; 6] = [b"$date", b"$version", b"$timescale", b"$comment", b"$scope", b"$var"];
     let packed = |what, filter| Err(TraceFault::Encoded { what, filter });
     let is_binary = start.iter().take(512).any(|&byte| byte == 0);
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let (what, advice) = match start {
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => return packed("a bzip2 archive", "bzip2 -dc"),
         [0x04, 0x22, 0x4d, 0x18, ..] => return packed("an lz4 archive", "lz4 -dc"),
@@ -121,6 +135,10 @@ pub(super) fn refuse_foreign(start: &[u8]) -> Result<(), TraceFault> {
         _ if start.starts_with(b"PERFILE2") => (
             "perf's binary data",
             "print it with `perf script -F tid,time,event,addr,ip` or `perf mem -D report`",
+        ),
+        [b'g', b'e', b'm', b'5', rest @ ..] if rest.iter().take(128).any(is_control) => (
+            "gem5's binary protobuf format",
+            "convert a packet trace with gem5's `util/decode_packet_trace.py IN OUT`, and put a header that names its columns above it, such as `type,address,size,time`",
         ),
         [0x89, b'H', b'S', b'C', ..] => ("a capture", "open it with `hsc report`"),
         _ if is_binary => ("binary data", "traces are text; `hsc unpack` reads a dump of records"),

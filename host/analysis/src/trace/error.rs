@@ -123,6 +123,11 @@ pub enum TraceFault {
         "`{0:x}` could be the data address or the instruction pointer: print both with `perf script -F tid,time,event,addr,ip`, or if it is `addr`, say so with --format perf-script"
     )]
     LoneNumber(u64),
+    /// `perf script` printed small decimal numbers where the address would be.
+    #[error(
+        "`{0}` and the numbers below it look like weights, not data addresses: add `addr`, as in `perf script -F tid,time,event,addr,ip`, or if it is `addr`, say so with --format perf-script"
+    )]
+    Weight(String),
     /// There are more threads than source ids.
     #[error(
         "thread {thread} is one more than the {limit} sources that the profile holds: count all threads as one with --merge-sources"
@@ -152,6 +157,16 @@ pub enum TraceFault {
         header: String,
         /// The column's name.
         column: &'static str,
+    },
+    /// What stands above the header is no title.
+    #[error(
+        "`{row}` is a row of data, but the header is on line {header}: was the file sorted? Move the header to the top"
+    )]
+    AboveHeader {
+        /// The row.
+        row: String,
+        /// The header's line.
+        header: u64,
     },
     /// The header names a column twice.
     #[error("the header has two `{0}` columns: rename or remove one")]

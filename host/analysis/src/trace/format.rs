@@ -12,13 +12,13 @@ pub enum Format {
     Csv,
     /// The same between tabs. For both, the header shows the separator.
     Tsv,
-    /// DRAMsim3's `0x2000D5C0 READ 30`.
+    /// DRAMsim3's and DRAMSim2's `0x2000D5C0 READ 30`.
     Dramsim3,
     /// Ramulator 1's `0x12345680 R`, or Ramulator 2's `LD 0x12345680`.
     Ramulator,
-    /// Ramulator's `BUBBLES READ [WRITEBACK]`, in decimal.
+    /// Ramulator's `BUBBLES READ [WRITEBACK]` or `BUBBLES ADDRESS R|W`, in decimal.
     RamulatorCpu,
-    /// Dinero's `LABEL ADDRESS`, in hex.
+    /// Dinero's `LABEL ADDRESS` or `LETTER ADDRESS SIZE`, in hex.
     Dinero,
     /// The output of Pin's `pinatrace`.
     Pin,
@@ -26,6 +26,8 @@ pub enum Format {
     PerfScript,
     /// The output of `perf mem -D report`.
     PerfMem,
+    /// DRAMSys's `31: (64) read 0x400140`.
+    Dramsys,
 }
 
 impl Format {
@@ -41,6 +43,7 @@ impl Format {
         Self::Pin,
         Self::PerfScript,
         Self::PerfMem,
+        Self::Dramsys,
     ];
 
     /// The name on the command line.
@@ -56,6 +59,7 @@ impl Format {
             Self::Pin => "pin",
             Self::PerfScript => "perf-script",
             Self::PerfMem => "perf-mem",
+            Self::Dramsys => "dramsys",
         }
     }
 
@@ -70,11 +74,12 @@ impl Format {
             Self::Csv | Self::Tsv => "0,1,0x1000,read",
             Self::Dramsim3 => "0x1000 READ 30",
             Self::Ramulator => "0x1000 R` or `LD 0x1000",
-            Self::RamulatorCpu => "3 4096 8192",
-            Self::Dinero => "0 7ffe10",
+            Self::RamulatorCpu => "3 4096 8192` or `3 4096 W",
+            Self::Dinero => "0 7ffe10` or `r 7ffe10 4",
             Self::Pin => "0x400810: R 0x602040",
             Self::PerfScript => "ls 71 7.25: page-faults: 404020 401136",
             Self::PerfMem => "71,71,0x401136,0x404020,0,0x42,ls:main",
+            Self::Dramsys => "31: read 0x400140",
         }
     }
 }

@@ -2,9 +2,21 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
+use super::context::Remark;
+use super::words::{contains, words};
 use super::{Context, LineParser, Outline, Radix, TraceFault};
 
 pub(super) struct Lackey;
+
+/// What valgrind has said so far.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Log {
+    has_accesses: bool,
+    /// The process that spoke first.
+    process: Option<u64>,
+    /// The process whose banner has come, and whose summary has not.
+    unfinished: Option<u64>,
+}
 
 impl Lackey {
     pub fn recognises(line: &[u8]) -> bool {
@@ -19,16 +31,18 @@ impl LineParser for Lackey {
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
+        let before = (context.log, context.running);
         match Access::read(line.trim_ascii()) {
             Some(access) => {
-                context.has_accesses = true;
+                context.log.has_accesses = true;
                 for transaction in access.events().into_iter().flatten() {
-                    context.push(batch, 0, access.address, transaction);
+                    context.push(batch, context.running, access.address, transaction);
                 }
             }
-            None if is_commentary(line.trim_ascii()) => {}
+            None if is_commentary(line.trim_ascii()) => listen(line.trim_ascii(), context)?,
             None => return Err(TraceFault::NotLackey(text::excerpt(line.trim_ascii()))),
         }
+        context.turns += usize::from(before != (context.log, context.running));
         Ok(())
     }
 
@@ -43,8 +57,17 @@ impl LineParser for Lackey {
         })
     }
 
-    fn finish(&self, context: &Context) -> Result<(), TraceFault> {
-        if context.has_accesses { Ok(()) } else { Err(TraceFault::NoAccesses) }
+    fn finish(&self, last_line: &[u8], context: &mut Context) -> Result<(), TraceFault> {
+        if !context.log.has_accesses {
+            return Err(TraceFault::NoAccesses);
+        }
+        // With `--basic-counts=no`, an empty message is all the summary there is.
+        let is_closed = |process| message(last_line) == Some((process, &[]));
+        if context.log.unfinished.is_some_and(|process| !is_closed(process)) {
+            context.facts.cut_short = true;
+            context.facts.notes.push("The trace has valgrind's banner but not its summary, so it is not the whole run: valgrind was killed, the program called exec, or the file is cut off.".into());
+        }
+        Ok(())
     }
 }
 
@@ -83,6 +106,47 @@ fn is_commentary(line: &[u8]) -> bool {
             next.is_ascii_digit()
         }
         [b'S', b'B', b' ', address @ ..] => text::hex(address).is_some(),
-        _ => false,
+        // The one line of `--trace-sched=yes` that has no prefix.
+        _ => line.starts_with(b"SCHEDSETJMP("),
     }
+}
+
+/// The process and the words of `==12== words`. A time stamp may stand before the process.
+fn message(line: &[u8]) -> Option<(u64, &[u8])> {
+    let (mark, rest) =
+        line.split_at_checked(2).filter(|(mark, _)| matches!(*mark, b"==" | b"--"))?;
+    let end = memchr::memmem::find(rest, mark)?;
+    Some((text::number(words(&rest[..end]).next_back()?)?, rest[end + 2..].trim_ascii()))
+}
+
+/// The thread of `SCHED[2]:  acquired lock (reason)`. Only the lock's holder runs.
+fn scheduled_thread(message: &[u8]) -> Option<u64> {
+    let mut parts = message.splitn(3, |byte| matches!(byte, b'[' | b']'));
+    let (label, thread, action) = (parts.next()?, parts.next()?, parts.next()?);
+    text::number(thread)
+        .filter(|_| label.eq_ignore_ascii_case(b"sched") && contains(action, "acquired lock"))
+}
+
+fn listen(line: &[u8], context: &mut Context) -> Result<(), TraceFault> {
+    let Some((process, message)) = message(line) else { return Ok(()) };
+    if *context.log.process.get_or_insert(process) != process {
+        context.remark(Remark::Processes, |line| {
+            format!("A second process speaks on line {line}, and the addresses of all are counted as one memory; valgrind's --log-file=NAME.%p keeps them apart.")
+        });
+    }
+    if let Some(thread) = scheduled_thread(message) {
+        let Context { log, facts, options, .. } = &context;
+        if log.has_accesses && facts.threads.is_empty() && !options.merge_sources {
+            context.source_of(Some(0))?;
+            context.remark(Remark::NoThreadYet, |line| {
+                format!("No thread is named before line {line}, so the accesses up to there are shown as thread 0's.")
+            });
+        }
+        context.running = context.source_of(Some(thread))?;
+    } else if contains(message, "an example valgrind tool") {
+        context.log.unfinished.get_or_insert(process);
+    } else if contains(message, "exit code:") {
+        context.log.unfinished.take_if(|unfinished| *unfinished == process);
+    }
+    Ok(())
 }

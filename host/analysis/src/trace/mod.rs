@@ -5,12 +5,16 @@ mod chunks;
 mod context;
 mod csv;
 mod detect;
+mod dinero;
+mod dramsys;
 mod error;
 mod fields;
 mod format;
 mod header;
 mod lackey;
+mod last_line;
 mod perf;
+mod perf_mem;
 mod pin;
 mod reader;
 mod simulators;
@@ -21,7 +25,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 
-use hsc_host::{Batch, Event, EventSource, SourceFacts, TimeUnit};
+use hsc_host::{Batch, Event, EventSource, SourceFacts, TimeUnit, text};
 use hsc_regmap::transaction::{INCOMING, RESPONSE};
 
 use crate::input::Input;
@@ -31,13 +35,16 @@ use context::Context;
 use csv::Csv;
 pub use csv::write_csv;
 use detect::Opening;
+use dinero::Dinero;
+use dramsys::Dramsys;
 pub use error::{TraceError, TraceFault};
 pub use format::{Format, Radix, TraceOptions};
 use lackey::Lackey;
-use perf::{PerfMem, PerfScript};
+use perf::PerfScript;
+use perf_mem::PerfMem;
 use pin::Pin;
 use reader::Reader;
-use simulators::{Dinero, Dramsim3, Ramulator, RamulatorCpu};
+use simulators::{Dramsim3, Ramulator, RamulatorCpu};
 use template::Outline;
 
 const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
@@ -78,7 +85,7 @@ trait LineParser {
     }
 
     /// Judges the trace as a whole, at its end.
-    fn finish(&self, _: &Context) -> Result<(), TraceFault> {
+    fn finish(&self, _last_line: &[u8], _: &mut Context) -> Result<(), TraceFault> {
         Ok(())
     }
 }
@@ -145,21 +152,25 @@ impl<R: Read> EventSource for Trace<R> {
     }
 
     fn facts(&self) -> SourceFacts {
-        let mut facts = self.ahead.reader.context.facts.clone();
+        let context = &self.ahead.reader.context;
+        let mut facts = context.facts.clone();
+        facts.tells_sources_apart = Some(context.tells_sources_apart());
         facts.receivers.extend(&self.receivers);
         facts
     }
 }
 
-/// The format, its parser, and the number of lines that its title and header take.
+/// The format, its parser, and the lines of the preview that its title and header take.
 fn choose_parser(
     chunks: &Chunks<impl Read>,
     context: &mut Context,
 ) -> Result<(Format, Parser, u64), Placed> {
     detect::refuse_foreign(chunks.start()).map_err(|fault| (None, fault))?;
-    let opening = Opening(chunks.preview().zip(1..).filter(|(line, _)| !line.is_empty()).collect());
+    let first_line = chunks.dropped_lines + 1;
+    let opening =
+        Opening(chunks.preview().zip(first_line..).filter(|(line, _)| !line.is_empty()).collect());
     if opening.0.is_empty() && !chunks.is_short() && chunks.preview().next().is_none() {
-        return Err((Some(1), TraceFault::LongLine));
+        return Err((Some(first_line), TraceFault::LongLine));
     }
     let format = opening.format(&context.options)?;
     let mut heading = 0;
@@ -170,7 +181,13 @@ fn choose_parser(
             let (header, number) = opening.0[position];
             heading = number;
             let csv = Csv::new(header, opening.lines().skip(position + 1), context);
-            Arc::new(csv.map_err(|fault| (Some(number), fault))?)
+            let csv = csv.map_err(|fault| (Some(number), fault))?;
+            if let Some(&(row, line)) = opening.0[..position].iter().find(|(it, _)| csv.is_row(it))
+            {
+                let fault = TraceFault::AboveHeader { row: text::excerpt(row), header: number };
+                return Err((Some(line), fault));
+            }
+            Arc::new(csv)
         }
         Format::Dramsim3 => {
             context.facts.time_unit = Some(TimeUnit::Ticks);
@@ -179,12 +196,22 @@ fn choose_parser(
         Format::Ramulator => Arc::new(Ramulator),
         Format::RamulatorCpu => Arc::new(RamulatorCpu),
         Format::Dinero => Arc::new(Dinero),
+        Format::Dramsys => {
+            let has_times =
+                opening.lines().filter_map(Dramsys::read).is_sorted_by_key(|row| row.cycle);
+            context.facts.time_unit = has_times.then_some(TimeUnit::Ticks);
+            Arc::new(Dramsys { has_times })
+        }
         Format::Pin => Arc::new(Pin),
         Format::PerfScript => {
             let mut samples = opening.lines().filter_map(PerfScript::read);
             let has_times = samples.any(|(heading, _)| heading.nanoseconds.is_some());
             context.facts.time_unit = has_times.then_some(NANOSECONDS);
-            Arc::new(PerfScript { chosen: context.options.format.is_some() })
+            let chosen = context.options.format.is_some();
+            if !chosen {
+                PerfScript::refuse_weights(&opening.0)?;
+            }
+            Arc::new(PerfScript { chosen })
         }
         Format::PerfMem => {
             let parser = PerfMem::new(opening.lines());
@@ -194,5 +221,5 @@ fn choose_parser(
             Arc::new(parser)
         }
     };
-    Ok((format, parser, heading))
+    Ok((format, parser, heading.saturating_sub(chunks.dropped_lines)))
 }

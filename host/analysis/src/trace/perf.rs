@@ -1,14 +1,18 @@
-//! Samples that Linux's perf printed: `perf script` and `perf mem -D report`.
+//! The samples that `perf script` printed.
+//!
+//! No field is labelled. After the event come those that were asked for, always in this order:
+//! `addr`, `data_src`, `weight`, `ip` and `phys_addr`.
 
 use hsc_host::{Batch, TransactionType, text};
 
 use super::context::Remark;
-use super::words::{contains, fixed_point, is_any, words};
-use super::{Context, Format, LineParser, TraceFault};
+use super::words::{contains, decimal, fixed_point, words};
+use super::{Context, Format, LineParser, Placed, TraceFault};
 
-/// `PERF_MEM_OP_LOAD` and `PERF_MEM_OP_STORE` of Linux's `perf_event.h`.
-const LOAD: u64 = 1 << 1;
-const STORE: u64 = 1 << 2;
+/// perf sets each number to the right of 16 columns, and gives the instruction pointer one more.
+const INSTRUCTION_COLUMNS: usize = 17;
+/// A period takes so many columns, and a thread fewer.
+const PERIOD_COLUMNS: usize = 10;
 
 pub(super) struct PerfScript {
     /// Whether the user vouches that a lone number is the address.
@@ -22,28 +26,99 @@ pub(super) struct Heading<'a> {
     event: &'a [u8],
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    word: &'a [u8],
+    /// The word and its padding, without the one space that follows the field before.
+    columns: usize,
+}
+
+fn fields(line: &[u8]) -> impl Iterator<Item = Field<'_>> {
+    let mut padding = 0;
+    line.split(u8::is_ascii_whitespace).filter_map(move |word| {
+        let columns = padding + word.len();
+        padding = if word.is_empty() { padding + 1 } else { 0 };
+        (!word.is_empty()).then_some(Field { word, columns })
+    })
+}
+
 impl PerfScript {
-    /// Reads `[comm] [pid/]tid [[cpu]] [time:] [period] event:`, and gives the words after it.
-    pub fn read(line: &[u8]) -> Option<(Heading<'_>, impl Iterator<Item = &[u8]>)> {
-        let mut words = words(line);
+    /// Reads `[comm] [pid/]tid [[cpu]] [misc] [time:] [period] event:`, and gives the words after it.
+    pub fn read(line: &[u8]) -> Option<(Heading<'_>, impl Iterator<Item = Field<'_>>)> {
+        let mut fields = fields(line);
         let (mut thread, mut nanoseconds, mut past_thread) = (None, None, false);
+        // The thread if the last number turns out to be a period, which only the event follows.
+        let mut before_period = None;
         loop {
-            match words.next()? {
+            let Field { word, columns } = fields.next()?;
+            match word {
                 [time @ .., b':'] if time.first().is_some_and(u8::is_ascii_digit) => {
                     nanoseconds = Some(fixed_point(time, 9).filter(|_| time.contains(&b'.'))?);
                     past_thread = true;
                 }
-                [event @ .., b':'] => return Some((Heading { thread, nanoseconds, event }, words)),
-                [b'[', .., b']'] => past_thread = thread.is_some(),
+                [event @ .., b':'] => {
+                    let thread = before_period.filter(|_| !past_thread).unwrap_or(thread);
+                    return Some((Heading { thread, nanoseconds, event }, fields));
+                }
                 _ if past_thread => {}
-                ids => thread = ids.rsplit(|&byte| byte == b'/').next().and_then(text::number),
+                [b'[', .., b']'] | [b'K' | b'U' | b'H' | b'G' | b'g'] => {
+                    past_thread = thread.is_some();
+                }
+                ids => {
+                    let is_wide = columns >= PERIOD_COLUMNS && decimal(ids).is_some();
+                    before_period = is_wide.then_some(thread);
+                    thread = ids.rsplit(|&byte| byte == b'/').next().and_then(text::number);
+                }
             }
+        }
+    }
+
+    /// Refuses first samples whose first numbers are all decimal, and some too small for addresses.
+    pub fn refuse_weights(opening: &[(&[u8], u64)]) -> Result<(), Placed> {
+        let firsts = || {
+            opening
+                .iter()
+                .filter_map(|&(line, number)| Some((Self::read(line)?.1.next()?.word, number)))
+        };
+        match firsts().find(|(word, _)| matches!(decimal(word), Some(1..1000))) {
+            Some((word, number)) if firsts().all(|(word, _)| decimal(word).is_some()) => {
+                Err((Some(number), TraceFault::Weight(text::excerpt(word))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The first of the fields after the event, unless something shows that it is not `addr`.
+    fn address<'a>(
+        &self,
+        line: &[u8],
+        fields: impl Iterator<Item = Field<'a>>,
+    ) -> Result<u64, TraceFault> {
+        let mut fields = fields.peekable();
+        let first = fields.next().ok_or(TraceFault::NoDataAddress)?;
+        let address = text::hex(first.word).ok_or(TraceFault::NoDataAddress)?;
+        // `data_src` is a number, and then its meaning.
+        if fields.peek().is_some_and(|next| next.word.starts_with(b"|")) {
+            return Err(TraceFault::NoDataAddress);
+        }
+        let mut pointers = fields.filter(|field| is_pointer(field.word)).peekable();
+        let is_lone = pointers.peek().is_none();
+        let is_instruction = |field: Field| field.columns == INSTRUCTION_COLUMNS;
+        let has_library = line.trim_ascii_end().ends_with(b")");
+        if is_instruction(first) && !pointers.any(is_instruction)
+            || is_lone && has_library && first.columns != INSTRUCTION_COLUMNS - 1
+        {
+            Err(TraceFault::NoDataAddress)
+        } else if is_lone && !self.chosen {
+            Err(TraceFault::LoneNumber(address))
+        } else {
+            Ok(address)
         }
     }
 
     pub fn recognises(line: &[u8]) -> bool {
         Self::read(line).is_some_and(|(heading, mut rest)| {
-            heading.nanoseconds.is_some() || rest.next().is_some_and(is_pointer)
+            heading.nanoseconds.is_some() || rest.next().is_some_and(|it| is_pointer(it.word))
         })
     }
 }
@@ -64,18 +139,9 @@ impl LineParser for PerfScript {
             // A frame of the call chain.
             return Ok(());
         }
-        let (heading, mut rest) =
+        let (heading, rest) =
             Self::read(line).ok_or_else(|| TraceFault::line(Format::PerfScript, line))?;
-        let address = rest.next().and_then(text::hex).ok_or(TraceFault::NoDataAddress)?;
-        // The address comes before the instruction pointer, and alone they look the same.
-        if !rest.any(is_pointer) {
-            if line.trim_ascii_end().ends_with(b")") {
-                return Err(TraceFault::NoDataAddress);
-            }
-            if !self.chosen {
-                return Err(TraceFault::LoneNumber(address));
-            }
-        }
+        let address = self.address(line, rest)?;
         let says = |name, source| contains(heading.event, name) || contains(line, source);
         let kind = kind(says("load", "|OP LOAD"), says("store", "|OP STORE"));
         if let Some(time) = heading.nanoseconds {
@@ -89,86 +155,7 @@ impl LineParser for PerfScript {
     }
 }
 
-pub(super) struct PerfMem {
-    /// The columns between ADDR and DSRC. Physical addresses and page sizes add some.
-    between: usize,
-}
-
-impl PerfMem {
-    pub fn new<'a>(mut opening: impl Iterator<Item = &'a [u8]>) -> Self {
-        let between = |header: &[u8]| {
-            header
-                .split(|byte| b",;\t".contains(byte))
-                .skip(4)
-                .position(|name| contains(name, "dsrc"))
-        };
-        Self { between: opening.find(|line| Self::is_header(line)).and_then(between).unwrap_or(1) }
-    }
-
-    pub fn is_header(line: &[u8]) -> bool {
-        let mut names = cells(line).filter(|&name| name != b"#");
-        ["pid", "tid", "ip", "addr"]
-            .iter()
-            .all(|&known| names.next().is_some_and(|name| is_any(name, &[known])))
-            && contains(line, "dsrc")
-    }
-
-    /// The thread, the address and the data source.
-    pub fn read<'a>(&self, line: &'a [u8]) -> Option<(u64, &'a [u8], u64)> {
-        let is_hex = |cell: &&[u8]| matches!(cell, [b'0', b'x' | b'X', ..]);
-        let mut cells = cells(line);
-        text::number(cells.next()?)?;
-        let thread = text::number(cells.next()?)?;
-        cells.next().filter(is_hex)?;
-        let address = cells.next().filter(is_hex)?;
-        let source = text::hex(cells.nth(self.between).filter(is_hex)?)?;
-        // The symbol shows that the data source is whole.
-        cells.next().map(|_| (thread, address, source))
-    }
-}
-
-impl LineParser for PerfMem {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
-        let Some((thread, mut digits, source)) = self.read(line) else {
-            return if Self::is_header(line) || cells(line).next().is_none() {
-                Ok(())
-            } else {
-                Err(TraceFault::line(Format::PerfMem, line))
-            };
-        };
-        // perf's format string has `0x016%` for `0x%016`. No other address starts with a zero,
-        // unless it is padded to 16 digits.
-        if let [b'0', _, b'0', b'1', b'6', rest @ ..] = digits
-            && !matches!(rest.len(), 0 | 13)
-        {
-            context.remark(Remark::StrayDigits, |line| {
-                format!(
-                    "The stray 016 that perf printed before the address on line {line} was dropped."
-                )
-            });
-            digits = rest;
-        }
-        let address =
-            text::hex(digits).ok_or_else(|| TraceFault::Address(text::excerpt(digits)))?;
-        push(Some(thread), address, kind(source & LOAD != 0, source & STORE != 0), context, batch)
-    }
-
-    /// `#REF!` is a spreadsheet's broken cell.
-    fn is_comment(&self, line: &[u8]) -> bool {
-        matches!(line, [b'#'] | [b'#', b' ' | b'#', ..])
-    }
-}
-
-fn cells(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|byte| b" \t\r,;|\"".contains(byte)).filter(|cell| !cell.is_empty())
-}
-
-fn kind(load: bool, store: bool) -> TransactionType {
+pub(super) fn kind(load: bool, store: bool) -> TransactionType {
     match (load, store) {
         (_, true) => TransactionType::WRITE,
         (true, false) => TransactionType::READ,
@@ -176,7 +163,7 @@ fn kind(load: bool, store: bool) -> TransactionType {
     }
 }
 
-fn push(
+pub(super) fn push(
     thread: Option<u64>,
     address: u64,
     kind: TransactionType,

@@ -1,8 +1,8 @@
-//! The input of memory and cache simulators: DRAMsim3, Ramulator and Dinero.
+//! The input of memory simulators: DRAMsim3 and DRAMSim2, and Ramulator.
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::words::{fits_as_hex, is_any, operation, words};
+use super::words::{decimal, fits_as_hex, is_any, operation, words};
 use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
 
 pub(super) struct Dramsim3;
@@ -11,7 +11,7 @@ impl Dramsim3 {
     #[inline]
     pub fn read(line: &[u8]) -> Option<(&[u8], TransactionType, u64)> {
         let mut words = words(line);
-        let row = (words.next()?, operation(words.next()?)?, text::number(words.next()?)?);
+        let row = (words.next()?, operation(words.next()?)?, decimal(words.next()?)?);
         words.next().is_none().then_some(row)
     }
 }
@@ -26,7 +26,9 @@ impl LineParser for Dramsim3 {
         let (address, kind, cycle) =
             Self::read(line).ok_or_else(|| TraceFault::line(Format::Dramsim3, line))?;
         let address = context.address_in(Radix::Hex, address)?;
-        batch.set_time(cycle);
+        if context.wants(kind) {
+            batch.set_time(cycle);
+        }
         context.push(batch, 0, address, kind);
         Ok(())
     }
@@ -107,16 +109,20 @@ impl LineParser for Ramulator {
 pub(super) struct RamulatorCpu;
 
 impl RamulatorCpu {
-    /// The address that is read, and the one that is written back.
+    /// The access, and the address that is written back. A trace that no cache has filtered has
+    /// `R` or `W` in the place of that.
     #[inline]
-    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Option<u64>)> {
+    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, TransactionType, Option<u64>)> {
         let radix = radix.unwrap_or(Radix::Decimal);
         let mut words = words(line);
         words.next().filter(|bubbles| bubbles.iter().all(u8::is_ascii_digit))?;
-        let read = radix.read(words.next()?)?;
+        let address = radix.read(words.next()?)?;
         match (words.next(), words.next()) {
-            (None | Some(b"-1"), None) => Some((read, None)),
-            (Some(written), None) => Some((read, Some(radix.read(written)?))),
+            (None | Some(b"-1"), None) => Some((address, TransactionType::READ, None)),
+            (Some(last), None) => match radix.read(last) {
+                None => Some((address, operation(last)?, None)),
+                written => Some((address, TransactionType::READ, written)),
+            },
             _ => None,
         }
     }
@@ -129,54 +135,16 @@ impl LineParser for RamulatorCpu {
         context: &mut Context,
         batch: &mut Batch,
     ) -> Result<(), TraceFault> {
-        let (read, written) = Self::read(line, context.options.radix)
+        let (address, kind, written) = Self::read(line, context.options.radix)
             .ok_or_else(|| TraceFault::line(Format::RamulatorCpu, line))?;
-        context.push(batch, 0, read, TransactionType::READ);
+        context.push(batch, 0, address, kind);
         if let Some(written) = written {
             context.push(batch, 0, written, TransactionType::WRITE);
         }
         Ok(())
     }
 
-    fn ends_in_address(&self, _: &[u8]) -> bool {
-        true
-    }
-}
-
-pub(super) struct Dinero;
-
-impl Dinero {
-    /// The address, and the type unless the label is one of those that are no access.
-    #[inline]
-    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Option<TransactionType>)> {
-        let mut words = words(line);
-        let kind = match words.next()? {
-            b"0" => Some(TransactionType::READ),
-            b"1" => Some(TransactionType::WRITE),
-            b"2" => Some(TransactionType::FETCH),
-            b"3" | b"4" | b"5" => None,
-            _ => return None,
-        };
-        Some((radix.unwrap_or(Radix::Hex).read(words.next()?)?, kind))
-    }
-}
-
-impl LineParser for Dinero {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
-        let (address, kind) = Self::read(line, context.options.radix)
-            .ok_or_else(|| TraceFault::line(Format::Dinero, line))?;
-        if let Some(kind) = kind {
-            context.push(batch, 0, address, kind);
-        }
-        Ok(())
-    }
-
     fn ends_in_address(&self, line: &[u8]) -> bool {
-        words(line).count() == 2
+        words(line).next_back().and_then(operation).is_none()
     }
 }

@@ -17,18 +17,29 @@ pub(super) fn contains(text: &[u8], part: &str) -> bool {
     text.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }
 
+/// The value of decimal digits, without `0x`.
+#[inline]
+pub(super) fn decimal(word: &[u8]) -> Option<u64> {
+    text::number(word).filter(|_| word.iter().all(u8::is_ascii_digit))
+}
+
 /// Whether so many hex digits fit 64 bits, whatever they are.
 pub(super) fn fits_as_hex(word: &[u8]) -> bool {
     matches!(word, [b'0', b'x' | b'X', digits @ ..] | digits if digits.len() <= 16)
 }
 
-/// A read or a write, by a name that tools give it.
+/// A read, a write or a fetch, by a name that tools give it.
 #[inline]
 pub(super) fn operation(word: &[u8]) -> Option<TransactionType> {
-    if is_any(word, &["r", "read", "ld", "load", "rd", "l", "p_mem_rd", "p_fetch"]) {
+    if is_any(word, &["r", "read", "ld", "load", "rd", "l", "p_mem_rd", "p_lock_rd"]) {
         Some(TransactionType::READ)
-    } else if is_any(word, &["w", "write", "st", "store", "wr", "s", "p_mem_wr", "boff"]) {
+    } else if is_any(
+        word,
+        &["w", "write", "st", "store", "wr", "s", "p_mem_wr", "p_lock_wr", "boff"],
+    ) {
         Some(TransactionType::WRITE)
+    } else if is_any(word, &["ifetch", "p_fetch"]) {
+        Some(TransactionType::FETCH)
     } else {
         None
     }

@@ -33,7 +33,10 @@ const SAMPLES: &[(Format, &str, &[&str])] = &[
         ],
     ),
     (Format::Tsv, "src\taddress\ttype", &["@\t0x%%%%\tread", "@@\t0x%%%%\tfetch"]),
-    (Format::Dramsim3, "", &["0x%%%%%%%% READ  @@@", "%%%%%% P_MEM_WR @@@@@@@@@"]),
+    (Format::Dramsim3, "", &["0x%%%%%%%% READ  @@@", "%%%%%% P_MEM_WR @@@@@@@@@", "0x%% IFETCH @"]),
+    (Format::Dramsys, "", &["@@: read 0x%%%%", "@:\t(64) write\t0x%%%%%\t0x%%%%"]),
+    (Format::Dramsys, "", &["7: read 0x%%%%", "7: (128) write 0x%%%%%"]),
+    (Format::Lackey, "", &["--1--   SCHED[@]:  acquired lock (x)", " L %%%%,8", " S %%%%,8"]),
     (Format::Ramulator, "", &["0x%%%%%%%% R", "%%%% W", "LD 1@@@@@@@@", "ST 0x%%%"]),
     (Format::Pin, "", &["0x4%%%%%: R 0x%%%%%%%%%%%%", "0x4%%%%%: W 0x%%%%%%", "0x4%: R (nil)"]),
     (Format::Pin, "", &["0x4%%%%%: R 0x%%%%%%; TID: @", "0x4%%%%%: W 0x%%%%%%; TID: 1@"]),
@@ -159,6 +162,21 @@ fn helpers_change_no_event_thread_note_or_line_number() {
     assert!(alone.error.as_ref().unwrap().starts_with("t: line 150002: `raed`"));
     for helpers in [1, 2, 7] {
         assert!(read(joined(header, &rows, "\n"), &TraceOptions::default(), helpers) == alone);
+    }
+}
+
+#[test]
+fn an_access_is_the_scheduled_thread_s_whichever_helper_reads_it() {
+    let turns = [(1, 50_000), (2, 70_000), (1, 3), (3, 40_000), (2, 60_000), (1, 90_000)];
+    let turn = |(thread, accesses)| {
+        format!("--7--   SCHED[{thread}]:  acquired lock (x)\n")
+            + &" S 00001000,8\n".repeat(accesses)
+    };
+    let sources = turns.into_iter().flat_map(|(thread, accesses)| vec![thread - 1; accesses]);
+    for helpers in [0, 3] {
+        let reading =
+            read(Cursor::new(turns.map(turn).concat()), &TraceOptions::default(), helpers);
+        assert!(reading.events.iter().map(|(event, _)| event.src).eq(sources.clone()));
     }
 }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// In each, a read of 0x404020 and a write of 0x7ffe10.
-const SAMPLES: [(Format, &str); 12] = [
+const SAMPLES: [(Format, &str); 16] = [
     (Format::Lackey, "==1== Lackey\n L 00404020,8\n S 007ffe10,16\n"),
     (Format::Csv, "A title\nTime (ns),Addr,R/W\n5,0x404020,R\n7,8388112,store\n"),
     (Format::Tsv, "src\tdst\taddress\ttype\n0\t0\t0x404020\tread\n0\t0\t0x7ffe10\twrite\n"),
@@ -28,6 +28,10 @@ const SAMPLES: [(Format, &str); 12] = [
         Format::PerfMem,
         "# PID, TID, IP, ADDR, LOCAL WEIGHT, DSRC, SYMBOL\n9 71 0x401136 0x016404020   0 0x42 a:f\n9 71 0x401136 0x7ffe10 0 0x44 a:f\n",
     ),
+    (Format::Dramsim3, "0x400000 P_FETCH 1\n0x404020 P_LOCK_RD 30\n0x7ffe10 P_LOCK_WR 31\n"),
+    (Format::RamulatorCpu, "1 4210720 R\n0 8388112 W\n"),
+    (Format::Dinero, "i 400000 4\nr 404020 4 a comment\nv 0 0\nw 0x7ffe10 a\n"),
+    (Format::Dramsys, "# cycle: command\n31: read 0x404020\n33:\t(64) write\t0x7ffe10\t0xab\n"),
 ];
 
 #[derive(Debug, Default)]
@@ -118,6 +122,7 @@ fn times_come_with_their_unit() {
     for (text, unit, times) in [
         (SAMPLES[1].1, nanoseconds, [5, 7]),
         (SAMPLES[3].1, TimeUnit::Ticks, [30, 160]),
+        (SAMPLES[15].1, TimeUnit::Ticks, [31, 33]),
         (SAMPLES[9].1, nanoseconds, [7_250_000_000, 7_500_000_000]),
         ("time_ms;address;type\n0,5;0x4;read\n2;0x4;read\n", nanoseconds, [500_000, 2_000_000]),
     ] {
@@ -143,6 +148,8 @@ fn doubt_is_an_error_that_names_the_cure() {
         ("LD 00404020\n", "t: line 1", "--radix hex"),
         ("address;type\n1,40737E+14;read\n", "t: line 2", "spreadsheet"),
         ("0 1000\n1 2000\n", "t: line 1", "--format ramulator-cpu or --format dinero"),
+        ("0 1000 R\n1 2000 W\n", "t: line 1", "--format ramulator-cpu or --format dinero"),
+        ("100 R 0x1000\n", "t: line 1", "no known trace format"),
         ("R 0,1,2,100,32\n", "t: line 1", "not an address"),
         ("a 7 [0] 1.5: 1 faults: 401136 f+0x2 (a)\n", "t: line 1", "add `addr`"),
         ("7 1.5: faults: 401136\n", "t: line 1", "--format perf-script"),
@@ -166,6 +173,11 @@ fn a_cut_off_line_is_reported_and_not_counted() {
         "0x1: R 0x404020\n0x1: W 0x7ff",
         "14 4210720\n3 83",
         "LD 0x404020\nST 0x7f",
+        "7 4210720 R\n0 8388112",
+        "7 4210720 R\n0 8388112 ",
+        "1: read 0x404020\n2: write 0x7f",
+        "0x404020 READ 300\n0x7ffe10 WRITE 3",
+        "0x1: R 0x404020; TID: 712\n0x1: W 0x7ffe10; TID: 71",
     ] {
         let reading = read(text).unwrap();
         assert_eq!(reading.events, expected()[..1]);

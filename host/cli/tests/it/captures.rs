@@ -15,6 +15,10 @@ const CONFIG: &str = r#"
 const VERSION_1: &[u8] = include_bytes!("version-1.hsc");
 /// The same for version 1.1: rank 1 of 3, which took three writes from node 0 and sent one to node 2.
 const VERSION_1_1: &[u8] = include_bytes!("version-1.1.hsc");
+/// The same for version 1.2: two writes of source 0, from a table with a `src` column.
+const VERSION_1_2: &[u8] = include_bytes!("version-1.2.hsc");
+/// What `hsc unpack` wrote in version 1.1 without `--lost`.
+const DUMP_1_1: &[u8] = include_bytes!("dump-1.1.hsc");
 
 fn captured() -> Shell {
     let shell = Shell::with_file("t.csv", TRACE);
@@ -37,6 +41,21 @@ fn a_capture_of_version_1_1_keeps_its_rank_and_its_receivers() {
     let sum = shell.json("report old new");
     assert_eq!([&sum["totals"]["counted"], &sum["seen_twice"]], [4, 1]);
     assert_eq!(sum["notes"][0], "There is no capture of rank 2.");
+}
+
+#[test]
+fn a_capture_of_version_1_2_knows_that_its_one_source_was_named() {
+    let report = Shell::with_file("c", VERSION_1_2).json("report c");
+    assert_eq!(VERSION_1_2[8..12], [1, 0, 2, 0]);
+    assert_eq!(report["matrix"], json!([{"src": 0, "dst": 1, "count": 2}]));
+    assert_eq!([&report["exact"], &report["sharing_known"]], [true, true]);
+}
+
+#[test]
+fn an_old_capture_of_a_dump_claims_no_more_than_it_knows() {
+    let report = Shell::with_file("c", DUMP_1_1).json("report c");
+    assert_eq!(report["totals"]["counted"], 2);
+    assert_eq!([&report["exact"], &report["sharing_known"]], [false, false]);
 }
 
 #[test]

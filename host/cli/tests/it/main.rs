@@ -13,6 +13,7 @@ mod epochs;
 mod gateware;
 mod harmless;
 mod help;
+mod inexact;
 mod insights;
 #[cfg(feature = "gateware")]
 mod load;
@@ -40,6 +41,9 @@ mod static_counts;
 mod symbols;
 mod top;
 mod topo;
+#[cfg(target_os = "linux")]
+mod trace_limits;
+mod traces;
 mod valgrind;
 mod watch;
 mod words;

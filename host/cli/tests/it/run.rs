@@ -15,7 +15,7 @@ fn json_has_totals_ranges_and_on_request_records() {
         "exact": true,
         "complete": true,
         "matrix": [{"src": 0, "dst": 1, "count": 3}],
-        "sharing": [],
+        "sharing": [], "sharing_known": true,
         "placement": null,
         "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2},
         "settings":

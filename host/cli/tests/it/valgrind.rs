@@ -41,3 +41,39 @@ pub fn pages_agree(shell: &Shell, trace: &str, options: &str) -> usize {
 fn a_real_trace_gives_the_page_counts_that_awk_finds() {
     assert!(pages_agree(&record(), "trace", "") > 40);
 }
+
+const THREADS: &str = "
+#include <pthread.h>
+static volatile long cells[512] __attribute__((aligned(4096)));
+static pthread_barrier_t start;
+static void *work(void *own) {
+    pthread_barrier_wait(&start);
+    for (long turn = 0; turn < 1000 * (long)own; turn++) cells[(long)own] = turn;
+    return 0;
+}
+int main(void) {
+    pthread_t threads[3];
+    pthread_barrier_init(&start, 0, 3);
+    for (long own = 1; own <= 3; own++) pthread_create(&threads[own - 1], 0, work, (void *)own);
+    for (int own = 0; own < 3; own++) pthread_join(threads[own], 0);
+    return 0;
+}";
+
+#[test]
+fn a_real_program_s_threads_are_told_apart_only_with_the_scheduler_s_lines() {
+    let shell = Shell::with_file("threads.c", THREADS);
+    shell.tool("gcc", &["-O1", "-pthread", "-o", "threads", "threads.c"]);
+    let run = |options: &str| {
+        let call = format!("--tool=lackey --trace-mem=yes --log-file=trace {options} ./threads");
+        shell.tool("valgrind", &call.split(' ').collect::<Vec<_>>());
+        shell.json("run trace")
+    };
+    let report = run("--trace-sched=yes --time-stamp=yes");
+    assert_eq!([&report["exact"], &report["sharing_known"]], [true, true]);
+    let shared = &report["sharing"][0];
+    assert_eq!(shared["writers"], serde_json::json!([2, 3, 4]));
+    assert_eq!([&shared["writes"], &shared["contended"]], [6000, 3000]);
+
+    let report = run("--basic-counts=no");
+    assert_eq!([&report["exact"], &report["sharing_known"]], [true, false]);
+}

@@ -48,6 +48,10 @@ fn a_dump_becomes_a_capture_that_says_what_it_does_not_know() {
     );
     assert!(shell.hsc("report a.hsc").contains("does not say how many events were lost"));
 
+    assert_eq!(report["exact"], false);
+    shell.hsc("unpack ring.hex --granularity 64 --lost 0 -o whole.hsc");
+    assert_eq!(shell.json("report whole.hsc")["exact"], true);
+
     shell.hsc("unpack ring.hex --granularity 64 --lost 4 -o b.hsc");
     assert!(shell.hsc("report b.hsc").starts_with("seen 9 = counted 5 + filtered 0 + lost 4"));
     assert!(

@@ -95,7 +95,7 @@ impl Report {
         for line in String::from_utf8_lossy(&summary).lines() {
             writeln!(out, "<p>{}</p>", Escaped(line))?;
         }
-        let cut = "The input was cut off: an unknown number of events is missing.";
+        let cut = "The input is not complete: an unknown number of events may be missing.";
         let notes = (!self.complete).then_some(cut).into_iter();
         notes
             .chain(self.facts.notes.iter().map(String::as_str))
@@ -119,7 +119,9 @@ impl Report {
             self.with_symbol(cells, range.address.get(), range.bytes)
         };
         let headings = [&["address", "src", "dst", "count"], kinds, &["records", "share"]].concat();
-        let summary = "the most accessed first; JSON and CSV have them all".to_owned();
+        // Above the table, whose end can be a hundred rows away.
+        let mut summary = "the most accessed first; JSON and CSV have them all".to_owned();
+        summary.extend(self.skew().map(|warning| format!(". {}", warning.trim_end_matches('.'))));
         let headings = self.headings(&headings);
         let finding = Finding::new("Hot ranges", summary, &headings, (&self.ranges, ROWS), row);
         let bars: Vec<u64> = self.ranges.iter().take(ROWS).map(|range| range.count).collect();

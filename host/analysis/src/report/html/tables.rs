@@ -18,6 +18,9 @@ pub(crate) fn write_finding(
 ) -> io::Result<()> {
     let (initial, rest) = finding.summary.split_at(1);
     writeln!(out, "<h2>{}</h2><p>{}{}.</p>", finding.title, initial.to_uppercase(), Escaped(rest))?;
+    if finding.headings.is_empty() {
+        return Ok(());
+    }
     write!(out, "<div class=scroll tabindex=0><table><tr>")?;
     for (column, heading) in finding.headings.iter().enumerate() {
         let class = if finding.is_text(column) { " class=text" } else { "" };

@@ -167,7 +167,7 @@ impl Template {
             Address::Unpadded(number) if number.starts_with_zero(window) => return None,
             Address::Unpadded(number) | Address::Decimal(number) => number.decimal(window),
         });
-        let (mut src, mut dst) = (0, 0);
+        let (mut src, mut dst) = (context.running, 0);
         if let Some([source, destination]) = self.ids {
             (src, dst) = (source.id(window), destination.id(window));
         }

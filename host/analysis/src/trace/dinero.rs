@@ -1,0 +1,68 @@
+//! The input of the Dinero cache simulators: `din`, and Dinero IV's extended form with a size.
+
+use hsc_host::{Batch, TransactionType, text};
+
+use super::context::Remark;
+use super::words::{operation, words};
+use super::{Context, Format, LineParser, Radix, TraceFault};
+
+pub(super) struct Dinero;
+
+#[derive(PartialEq)]
+enum Label {
+    Access(TransactionType),
+    Miscellaneous,
+    /// A copy-back or an invalidation.
+    Command,
+}
+
+impl Dinero {
+    /// Any comment may follow the address, but one that names another operation than the label
+    /// does belongs to another format.
+    pub fn recognises(line: &[u8], radix: Option<Radix>) -> bool {
+        let named = words(line).nth(2).filter(|_| words(line).count() == 3).and_then(operation);
+        Self::read(line, radix)
+            .is_some_and(|(_, label)| named.is_none_or(|kind| label == Label::Access(kind)))
+    }
+
+    #[inline]
+    fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Label)> {
+        let mut words = words(line);
+        let &[mark] = words.next()? else { return None };
+        let label = match mark.to_ascii_lowercase() {
+            b'0' | b'r' => Label::Access(TransactionType::READ),
+            b'1' | b'w' => Label::Access(TransactionType::WRITE),
+            b'2' | b'i' => Label::Access(TransactionType::FETCH),
+            b'3' | b'm' => Label::Miscellaneous,
+            b'4' | b'c' | b'5' | b'v' => Label::Command,
+            _ => return None,
+        };
+        let address = radix.unwrap_or(Radix::Hex).read(words.next()?)?;
+        (mark.is_ascii_digit() || words.next().and_then(text::hex).is_some())
+            .then_some((address, label))
+    }
+}
+
+impl LineParser for Dinero {
+    fn parse(
+        &self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let (address, label) = Self::read(line, context.options.radix)
+            .ok_or_else(|| TraceFault::line(Format::Dinero, line))?;
+        match label {
+            Label::Access(kind) => context.push(batch, 0, address, kind),
+            Label::Miscellaneous => context.remark(Remark::Miscellaneous, |line| {
+                format!("Dinero's miscellaneous records, first on line {line}, were left out.")
+            }),
+            Label::Command => {}
+        }
+        Ok(())
+    }
+
+    fn ends_in_address(&self, line: &[u8]) -> bool {
+        words(line).count() == 2
+    }
+}

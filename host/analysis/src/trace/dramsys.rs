@@ -1,0 +1,60 @@
+//! The input of DRAMSys: `cycle: [(length)] command address [data]`.
+
+use hsc_host::{Batch, TransactionType};
+
+use super::words::{decimal, is_any, operation, words};
+use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
+
+pub(super) struct Dramsys {
+    /// In an `.rstl` file a line has only the wait since the last access ended.
+    pub has_times: bool,
+}
+
+pub(super) struct Row<'a> {
+    pub cycle: u64,
+    stamp: &'a [u8],
+    kind: TransactionType,
+    address: &'a [u8],
+    data: &'a [u8],
+}
+
+impl Dramsys {
+    #[inline]
+    pub fn read(line: &[u8]) -> Option<Row<'_>> {
+        let mut words = words(line).peekable();
+        let stamp = words.next()?.strip_suffix(b":")?;
+        words
+            .next_if(|word| matches!(word, [b'(', length @ .., b')'] if decimal(length).is_some()));
+        let kind = operation(words.next().filter(|word| is_any(word, &["read", "write"]))?)?;
+        let (address, data) = (words.next()?, words.next().unwrap_or_default());
+        let row = Row { cycle: decimal(stamp)?, stamp, kind, address, data };
+        words.next().is_none().then_some(row)
+    }
+}
+
+impl LineParser for Dramsys {
+    fn parse(
+        &self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let row = Self::read(line).ok_or_else(|| TraceFault::line(Format::Dramsys, line))?;
+        let address = context.address_in(Radix::Hex, row.address)?;
+        if self.has_times {
+            batch.set_time(row.cycle);
+        }
+        context.push(batch, 0, address, row.kind);
+        Ok(())
+    }
+
+    fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
+        let Row { stamp, kind, address, data, .. } = Self::read(line)?;
+        let (time, unused) = if self.has_times { (stamp, &[][..]) } else { (&[][..], stamp) };
+        Some(Outline { time, unused, loose: [data, &[]], ..context.hex_access(address, kind) })
+    }
+
+    fn ends_in_address(&self, line: &[u8]) -> bool {
+        Self::read(line).is_some_and(|row| row.data.is_empty())
+    }
+}

@@ -1,0 +1,91 @@
+//! The samples that `perf mem -D report` printed.
+
+use hsc_host::{Batch, text};
+
+use super::context::Remark;
+use super::perf::{kind, push};
+use super::words::{contains, is_any};
+use super::{Context, Format, LineParser, TraceFault};
+
+/// `PERF_MEM_OP_LOAD` and `PERF_MEM_OP_STORE` of Linux's `perf_event.h`.
+const LOAD: u64 = 1 << 1;
+const STORE: u64 = 1 << 2;
+
+pub(super) struct PerfMem {
+    /// The columns between ADDR and DSRC. Physical addresses and page sizes add some.
+    between: usize,
+}
+
+impl PerfMem {
+    pub fn new<'a>(mut opening: impl Iterator<Item = &'a [u8]>) -> Self {
+        let between = |header: &[u8]| {
+            header
+                .split(|byte| b",;\t".contains(byte))
+                .skip(4)
+                .position(|name| contains(name, "dsrc"))
+        };
+        Self { between: opening.find(|line| Self::is_header(line)).and_then(between).unwrap_or(1) }
+    }
+
+    pub fn is_header(line: &[u8]) -> bool {
+        let mut names = cells(line).filter(|&name| name != b"#");
+        ["pid", "tid", "ip", "addr"]
+            .iter()
+            .all(|&known| names.next().is_some_and(|name| is_any(name, &[known])))
+            && contains(line, "dsrc")
+    }
+
+    /// The thread, the address and the data source.
+    pub fn read<'a>(&self, line: &'a [u8]) -> Option<(u64, &'a [u8], u64)> {
+        let is_hex = |cell: &&[u8]| matches!(cell, [b'0', b'x' | b'X', ..]);
+        let mut cells = cells(line);
+        text::number(cells.next()?)?;
+        let thread = text::number(cells.next()?)?;
+        cells.next().filter(is_hex)?;
+        let address = cells.next().filter(is_hex)?;
+        let source = text::hex(cells.nth(self.between).filter(is_hex)?)?;
+        // The symbol shows that the data source is whole.
+        cells.next().map(|_| (thread, address, source))
+    }
+}
+
+impl LineParser for PerfMem {
+    fn parse(
+        &self,
+        line: &[u8],
+        context: &mut Context,
+        batch: &mut Batch,
+    ) -> Result<(), TraceFault> {
+        let Some((thread, mut digits, source)) = self.read(line) else {
+            return if Self::is_header(line) || cells(line).next().is_none() {
+                Ok(())
+            } else {
+                Err(TraceFault::line(Format::PerfMem, line))
+            };
+        };
+        // perf's format string has `0x016%` for `0x%016`. No other address starts with a zero,
+        // unless it is padded to 16 digits.
+        if let [b'0', _, b'0', b'1', b'6', rest @ ..] = digits
+            && !matches!(rest.len(), 0 | 13)
+        {
+            context.remark(Remark::StrayDigits, |line| {
+                format!(
+                    "The stray 016 that perf printed before the address on line {line} was dropped."
+                )
+            });
+            digits = rest;
+        }
+        let address =
+            text::hex(digits).ok_or_else(|| TraceFault::Address(text::excerpt(digits)))?;
+        push(Some(thread), address, kind(source & LOAD != 0, source & STORE != 0), context, batch)
+    }
+
+    /// `#REF!` is a spreadsheet's broken cell.
+    fn is_comment(&self, line: &[u8]) -> bool {
+        matches!(line, [b'#'] | [b'#', b' ' | b'#', ..])
+    }
+}
+
+fn cells(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| b" \t\r,;|\"".contains(byte)).filter(|cell| !cell.is_empty())
+}
