@@ -41,7 +41,8 @@ vvp -n soc.vvp
 "$hsc" report monitor.hsc --elf program.elf --top 5
 
 "$hsc" run soc.vcd --bus axi --clock bench.soc.clk --prefix bench.soc.bus_ \
-    --signal arvalid=bench.soc.load_valid --profile soc --granularity $granularity -o waveform.hsc >/dev/null
+    --signal arvalid=bench.soc.load_valid --signal rvalid=none \
+    --profile soc --granularity $granularity -o waveform.hsc >/dev/null
 "$hsc" report monitor.hsc --csv >monitor.csv
 "$hsc" report waveform.hsc --csv >waveform.csv
 diff monitor.csv waveform.csv

@@ -12,7 +12,7 @@ pub struct Args {
     /// The protocol [default: told from the signals' names]
     #[arg(long, help_heading = HEADING, value_parser = one_of(BusProtocol::ALL, BusProtocol::name))]
     bus: Option<BusProtocol>,
-    /// The clock, such as tb.clk [default: the one nearest to the bus]
+    /// The clock, such as tb.clk; `none` takes each time step for a sample [default: the one nearest to the bus]
     #[arg(long, help_heading = HEADING, value_name = "PATH")]
     clock: Option<String>,
     /// What the signals' paths start with, such as tb.dut.m_axi_ [default: the only bus]

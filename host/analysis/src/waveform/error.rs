@@ -4,6 +4,8 @@ use std::io;
 
 use super::SignalRole;
 
+const PLAIN_SIGNALS: &str = "assign the members of a bus to plain signals in the test bench";
+
 /// A fault in a waveform or in the choice of its bus, with its place.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}{}: {fault}", line.map(|line| format!(":{line}")).unwrap_or_default())]
@@ -61,6 +63,39 @@ pub enum WaveformFault {
     /// There is a choice to make. Holds the options for each bus.
     #[error("found {} buses; choose one:{}", .0.len(), lines(.0))]
     SeveralBuses(Vec<String>),
+    /// There are more buses than a message should list.
+    #[error("found {count} buses; choose one with --prefix. The first are:{}", lines(first))]
+    #[non_exhaustive]
+    ManyBuses {
+        /// How many there are.
+        count: usize,
+        /// The options for each of the first.
+        first: Vec<String>,
+    },
+    /// The file is an extended VCD, as `$dumpports` writes it.
+    #[error(
+        "extended VCD is not read: convert it with `evcd2vcd FILE > waves.vcd`, which comes with \
+         GTKWave, or dump with $dumpvars in place of $dumpports"
+    )]
+    ExtendedVcd,
+    /// The file is in GHDL's own format.
+    #[error(
+        "this is GHDL's GHW format, which is not read: simulate again with --vcd=waves.vcd or \
+         --fst=waves.fst in place of --wave. Those leave out records, so {PLAIN_SIGNALS}"
+    )]
+    Ghw,
+    /// No bus was found, and the simulator says that it left out signals. Holds the first.
+    #[error("found no bus, but GHDL left out records and arrays such as `{0}`: {PLAIN_SIGNALS}")]
+    RecordsLeftOut(String),
+    /// What the waveform shows does not settle how to read it.
+    #[error("{evidence}; choose one:{}", lines(options))]
+    #[non_exhaustive]
+    Unclear {
+        /// What it shows.
+        evidence: String,
+        /// The options that settle it.
+        options: Vec<String>,
+    },
     /// No bus has the given prefix.
     #[error("no bus has the prefix `{prefix}`{}", suggest(near))]
     UnknownPrefix {
@@ -91,7 +126,11 @@ pub enum WaveformFault {
     #[error("this bus has no {0}: check --bus and --signal")]
     ForeignRole(SignalRole),
     /// No clock, or more than one, lies near the bus. Holds the options for the likely ones.
-    #[error("cannot tell the bus's clock: name it with --clock PATH{}", suggest(.0))]
+    #[error(
+        "cannot tell the bus's clock: name it with --clock PATH, or give --clock none if each \
+         time step is a sample{}",
+        suggest(.0)
+    )]
     UnknownClock(Vec<String>),
     /// A signal has too many bits for its role.
     #[error(
@@ -114,6 +153,12 @@ pub enum WaveformFault {
     /// A word address does not fit 64 bits as bytes.
     #[error("word {0:#x} lies beyond 64 bits of byte address: use --address-unit byte")]
     WideAddress(u64),
+}
+
+impl WaveformFault {
+    pub(super) fn unclear(evidence: String, options: &[&str]) -> Self {
+        Self::Unclear { evidence, options: options.iter().map(|&one| one.to_owned()).collect() }
+    }
 }
 
 fn lines(items: &[String]) -> String {

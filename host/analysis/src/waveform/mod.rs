@@ -4,15 +4,23 @@
 //! or trust the lengths in a damaged file and so panic or abort. Ours keep only the present value
 //! of the bus's few nets, and for FST one block of their changes.
 
+mod address;
 mod bus;
+mod clocks;
 mod discover;
 mod error;
+mod evidence;
 mod fst;
 mod hierarchy;
+mod lane;
 mod naming;
 mod nets;
 mod options;
+mod paths;
+mod reading;
+mod sample;
 mod sampler;
+mod steps;
 mod vcd;
 
 use std::io::{self, Cursor, Read};
@@ -30,6 +38,9 @@ use crate::input::Input;
 /// How much of a file tells its format, and the most of an archive that is read to get that.
 const HEAD_BYTES: u64 = 4096;
 const PACKED_HEAD_BYTES: u64 = 16 << 20;
+
+/// How a file in GHDL's own format starts.
+const GHW: &[u8] = b"GHDLwave\n";
 
 const PAUSED_NOTE: &str = "Dumping was switched off for a time, whose transfers are unknown.";
 
@@ -54,14 +65,15 @@ pub struct Waveform<'a> {
 }
 
 impl<'a> Waveform<'a> {
-    /// Tells whether a stream is VCD or FST, compressed or not, and gives the whole stream back.
+    /// Tells whether a stream is a waveform, compressed or not, and gives the whole stream back.
     pub fn recognise(mut input: impl Read + Send + 'a) -> (bool, impl Read + Send + 'a) {
         let (mut taken, mut head) = (Vec::new(), Vec::new());
         let recorder =
             Recorder { input: input.by_ref().take(PACKED_HEAD_BYTES), taken: &mut taken };
         // Whoever reads the stream next meets the same fault, and can say more about it.
         let _ = Input::new(recorder).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
-        (fst::recognises(&head) || vcd::recognises(&head), Cursor::new(taken).chain(input))
+        let is_waveform = fst::recognises(&head) || vcd::recognises(&head) || head.starts_with(GHW);
+        (is_waveform, Cursor::new(taken).chain(input))
     }
 
     /// Reads the declarations and finds the bus. `name` is what messages call the file.
@@ -77,6 +89,9 @@ impl<'a> Waveform<'a> {
         let mut input = Input::new(input).map_err(|cause| error(None, cause.into()))?;
         let read = input.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|cause| error(None, cause.into()))?;
+        if head.starts_with(GHW) {
+            return Err(error(None, WaveformFault::Ghw));
+        }
         let (is_fst, is_vcd) = (fst::recognises(&head), vcd::recognises(&head));
         let input = Cursor::new(head).chain(input);
 
@@ -92,19 +107,42 @@ impl<'a> Waveform<'a> {
         };
         hierarchy.finish();
 
-        let bus = discover::choose(&hierarchy, options).map_err(|fault| error(None, fault))?;
+        let found = discover::choose(&hierarchy, options);
+        let (bus, timing) =
+            found.map_err(|fault| error(None, explain(fault, hierarchy.omission)))?;
         let mut nets = Nets::default();
-        let sampler = Sampler::new(&bus, options, &mut nets).map_err(|fault| error(None, fault))?;
+        let sampler = Sampler::new(bus, timing, options, &mut nets);
+        let sampler = sampler.map_err(|fault| error(None, fault))?;
         Ok(Self { name: name.to_owned(), dump, nets, sampler })
     }
 
-    fn read(&mut self, batch: &mut Batch) -> Result<(), WaveformFault> {
+    fn read(&mut self, batch: &mut Batch) -> Result<(), (Option<u64>, WaveformFault)> {
         while !batch.is_full() {
+            if self.sampler.work(batch)? {
+                continue;
+            }
+            if self.sampler.has_ended() {
+                break;
+            }
             self.nets.settle();
-            let Some(time) = self.dump.advance(&mut self.nets)? else { break };
-            self.sampler.sample(&self.nets, time, self.dump.line(), batch)?;
+            match self.dump.advance(&mut self.nets).map_err(|fault| (self.dump.line(), fault))? {
+                Some(time) => self.sampler.observe(&self.nets, time, self.dump.line()),
+                None => self.sampler.end(&self.nets),
+            }
         }
         Ok(())
+    }
+}
+
+/// Prefers the reason why signals are missing to the bare fact that they are.
+fn explain(fault: WaveformFault, omission: Option<WaveformFault>) -> WaveformFault {
+    match (fault, omission) {
+        (WaveformFault::NoBus, Some(omission)) => omission,
+        (
+            WaveformFault::UnknownPrefix { .. } | WaveformFault::UnknownSignal { .. },
+            Some(omission @ WaveformFault::ExtendedVcd),
+        ) => omission,
+        (fault, _) => fault,
     }
 }
 
@@ -116,9 +154,9 @@ impl EventSource for Waveform<'_> {
     }
 
     fn fill(&mut self, batch: &mut Batch) -> Result<(), WaveformError> {
-        self.read(batch).map_err(|fault| WaveformError {
+        self.read(batch).map_err(|(line, fault)| WaveformError {
             name: self.name.clone(),
-            line: self.dump.line(),
+            line,
             fault,
         })
     }
@@ -126,7 +164,7 @@ impl EventSource for Waveform<'_> {
     fn facts(&self) -> SourceFacts {
         let mut facts = SourceFacts::default();
         facts.time_unit = Some(TimeUnit::Ticks);
-        facts.notes = self.sampler.notes();
+        self.sampler.describe(&mut facts);
         self.dump.describe(&mut facts);
         facts
     }

@@ -1,7 +1,20 @@
-//! The conventions by which designers name the signals of a bus.
+//! The conventions by which designers name the signals of a bus, and an index of such names.
 
-use super::SignalRole;
-use super::hierarchy::{Hierarchy, Signal};
+use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::hierarchy::{Hierarchy, Signal, limit};
+use super::paths::scope_of;
+use super::{SignalRole as Role, WaveformFault};
+
+const MOST_BUSES: usize = 1_000_000;
+const MOST_PREFIX_BYTES: usize = 64 << 20;
+const MOST_NAMESAKES: usize = 1024;
+/// How much of a prefix's end may tell the two halves of a bus apart.
+const HALF_BYTES: usize = 64;
 
 /// Endings that give a port's direction, each beside its opposite.
 const DIRECTIONS: [(&str, &str); 5] =
@@ -20,62 +33,163 @@ const HALVES: [(&str, &str); 8] = [
 ];
 
 /// The signals that mark a bus.
-pub const MARKS: [SignalRole; 4] =
-    [SignalRole::ArValid, SignalRole::AwValid, SignalRole::Stb, SignalRole::Cyc];
+pub const MARKS: [Role; 5] = [Role::ArValid, Role::AwValid, Role::ArwValid, Role::Stb, Role::Cyc];
+
+/// Every spelling with its role and its rank among that role's, by its last two letters.
+type Spellings = FxHashMap<[u8; 2], Vec<(&'static str, Role, u8)>>;
+static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
+    let mut spellings = Spellings::default();
+    for &role in Role::ALL {
+        for (rank, &spelling) in (0..).zip(role.spellings()) {
+            spellings.entry(last_letters(spelling)).or_default().push((spelling, role, rank));
+        }
+    }
+    spellings
+});
 
 /// What the names of one bus's signals share.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stem {
     pub prefix: String,
+    /// What follows the role in one of several ports, such as `[1]` or `_1`.
+    pub port: String,
     pub axi: bool,
-    /// The endings of requests and of answers.
-    direction: (&'static str, &'static str),
+    /// An index into `DIRECTIONS`, for the requests.
+    direction: u8,
 }
 
 impl Stem {
     /// The stem of a path that is named like a signal with this role.
-    pub fn of(path: &str, role: SignalRole) -> Option<Self> {
-        DIRECTIONS.into_iter().find_map(|direction| {
-            let rest = strip_ending(path, direction.0)?;
-            let prefix = role.spellings().iter().find_map(|ending| strip_ending(rest, ending))?;
-            Some(Self { prefix: prefix.to_owned(), axi: role.belongs_to(true), direction })
-        })
+    pub fn of(path: &str, role: Role) -> Option<Self> {
+        parses(path).find(|parse| parse.role == role).map(|parse| parse.stem())
     }
 
     pub fn bare(prefix: &str, axi: bool) -> Self {
-        Self { prefix: prefix.to_owned(), axi, direction: ("", "") }
-    }
-
-    /// The signal that plays a role, under this prefix or in the other half of the bus.
-    pub fn find<'h>(&self, hierarchy: &'h Hierarchy, role: SignalRole) -> Option<&'h Signal> {
-        let (request, answer) = self.direction;
-        let own = if role.is_answer() { answer } else { request };
-        let under = |prefix: &str, role, endings: &[&str]| {
-            endings.iter().find_map(|ending| spelt(hierarchy, prefix, role, ending))
-        };
-        let any = DIRECTIONS.map(|(ending, _)| ending);
-        // Where `stb_i` and `stb_o` both exist, the other ending is another bus's.
-        let is_shared = MARKS.iter().any(|&mark| {
-            any.iter().any(|&end| end != request && under(&self.prefix, mark, &[end]).is_some())
-        });
-        let found = under(&self.prefix, role, &[own]);
-        let found = found.or_else(|| under(&self.prefix, role, if is_shared { &[] } else { &any }));
-        if found.is_some() || !role.is_answer() {
-            return found;
-        }
-        let is_bus = |prefix: &str| MARKS.iter().any(|&mark| under(prefix, mark, &any).is_some());
-        let mut halves = other_halves(&self.prefix).into_iter().filter(|half| !is_bus(half));
-        halves.find_map(|half| under(&half, role, &any))
+        let direction = DIRECTIONS.len() as u8 - 1;
+        Self { prefix: prefix.to_owned(), port: String::new(), axi, direction }
     }
 }
 
-fn spelt<'h>(
-    hierarchy: &'h Hierarchy,
-    prefix: &str,
-    role: SignalRole,
-    ending: &str,
-) -> Option<&'h Signal> {
-    role.spellings().iter().find_map(|name| hierarchy.get(prefix, &[name, ending].concat()))
+/// One way to take a path apart.
+struct Parse<'a> {
+    prefix: &'a str,
+    port: &'a str,
+    role: Role,
+    rank: u8,
+    direction: u8,
+}
+
+impl Parse<'_> {
+    fn stem(&self) -> Stem {
+        let (prefix, port) = (self.prefix.to_owned(), self.port.to_owned());
+        Stem { prefix, port, axi: self.role.belongs_to(true), direction: self.direction }
+    }
+}
+
+fn parses(path: &str) -> impl Iterator<Item = Parse<'_>> {
+    let (body, port) = split_port(path);
+    let undirected = (0..).zip(DIRECTIONS).filter_map(move |(direction, (ending, _))| {
+        let rest = strip_ending(body, ending)?;
+        Some((direction, if port.is_empty() { split_port(rest) } else { (rest, port) }))
+    });
+    undirected.flat_map(|(direction, (rest, port))| {
+        let spellings = SPELLINGS.get(&last_letters(rest)).into_iter().flatten();
+        spellings.filter_map(move |&(spelling, role, rank)| {
+            Some(Parse { prefix: strip_ending(rest, spelling)?, port, role, rank, direction })
+        })
+    })
+}
+
+/// A signal that is named like a role.
+struct Entry {
+    /// A hash of the prefix and the port.
+    key: u64,
+    signal: u32,
+    role: Role,
+    rank: u8,
+    direction: u8,
+}
+
+pub struct Names<'h> {
+    pub hierarchy: &'h Hierarchy,
+    /// Of every signal that marks a bus.
+    pub stems: BTreeSet<Stem>,
+    /// In the order of their keys.
+    entries: Vec<Entry>,
+}
+
+impl<'h> Names<'h> {
+    pub fn new(hierarchy: &'h Hierarchy) -> Result<Self, WaveformFault> {
+        let (mut stems, mut entries, mut bytes) = (BTreeSet::new(), Vec::new(), 0);
+        for (signal, path) in (0..).zip(hierarchy.paths()) {
+            for parse in parses(&path) {
+                let Parse { prefix, port, role, rank, direction } = parse;
+                entries.push(Entry { key: key(prefix, port), signal, role, rank, direction });
+                if MARKS.contains(&role) && stems.insert(parse.stem()) {
+                    bytes += path.len();
+                    limit(stems.len(), MOST_BUSES, "buses")?;
+                    limit(bytes, MOST_PREFIX_BYTES, "bytes in the paths of buses")?;
+                }
+            }
+        }
+        entries.sort_unstable_by_key(|entry| entry.key);
+        for namesakes in entries.chunk_by(|one, other| one.key == other.key) {
+            limit(namesakes.len(), MOST_NAMESAKES, "signals of one bus")?;
+        }
+        Ok(Self { hierarchy, stems, entries })
+    }
+
+    /// The signals that play these roles, under the stem or in the other half of the bus.
+    pub fn find(&self, stem: &Stem, roles: impl Iterator<Item = Role>) -> Vec<(Role, Signal)> {
+        let is_mark = |entry: &Entry| MARKS.contains(&entry.role);
+        let own = self.under(&stem.prefix, &stem.port);
+        // Where `stb_i` and `stb_o` both exist, the other ending is another bus's.
+        let is_shared = own.iter().any(|entry| is_mark(entry) && entry.direction != stem.direction);
+        let halves = other_halves(&stem.prefix);
+        let mut halves: Vec<_> = halves.iter().map(|half| self.under(half, &stem.port)).collect();
+        halves.retain(|half| !half.iter().any(is_mark));
+        // Numbered ports may share a WE or a CYC, unless those belong to a bus with no number.
+        let common = if stem.port.is_empty() { &[] } else { self.under(&stem.prefix, "") };
+        let common = if common.iter().any(|entry| entry.role.is_address()) { &[] } else { common };
+
+        let (request, answer) = DIRECTIONS[usize::from(stem.direction)];
+        let pick = |entries: &[Entry], role: Role, is_strict: bool| {
+            let ending = if role.is_answer() { answer } else { request };
+            let is_other = |entry: &Entry| DIRECTIONS[usize::from(entry.direction)].0 != ending;
+            let fitting = entries.iter().filter(|e| e.role == role && !(is_strict && is_other(e)));
+            let best = fitting.min_by_key(|entry| {
+                let path = self.hierarchy.place(entry.signal as usize).concat();
+                let has_other_case = !path.starts_with(&stem.prefix);
+                (is_other(entry), entry.direction, entry.rank, has_other_case, entry.signal)
+            });
+            best.map(|entry| self.hierarchy.signal(entry.signal as usize))
+        };
+        let find = |role: Role| {
+            let signal = pick(own, role, is_shared).or_else(|| match role {
+                Role::We | Role::Cyc | Role::Data | Role::Sel => pick(common, role, is_shared),
+                _ if role.is_answer() => halves.iter().find_map(|half| pick(half, role, false)),
+                _ => None,
+            })?;
+            // `addr[0]` is no port's address if it is one bit of a vector.
+            let is_bit = role.is_address() && signal.width == 1 && !stem.port.is_empty();
+            (!is_bit).then_some((role, signal))
+        };
+        roles.filter_map(find).collect()
+    }
+
+    fn under(&self, prefix: &str, port: &str) -> &[Entry] {
+        let key = key(prefix, port);
+        let rest = &self.entries[self.entries.partition_point(|entry| entry.key < key)..];
+        &rest[..rest.partition_point(|entry| entry.key == key)]
+    }
+}
+
+fn key(prefix: &str, port: &str) -> u64 {
+    FxBuildHasher.hash_one((prefix.to_ascii_lowercase(), port))
+}
+
+fn last_letters(text: &str) -> [u8; 2] {
+    text.as_bytes().last_chunk().map_or([0; 2], |last| last.map(|byte| byte.to_ascii_lowercase()))
 }
 
 fn strip_ending<'a>(text: &'a str, ending: &str) -> Option<&'a str> {
@@ -83,33 +197,38 @@ fn strip_ending<'a>(text: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(rest)
 }
 
+/// Splits off a last `[1]`, `(1)`, `_1` or `1`.
+fn split_port(path: &str) -> (&str, &str) {
+    let rest = [("[", "]"), ("(", ")"), ("_", ""), ("", "")].iter().find_map(|(open, close)| {
+        let inner = path.strip_suffix(close)?;
+        let before = inner.trim_end_matches(|digit: char| digit.is_ascii_digit());
+        before.strip_suffix(open).filter(|_| before.len() < inner.len())
+    });
+    path.split_at(rest.unwrap_or(path).len())
+}
+
 /// The prefix with words of its last name changed to their opposites, in a few combinations.
 fn other_halves(prefix: &str) -> Vec<String> {
-    let (scope, name) = prefix.split_at(scope_of(prefix.trim_end_matches('.')).len());
+    const SEPARATORS: [char; 3] = ['_', '.', '/'];
+    let start = scope_of(prefix.trim_end_matches('.')).len();
+    let start = start.max(prefix.len().saturating_sub(HALF_BYTES));
+    let Some((scope, name)) = prefix.split_at_checked(start) else { return Vec::new() };
     let name = name.to_ascii_lowercase();
     let mut names = vec![String::new()];
-    for word in name.split_inclusive(['_', '.']) {
-        let (word, separator) = word.split_at(word.trim_end_matches(['_', '.']).len());
+    for word in name.split_inclusive(SEPARATORS) {
+        let (word, rest) = word.split_at(split_port(word.trim_end_matches(SEPARATORS)).0.len());
         let opposites = HALVES.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
         let opposites = opposites.filter(|(one, _)| *one == word).map(|(_, other)| other);
-        let choices: Vec<_> = [word].into_iter().chain(opposites).collect();
+        // In `m0_` and `s0_` the number tells two buses apart; in `req[0].` it does not.
+        let is_numbered = rest.starts_with(|digit: char| digit.is_ascii_digit());
+        let choices: Vec<_> =
+            [word].into_iter().chain(opposites.filter(|_| !is_numbered)).collect();
         let longer = |start: &String| {
-            choices.iter().map(|choice| [start, *choice, separator].concat()).collect::<Vec<_>>()
+            choices.iter().map(|choice| [start, *choice, rest].concat()).collect::<Vec<_>>()
         };
         names = names.iter().flat_map(longer).take(16).collect();
     }
     names.iter().skip(1).map(|name| [scope, name].concat()).collect()
-}
-
-/// A path up to and with its last dot.
-pub fn scope_of(path: &str) -> &str {
-    &path[..path.rfind('.').map_or(0, |dot| dot + 1)]
-}
-
-/// The prefix itself, then its scope and each scope around that.
-pub fn surroundings(prefix: &str) -> impl Iterator<Item = &str> {
-    let scopes = prefix.rmatch_indices('.').map(|(dot, _)| &prefix[..=dot]);
-    [prefix].into_iter().chain(scopes).chain([""])
 }
 
 /// A port's name without the `i_` or `_i` that gives its direction, in lower case.
@@ -118,13 +237,4 @@ pub fn undirected(name: &str) -> String {
     let name = name.strip_prefix("i_").unwrap_or(&name);
     let bare = DIRECTIONS.iter().find_map(|(ending, _)| name.strip_suffix(ending));
     bare.unwrap_or(name).to_owned()
-}
-
-/// Quotes a word for a shell, if it needs that.
-pub fn quoted(word: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.=/-".contains(&byte);
-    if !word.is_empty() && word.bytes().all(is_plain) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -3,7 +3,7 @@
 use super::hierarchy::{Piece, Signal};
 
 /// The low 64 bits of a net.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Value {
     ones: u64,
     unknown: u64,
@@ -26,6 +26,13 @@ impl Value {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    None,
+    WithUnknown,
+    BetweenLevels,
+}
+
 /// A signal whose value is followed: for each of its pieces, the slot that holds it.
 pub struct Probe(Vec<(usize, Piece)>);
 
@@ -38,6 +45,8 @@ pub struct Nets {
     skips: Vec<usize>,
     before: Vec<Value>,
     after: Vec<Value>,
+    /// Dumping starts again at this instant.
+    pub resumed: bool,
 }
 
 impl Nets {
@@ -71,11 +80,13 @@ impl Nets {
     /// Moves on to the next instant.
     pub fn settle(&mut self) {
         self.before.copy_from_slice(&self.after);
+        self.resumed = false;
     }
 
     /// The values from before this instant are stale, as they are after a pause in dumping.
     pub fn forget_before(&mut self) {
         self.before.fill(Value::UNKNOWN);
+        self.resumed = true;
     }
 
     /// The value just before this instant, which is what a flip-flop takes, if all of it is known.
@@ -83,8 +94,24 @@ impl Nets {
         gather(&self.before, probe)
     }
 
-    pub fn rose(&self, probe: &Probe) -> bool {
-        self.before(probe) == Some(0) && gather(&self.after, probe) == Some(1)
+    pub fn after(&self, probe: &Probe) -> Option<u64> {
+        gather(&self.after, probe)
+    }
+
+    /// How many pieces are watched so far.
+    pub fn count(&self) -> usize {
+        self.skips.len()
+    }
+
+    /// How the first `count` pieces changed in this instant.
+    pub fn change(&self, count: usize) -> Change {
+        let pairs = self.before[..count].iter().zip(&self.after);
+        let changes = pairs.filter(|(before, after)| before != after);
+        let kind = |(before, after): (&Value, &Value)| match before.unknown | after.unknown {
+            0 => Change::BetweenLevels,
+            _ => Change::WithUnknown,
+        };
+        changes.map(kind).max().unwrap_or(Change::None)
     }
 }
 

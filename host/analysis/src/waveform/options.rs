@@ -51,8 +51,38 @@ impl AddressUnit {
     }
 }
 
+/// The spellings of an AXI channel's VALID or READY.
+macro_rules! strobe {
+    ($channel:literal, $name:literal $(, $more:literal)*) => {
+        [
+            concat!($channel, $name),
+            concat!($channel, "_", $name),
+            concat!($channel, ".", $name),
+            concat!($channel, "__", $name),
+            $(concat!($channel, $more, $name),)*
+        ]
+    };
+}
+
+/// The spellings of what a channel carries, which generators put in a bundle of its own.
+macro_rules! field {
+    ($channel:literal, $name:literal) => {
+        strobe!(
+            $channel,
+            $name,
+            "_bits_",
+            "_payload_",
+            "_param_",
+            ".bits.",
+            ".payload.",
+            ".param.",
+            "__payload__"
+        )
+    };
+}
+
 macro_rules! roles {
-    ($($role:ident: $name:literal $(| $other:literal)*,)*) => {
+    ($($role:ident: $name:literal = $spellings:expr,)*) => {
         /// The part that a signal plays in a bus.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[non_exhaustive]
@@ -72,7 +102,7 @@ macro_rules! roles {
             /// How the names of such signals end.
             pub(super) const fn spellings(self) -> &'static [&'static str] {
                 match self {
-                    $(Self::$role => &[$name $(, $other)*],)*
+                    $(Self::$role => &$spellings,)*
                 }
             }
         }
@@ -80,28 +110,46 @@ macro_rules! roles {
 }
 
 roles! {
-    ArValid: "arvalid" | "ar_valid" | "ar.valid",
-    ArReady: "arready" | "ar_ready" | "ar.ready",
-    ArAddr: "araddr" | "ar_addr" | "ar.addr" | "ar_bits_addr" | "ar_payload_addr",
-    ArId: "arid" | "ar_id" | "ar.id" | "ar_bits_id" | "ar_payload_id",
-    ArLock: "arlock" | "ar_lock" | "ar.lock" | "ar_bits_lock" | "ar_payload_lock",
-    AwValid: "awvalid" | "aw_valid" | "aw.valid",
-    AwReady: "awready" | "aw_ready" | "aw.ready",
-    AwAddr: "awaddr" | "aw_addr" | "aw.addr" | "aw_bits_addr" | "aw_payload_addr",
-    AwId: "awid" | "aw_id" | "aw.id" | "aw_bits_id" | "aw_payload_id",
-    AwLock: "awlock" | "aw_lock" | "aw.lock" | "aw_bits_lock" | "aw_payload_lock",
-    Cyc: "cyc",
-    Stb: "stb",
-    We: "we",
-    Adr: "adr" | "addr" | "address",
-    Ack: "ack",
-    Stall: "stall",
-    Err: "err",
-    Rty: "rty",
-    Data: "data" | "dat" | "dat_w" | "dat_r" | "dat_mosi" | "dat_miso" | "wdata" | "rdata",
-    Reset: "reset" | "rst" | "areset" | "arst",
-    ResetN: "resetn" | "aresetn" | "reset_n" | "areset_n" | "rstn" | "rst_n" | "rst_ni"
-        | "arst_n" | "nrst" | "nreset",
+    ArValid: "arvalid" = strobe!("ar", "valid"),
+    ArReady: "arready" = strobe!("ar", "ready"),
+    ArAddr: "araddr" = field!("ar", "addr"),
+    ArId: "arid" = field!("ar", "id"),
+    ArLock: "arlock" = field!("ar", "lock"),
+    AwValid: "awvalid" = strobe!("aw", "valid"),
+    AwReady: "awready" = strobe!("aw", "ready"),
+    AwAddr: "awaddr" = field!("aw", "addr"),
+    AwId: "awid" = field!("aw", "id"),
+    AwLock: "awlock" = field!("aw", "lock"),
+    Cyc: "cyc" = ["cyc"],
+    Stb: "stb" = ["stb"],
+    We: "we" = ["we"],
+    Adr: "adr" = ["adr", "addr", "address"],
+    Ack: "ack" = ["ack"],
+    Stall: "stall" = ["stall"],
+    Err: "err" = ["err"],
+    Rty: "rty" = ["rty"],
+    Data: "data" = [
+        "data", "dat", "dat_w", "dat_r", "dat_mosi", "dat_miso", "wdata", "rdata", "dat_ms",
+        "dat_sm", "dat_m2s", "dat_s2m", "datwr", "datrd", "wdat", "rdat",
+    ],
+    Reset: "reset" = ["reset", "rst", "areset", "arst"],
+    ResetN: "resetn" = [
+        "resetn", "aresetn", "reset_n", "areset_n", "rstn", "rst_n", "rst_ni", "arst_n", "nrst",
+        "nreset",
+    ],
+    Sel: "sel" = ["sel"],
+    ArwValid: "arwvalid" = strobe!("arw", "valid"),
+    ArwReady: "arwready" = strobe!("arw", "ready"),
+    ArwAddr: "arwaddr" = field!("arw", "addr"),
+    ArwId: "arwid" = field!("arw", "id"),
+    ArwLock: "arwlock" = field!("arw", "lock"),
+    ArwWrite: "arwwrite" = field!("arw", "write"),
+    ArLen: "arlen" = field!("ar", "len"),
+    RValid: "rvalid" = strobe!("r", "valid"),
+    RReady: "rready" = strobe!("r", "ready"),
+    RLast: "rlast" = field!("r", "last"),
+    BValid: "bvalid" = strobe!("b", "valid"),
+    BReady: "bready" = strobe!("b", "ready"),
 }
 
 impl SignalRole {
@@ -112,20 +160,43 @@ impl SignalRole {
     }
 
     pub(super) fn belongs_to(self, axi: bool) -> bool {
-        self >= Self::Data || axi == (self < Self::Cyc)
+        let is_wishbone = (Self::Cyc..=Self::Rty).contains(&self) || self == Self::Sel;
+        self == Self::Data || self.is_reset() || axi != is_wishbone
     }
 
     /// Whether the target drives it.
     pub(super) const fn is_answer(self) -> bool {
-        use SignalRole::{Ack, ArReady, AwReady, Err, Rty, Stall};
-        matches!(self, ArReady | AwReady | Ack | Stall | Err | Rty)
+        use SignalRole::{Ack, ArReady, ArwReady, AwReady, BValid, Err, RLast, RValid, Rty, Stall};
+        matches!(self, ArReady | AwReady | ArwReady | RValid | RLast | BValid)
+            || matches!(self, Ack | Stall | Err | Rty)
+    }
+
+    /// Whether it is in one of AXI's response channels, which serve only to check the requests.
+    pub(super) const fn is_response(self) -> bool {
+        matches!(self, Self::RValid | Self::RReady | Self::RLast | Self::BValid | Self::BReady)
+    }
+
+    pub(super) const fn is_reset(self) -> bool {
+        matches!(self, Self::Reset | Self::ResetN)
+    }
+
+    pub(super) const fn is_address(self) -> bool {
+        matches!(self, Self::ArAddr | Self::AwAddr | Self::ArwAddr | Self::Adr)
+    }
+
+    pub(super) const fn is_id(self) -> bool {
+        matches!(self, Self::ArId | Self::AwId | Self::ArwId)
+    }
+
+    /// Whether its value is never needed: only that it exists, and its width.
+    pub(super) const fn is_unread(self) -> bool {
+        matches!(self, Self::Data | Self::Sel | Self::ArLen)
     }
 
     pub(super) const fn widest(self) -> u32 {
         match self {
-            Self::ArAddr | Self::AwAddr | Self::Adr | Self::ArId | Self::AwId => u64::BITS,
-            Self::ArLock | Self::AwLock => 2,
-            Self::Data => u32::MAX,
+            _ if self.is_address() || self.is_id() => u64::BITS,
+            Self::ArLock | Self::AwLock | Self::ArwLock => 2,
             _ => 1,
         }
     }
@@ -143,7 +214,7 @@ impl fmt::Display for SignalRole {
 pub struct WaveformOptions {
     /// The protocol.
     pub bus: Option<BusProtocol>,
-    /// The clock's path, with scopes joined by dots.
+    /// The clock's path, with scopes joined by dots. `none` takes each time step for a sample.
     pub clock: Option<String>,
     /// What the paths of the bus's signals start with.
     pub prefix: Option<String>,

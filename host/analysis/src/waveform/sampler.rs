@@ -1,269 +1,237 @@
-//! Turns the values at each rising clock edge into events.
+//! Turns a bus's samples into events.
+//!
+//! A pipe cannot be read twice, so the first transfers are held back until the evidence has chosen
+//! a reading. The rest of the waveform is then checked against that choice.
 
-use hsc_host::{Batch, ByteAddress, Event, TransactionType};
+use hsc_host::{Batch, ByteAddress, Event, SourceFacts};
 
-use super::bus::{Bus, CHANNELS, ClockedBus};
-use super::hierarchy::Signal;
-use super::nets::{Nets, Probe};
-use super::{AddressUnit, BusProtocol, SignalRole as Role, WaveformFault, WaveformOptions};
+use super::address::Addresses;
+use super::bus::Bus;
+use super::clocks::{Timing, own_name};
+use super::evidence::Edge;
+use super::lane::{Lane, Offer};
+use super::nets::{Change, Nets};
+use super::reading::{Judge, Reading};
+use super::sample::{Probes, check_width};
+use super::steps::Steps;
+use super::{BusProtocol, WaveformFault, WaveformOptions};
 
-/// A request that the bus took. What was unknown is `None`.
-struct Transfer {
-    address_role: Role,
-    id: Option<u64>,
-    transaction: Option<TransactionType>,
-}
+const HELD_OFFERS: usize = 1 << 16;
 
-#[derive(Default)]
-struct Tally {
-    edges: u64,
-    transfers: u64,
-    lost: u64,
-    in_reset: u64,
-    refused: u64,
-    unaligned: u64,
+/// The clock that LiteScope adds to a capture. It is 1 and then 0 for each sample, so no rising
+/// edge follows the last.
+const LITESCOPE_CLOCK: &str = "scope_clk";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Reading,
+    Ended,
+    Concluded,
 }
 
 pub struct Sampler {
-    protocol: BusProtocol,
-    clock: Probe,
-    /// By role.
-    probes: Vec<Option<Probe>>,
-    /// By role: the shift that makes an address count bytes.
-    shifts: Vec<u32>,
-    /// The bits that are 0 in an aligned address, if bytes were only assumed.
-    doubtful_bits: u64,
-    reset_path: String,
-    /// A reset that was found by its name is believed only if the waveform starts in reset:
-    /// otherwise the name may well hide the opposite polarity.
-    believes_reset: Option<bool>,
-    choices: Vec<String>,
-    tally: Tally,
+    probes: Probes,
+    /// One for each clock that may be the bus's, the likeliest first.
+    lanes: Vec<Lane>,
+    steps: Option<Steps>,
+    judge: Judge,
+    reading: Option<Reading>,
+    addresses: Addresses,
+    progress: Progress,
+    /// The time and the line of the last instant.
+    now: (u64, Option<u64>),
+    transfers: u64,
+    lost: u64,
+    in_reset: u64,
 }
 
 impl Sampler {
     pub fn new(
-        ClockedBus { bus, clock }: &ClockedBus,
+        bus: Bus,
+        timing: Timing,
         options: &WaveformOptions,
         nets: &mut Nets,
     ) -> Result<Self, WaveformFault> {
-        check_width(clock, "a clock", 1)?;
-        let reset = bus.signals.range(Role::Reset..).next();
-        let mut sampler = Self {
-            protocol: bus.protocol,
-            clock: nets.watch(clock),
-            probes: Role::ALL.iter().map(|_| None).collect(),
-            shifts: vec![0; Role::ALL.len()],
-            doubtful_bits: 0,
-            reset_path: reset.map(|(_, signal)| signal.path.clone()).unwrap_or_default(),
-            believes_reset: options.signals.iter().any(|s| s.0 >= Role::Reset).then_some(true),
-            choices: describe(bus, clock, options),
-            tally: Tally::default(),
+        timing.clock().map(|clock| check_width(clock, "a clock", 1)).transpose()?;
+        let probes = Probes::new(&bus, options.merge_sources, nets)?;
+        let (clocks, steps) = match timing {
+            Timing::Clocks(clocks) => (
+                clocks.into_iter().map(|clock| Some((nets.watch(&clock), clock.path))).collect(),
+                None,
+            ),
+            Timing::Steps => (vec![None], Some(Steps::new(None, nets))),
+            Timing::PerhapsSteps(suspects) => (vec![None], Some(Steps::new(Some(suspects), nets))),
         };
-        for (&role, signal) in &bus.signals {
-            let is_id = matches!(role, Role::ArId | Role::AwId);
-            if role == Role::Data || is_id && options.merge_sources {
-                continue;
-            }
-            check_width(signal, role.name(), role.widest())?;
-            sampler.probes[role as usize] = Some(nets.watch(signal));
-            if matches!(role, Role::ArAddr | Role::AwAddr | Role::Adr) {
-                sampler.choose_unit(bus, role, signal, options.address_unit);
+        Ok(Self {
+            probes,
+            lanes: clocks.into_iter().map(|clock| Lane::new(&bus, clock)).collect(),
+            steps,
+            addresses: Addresses::new(&bus, options.address_unit),
+            judge: Judge::new(bus, options),
+            reading: None,
+            progress: Progress::Reading,
+            now: (0, None),
+            transfers: 0,
+            lost: 0,
+            in_reset: 0,
+        })
+    }
+
+    /// Takes one instant of the waveform.
+    pub fn observe(&mut self, nets: &Nets, time: u64, line: Option<u64>) {
+        // A damaged FST's times may fall from one block to the next.
+        let time = time.max(self.now.0);
+        self.now = (time, line);
+        if nets.resumed {
+            self.lanes.iter_mut().for_each(Lane::interrupt);
+        }
+        let change = self.probes.change(nets);
+        if let Some(steps) = &mut self.steps {
+            return steps.push(self.probes.sample(time, line, |net| nets.after(net)), change, nets);
+        }
+        let requests =
+            (change != Change::None).then(|| self.probes.requests(|net| nets.after(net)));
+        for lane in &mut self.lanes {
+            let Some((clock, _)) = &lane.clock else { continue };
+            let level = nets.after(clock);
+            let edge = match (nets.before(clock), level) {
+                (Some(0), Some(1)) => Edge::Rising,
+                (Some(1), Some(0)) => Edge::Falling,
+                _ => Edge::None,
+            };
+            lane.starts_high = lane.starts_high.or(level.map(|level| level == 1));
+            lane.activity.observe(time, edge, change, requests);
+            if edge == Edge::Rising {
+                lane.take(&self.probes.sample(time, line, |net| nets.before(net)));
             }
         }
-        sampler.choices.dedup();
-        Ok(sampler)
     }
 
-    fn choose_unit(&mut self, bus: &Bus, role: Role, address: &Signal, unit: Option<AddressUnit>) {
-        let data_bytes = bus.signals.get(&Role::Data).map(|data| data.width / 8);
-        let word = data_bytes.filter(|bytes| bytes.is_power_of_two()).unwrap_or(4);
-        let (low, width, word_bits) = (address.low, address.width, word.ilog2());
-        let (shift, unit) = match unit {
-            _ if low > 0 => (low, format!("bytes, with the signal's lowest bit as bit {low}")),
-            Some(AddressUnit::Word) => (word_bits, format!("words of {word} bytes")),
-            None if role == Role::Adr && word > 1 && [32, 64].contains(&(width + word_bits)) => (
-                word_bits,
-                format!(
-                    "words of {word} bytes, as the signal has {width} bits; \
-                     --address-unit byte changes that"
-                ),
-            ),
-            None if role == Role::Adr => {
-                self.doubtful_bits = u64::from(word - 1);
-                (0, "bytes; --address-unit word changes that".to_owned())
+    pub fn end(&mut self, nets: &Nets) {
+        self.progress = Progress::Ended;
+        let (time, line) = self.now;
+        for lane in &mut self.lanes {
+            let Some((clock, path)) = &lane.clock else { continue };
+            let is_capture = own_name(path) == LITESCOPE_CLOCK && lane.starts_high == Some(true);
+            if is_capture && nets.after(clock) == Some(0) {
+                let time = time.saturating_add(1);
+                lane.take(&self.probes.sample(time, line, |net| nets.after(net)));
             }
-            _ => (0, "bytes".to_owned()),
-        };
-        self.shifts[role as usize] = shift;
-        self.choices.push(format!("Addresses count {unit}."));
+        }
     }
 
-    /// Adds the transfers of this instant, if the clock rose in it.
-    pub fn sample(
+    pub fn has_ended(&self) -> bool {
+        self.progress != Progress::Reading
+    }
+
+    /// Does a part of what needs no more of the waveform, and tells whether there was any.
+    /// A fault comes with its line, if it has one.
+    pub fn work(&mut self, batch: &mut Batch) -> Result<bool, (Option<u64>, WaveformFault)> {
+        if let Some(reading) = self.reading
+            && let Some(offer) = self.lanes[0].offers.pop_front()
+        {
+            self.emit(&offer, reading, batch).map_err(|fault| (offer.line, fault))?;
+            return Ok(true);
+        }
+        self.weigh().map_err(|fault| (None, fault))
+    }
+
+    fn weigh(&mut self) -> Result<bool, WaveformFault> {
+        let has_ended = self.has_ended();
+        let is_full = self.lanes.iter().any(|lane| lane.offers.len() >= HELD_OFFERS);
+        if !is_full
+            && let Some(steps) = &mut self.steps
+            && let Some(sample) = steps.pop(has_ended)?
+        {
+            self.lanes[0].take(&sample);
+            return Ok(true);
+        }
+        match self.reading {
+            None if is_full || has_ended => {
+                self.judge.choose_clock(&mut self.lanes);
+                self.reading = Some(self.judge.choose(&self.lanes[0])?);
+            }
+            Some(reading) if self.progress == Progress::Ended => {
+                self.judge.conclude(&self.lanes[0], reading)?;
+                self.progress = Progress::Concluded;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn emit(
         &mut self,
-        nets: &Nets,
-        time: u64,
-        line: Option<u64>,
+        offer: &Offer,
+        reading: Reading,
         batch: &mut Batch,
     ) -> Result<(), WaveformFault> {
-        if !nets.rose(&self.clock) {
+        if offer.except == Some(reading.protocol) {
             return Ok(());
         }
-        self.tally.edges += 1;
-        let in_reset = self.in_reset(nets);
-        let transfers = match self.protocol {
-            BusProtocol::Axi => [
-                self.axi(nets, CHANNELS[0], TransactionType::READ),
-                self.axi(nets, CHANNELS[1], TransactionType::WRITE),
-            ],
-            _ => [self.wishbone(nets), None],
+        if reading.polarity.holds(offer.reset) {
+            self.in_reset += 1;
+            return Ok(());
+        }
+        self.transfers += 1;
+        batch.set_time(offer.time);
+        let (Some(address), Some(id), Some(kind)) = (offer.address, offer.id, offer.transaction)
+        else {
+            self.lost += 1;
+            batch.push_lost();
+            return Ok(());
         };
-        if self.is_refused(nets) && !in_reset {
-            self.tally.refused += 1;
-        }
-        for transfer in transfers.into_iter().flatten() {
-            if in_reset {
-                self.tally.in_reset += 1;
-                continue;
-            }
-            self.tally.transfers += 1;
-            batch.set_time(time);
-            if let Some(event) = self.event(nets, &transfer)? {
-                batch.push(event, line.unwrap_or(self.tally.transfers));
-            } else {
-                self.tally.lost += 1;
-                batch.push_lost();
-            }
-        }
+        let address = ByteAddress::new(self.addresses.bytes(offer.address_role, address)?);
+        let source = u16::try_from(id).map_err(|_| WaveformFault::WideId(id))?;
+        batch.push(
+            Event::new(source, 0, address.to_word(), kind),
+            offer.line.unwrap_or(self.transfers),
+        );
         Ok(())
     }
 
-    /// A role's value before the edge, or `absent` if the bus has no such signal.
-    fn value(&self, nets: &Nets, role: Role, absent: Option<u64>) -> Option<u64> {
-        self.probes[role as usize].as_ref().map_or(absent, |probe| nets.before(probe))
-    }
-
-    fn is_high(&self, nets: &Nets, role: Role) -> bool {
-        self.value(nets, role, None).is_some_and(|value| value != 0)
-    }
-
-    fn in_reset(&mut self, nets: &Nets) -> bool {
-        let high = self.value(nets, Role::Reset, None).map(|level| level == 1);
-        let asserted = high.or(self.value(nets, Role::ResetN, None).map(|level| level == 0));
-        self.believes_reset = self.believes_reset.or(asserted);
-        self.believes_reset == Some(true) && asserted == Some(true)
-    }
-
-    fn axi(&self, nets: &Nets, channel: [Role; 5], plain: TransactionType) -> Option<Transfer> {
-        let [valid, ready, address_role, id, lock] = channel;
-        (self.is_high(nets, valid) && self.is_high(nets, ready)).then(|| Transfer {
-            address_role,
-            id: self.value(nets, id, Some(0)),
-            transaction: Some(if self.is_high(nets, lock) { TransactionType::LOCK } else { plain }),
-        })
-    }
-
-    fn wishbone(&self, nets: &Nets) -> Option<Transfer> {
-        let taken = match self.protocol {
-            BusProtocol::Wishbone => self.is_high(nets, Role::Ack),
-            _ => self.value(nets, Role::Stall, Some(0)) == Some(0),
+    /// Says which bus was taken and how, and whether anything speaks against that.
+    pub fn describe(&self, facts: &mut SourceFacts) {
+        let Self { transfers, lost, in_reset, judge, addresses, .. } = self;
+        let (bus, lane) = (&judge.bus, &self.lanes[0]);
+        let protocol = self.reading.map_or(bus.protocol, |reading| reading.protocol);
+        let timing = match (lane.clock_path(), self.steps.as_ref().and_then(|steps| steps.step)) {
+            (Some(clock), _) => format!("on the clock {clock}"),
+            (None, Some(step @ 2..)) => {
+                format!("with no clock: there is a sample every {step} ticks")
+            }
+            (None, _) => "with no clock: each tick is a sample".to_owned(),
         };
-        let requested = self.allows(nets, Role::Cyc) && self.allows(nets, Role::Stb);
-        let operation = |we| if we == 1 { TransactionType::WRITE } else { TransactionType::READ };
-        (requested && taken).then(|| Transfer {
-            address_role: Role::Adr,
-            id: Some(0),
-            transaction: self.value(nets, Role::We, Some(0)).map(operation),
-        })
-    }
+        let notes = &mut facts.notes;
+        notes.push(format!("The bus is {} at {}, {timing}.", protocol.name(), bus.place()));
+        notes.extend(bus.remarks(protocol));
+        notes.extend(judge.notes.iter().chain(&addresses.notes).chain(&judge.doubts).cloned());
+        facts.cut_short |= !judge.doubts.is_empty() || addresses.are_assumed && *transfers > 0;
 
-    /// Whether a signal is high, or the bus does without it.
-    fn allows(&self, nets: &Nets, role: Role) -> bool {
-        self.value(nets, role, Some(1)) == Some(1)
-    }
-
-    fn is_refused(&self, nets: &Nets) -> bool {
-        let pipelined = self.protocol == BusProtocol::WishbonePipelined;
-        (self.is_high(nets, Role::Err) || self.is_high(nets, Role::Rty))
-            && self.allows(nets, Role::Cyc)
-            && (pipelined || self.allows(nets, Role::Stb) && !self.is_high(nets, Role::Ack))
-    }
-
-    fn event(&mut self, nets: &Nets, transfer: &Transfer) -> Result<Option<Event>, WaveformFault> {
-        let address = self.value(nets, transfer.address_role, None);
-        let (Some(address), Some(id), Some(kind)) = (address, transfer.id, transfer.transaction)
-        else {
-            return Ok(None);
-        };
-        let shift = self.shifts[transfer.address_role as usize];
-        let bytes = address.unbounded_shl(shift);
-        if bytes.unbounded_shr(shift) != address {
-            return Err(WaveformFault::WideAddress(address));
-        }
-        self.tally.unaligned += u64::from(address & self.doubtful_bits != 0);
-        let source = u16::try_from(id).map_err(|_| WaveformFault::WideId(id))?;
-        Ok(Some(Event::new(source, 0, ByteAddress::new(bytes).to_word(), kind)))
-    }
-
-    pub fn notes(&self) -> Vec<String> {
-        let Tally { edges, transfers, lost, in_reset, refused, unaligned } = self.tally;
-        let mut notes = self.choices.clone();
         let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
-        note(edges == 0, "The clock never rises: check --clock.".to_owned());
-        note(edges > 0 && transfers == 0, format!("No transfer was seen in {edges} clocks."));
-        note(lost > 0, format!("Transfers lost to an unknown address, id or WE: {lost}."));
-        let reset = &self.reset_path;
+        let is_idle = self.has_ended() && *transfers == 0;
+        note(is_idle, format!("No transfer was seen in {} clocks.", lane.samples));
+        note(*lost > 0, format!("Transfers lost to an unknown address, id or WE: {lost}."));
+        let reset = bus.reset().map_or("", |(_, reset)| &reset.path);
         note(
-            in_reset > 0,
+            *in_reset > 0,
             format!(
                 "Handshakes left out while {reset} held the bus in reset: {in_reset}; \
                  --signal reset=none counts them."
             ),
         );
-        let fate = if self.protocol == BusProtocol::Wishbone { "left out" } else { "counted" };
+        let is_classic = protocol == BusProtocol::Wishbone;
+        let evidence = &lane.wishbone[self.reading.map_or(0, |reading| reading.polarity as usize)];
+        let refused = evidence.refused[usize::from(!is_classic)];
+        let fate = if is_classic { "left out" } else { "counted" };
         note(refused > 0, format!("Requests that ended in ERR or RTY, and are {fate}: {refused}."));
         note(
-            unaligned > 0,
+            addresses.unaligned > 0,
             format!(
-                "{unaligned} of {transfers} addresses are not on a word boundary, \
-                 so this bus may count words: see --address-unit."
+                "{} of {transfers} addresses are not on a word boundary, \
+                 so this bus may count words: see --address-unit.",
+                addresses.unaligned
             ),
         );
-        notes
     }
-}
-
-fn check_width(signal: &Signal, role: &'static str, widest: u32) -> Result<(), WaveformFault> {
-    if signal.width <= widest {
-        return Ok(());
-    }
-    Err(WaveformFault::TooWide { path: signal.path.clone(), role, width: signal.width, widest })
-}
-
-/// Says which bus was taken, and what it lacks.
-fn describe(bus: &Bus, clock: &Signal, options: &WaveformOptions) -> Vec<String> {
-    let first = bus.signals.values().next().filter(|_| bus.prefix.is_empty());
-    let place = first.map_or_else(|| format!("{}*", bus.prefix), |signal| signal.path.clone());
-    let mut notes = vec![format!(
-        "The bus is {} at {place}, on the clock {}.",
-        bus.protocol.name(),
-        clock.path
-    )];
-    let axi = bus.protocol == BusProtocol::Axi;
-    let pipelined = bus.protocol == BusProtocol::WishbonePipelined;
-    let remarks = [
-        (axi && !bus.has(Role::ArValid), "It has no arvalid, so only writes are seen."),
-        (axi && !bus.has(Role::AwValid), "It has no awvalid, so only reads are seen."),
-        (!axi && !bus.has(Role::We), "It has no we, so every transfer is a read."),
-        (!axi && !bus.has(Role::Cyc), "It has no cyc, so stb alone marks a request."),
-        (!axi && !bus.has(Role::Stb), "It has no stb, so cyc alone marks a request."),
-        (pipelined && !bus.has(Role::Stall), "It has no stall, so every request is taken at once."),
-        (
-            pipelined && options.bus.is_none(),
-            "It is taken as pipelined because it has a stall; --bus wishbone reads it as classic.",
-        ),
-    ];
-    notes.extend(remarks.into_iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned()));
-    notes
 }

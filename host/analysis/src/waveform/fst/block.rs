@@ -82,7 +82,7 @@ impl Block {
         let frame_end = frame_start.checked_add(frame_packed)?;
         if is_first {
             let packed = file.read(frame_start..frame_end)?;
-            apply_frame(&Packing::ZlibOrPlain.unpack(&packed, frame_length)?, widths, nets);
+            apply_frame(&file.unpack(Packing::ZlibOrPlain, &packed, frame_length)?, widths, nets);
         }
 
         let head = window(frame_end)?;
@@ -100,7 +100,7 @@ impl Block {
         let mut rest = Bytes(&tail);
         let (times_length, times_start) = (rest.fixed()?, times_end.checked_sub(rest.fixed()?)?);
         let steps =
-            Packing::ZlibOrPlain.unpack(&file.read(times_start..times_end)?, times_length)?;
+            file.unpack(Packing::ZlibOrPlain, &file.read(times_start..times_end)?, times_length)?;
 
         let index_end = times_start.checked_sub(8)?;
         let index_start =
@@ -108,14 +108,16 @@ impl Block {
         let index = file.read(index_start..index_end)?;
         let places = read_index(&index, kind, widths.len(), index_start.checked_sub(origin)?)?;
 
-        let mut changes = Vec::new();
+        let (mut changes, mut held) = (Vec::new(), steps.len() as u64);
         for (net, place) in places.into_iter().enumerate() {
             if place.is_empty() || !nets.is_watched(net) {
                 continue;
             }
             let packed = file.read(origin + place.start..origin + place.end)?;
             let mut rest = Bytes(&packed);
-            let bytes = match rest.number()? {
+            let length = rest.number()?;
+            held = file.admit(held.saturating_add(length.max(rest.0.len() as u64)))?;
+            let bytes = match length {
                 0 => rest.0.to_vec(),
                 length => packing.unpack(rest.0, length)?,
             };

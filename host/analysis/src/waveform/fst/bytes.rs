@@ -1,11 +1,11 @@
 //! FST's numbers and compression. Every length is checked, and `None` means damage.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::read::{GzDecoder, ZlibDecoder};
 
-/// The most that one part of a file may unpack to.
-pub const LARGEST_PART: u64 = 1 << 30;
+const LONGEST_TEXT: usize = 64 << 10;
 
 /// The bytes that are still to be read.
 pub struct Bytes<'a>(pub &'a [u8]);
@@ -45,10 +45,11 @@ impl<'a> Bytes<'a> {
     }
 
     /// Text that ends in a zero byte.
-    pub fn text(&mut self) -> Option<String> {
+    pub fn text(&mut self) -> Option<Cow<'a, str>> {
         let text = self.take(memchr::memchr(0, self.0)?)?;
         self.byte()?;
-        Some(String::from_utf8_lossy(text).into_owned())
+        // What is cut here is still too long for a path, and is refused as that.
+        Some(String::from_utf8_lossy(&text[..text.len().min(LONGEST_TEXT)]))
     }
 }
 
@@ -65,10 +66,13 @@ pub enum Packing {
 impl Packing {
     pub fn unpack(self, packed: &[u8], length: u64) -> Option<Vec<u8>> {
         // None of the methods packs better than this, so a false length allocates little.
-        if length > LARGEST_PART.min(1100 * packed.len() as u64) {
+        if length > 1100 * packed.len() as u64 {
             return None;
         }
         let mut plain = Vec::new();
+        if matches!(self, Self::Zlib | Self::ZlibOrPlain | Self::Gzip) {
+            plain.reserve_exact(length as usize + 1);
+        }
         match self {
             Self::ZlibOrPlain if packed.len() as u64 == length => plain = packed.to_vec(),
             Self::Zlib | Self::ZlibOrPlain => {

@@ -13,7 +13,7 @@ use hsc_host::{SourceFacts, TimeUnit};
 use storage::{Storage, WRAPPER, WRAPPER_BYTES};
 
 use super::WaveformFault::{self, CutHeader, Damaged};
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{Hierarchy, MOST_SIGNALS, limit};
 use super::nets::Nets;
 use super::{Dump, PAUSED_NOTE};
 
@@ -23,6 +23,8 @@ const WIDTHS: u8 = 3;
 const NAMES_GZIP: u8 = 4;
 const NAMES_LZ4: u8 = 6;
 const NAMES_LZ4_TWICE: u8 = 7;
+
+const MOST_PAUSES: usize = 10_000_000;
 
 /// Where the header has the power of ten of a tick in seconds.
 const TIMESCALE_OFFSET: usize = 64;
@@ -49,22 +51,25 @@ pub struct Fst {
 impl Fst {
     pub fn open(input: impl Read, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
         let file = Storage::copy_of(input)?;
-        let (mut femtoseconds, mut widths, mut names) = (None, None, None);
-        let (mut pauses, mut position) = (VecDeque::new(), 0);
+        let (mut header, mut pauses, mut widths, mut names) = (None, None, None, None);
+        let mut position = 0;
         while let Some((kind, body)) = file.block(position) {
             position = body.end;
-            let body = || file.read(body).ok_or(Damaged("block"));
             match kind {
-                HEADER => femtoseconds = read_timescale(&body()?),
-                PAUSES => pauses = read_pauses(&body()?).ok_or(Damaged("list of pauses"))?,
-                WIDTHS => widths = Some(read_widths(&body()?).ok_or(Damaged("list of widths"))?),
-                NAMES_GZIP | NAMES_LZ4 | NAMES_LZ4_TWICE => {
-                    names = Some(unpack_names(kind, &body()?).ok_or(Damaged("list of signals"))?);
-                }
+                HEADER => header = Some(body),
+                PAUSES => pauses = Some(body),
+                WIDTHS => widths = Some(body),
+                NAMES_GZIP | NAMES_LZ4 | NAMES_LZ4_TWICE => names = Some((kind, body)),
                 _ => {}
             }
         }
-        let (widths, names) = widths.zip(names).ok_or(CutHeader)?;
+        let (widths, (kind, names)) = widths.zip(names).ok_or(CutHeader)?;
+        let read = |body| file.read(body).ok_or_else(|| file.fault("block"));
+        let femtoseconds = header.map(read).transpose()?.and_then(|body| read_timescale(&body));
+        let pauses = pauses.map_or(Ok(VecDeque::new()), |body| read_pauses(&read(body)?))?;
+        let widths = read_widths(&file, &read(widths)?)?;
+        let names = unpack_names(&file, kind, &read(names)?);
+        let names = names.ok_or_else(|| file.fault("list of signals"))?;
         let (mut rest, mut declared) = (Bytes(&names), 0);
         while !rest.0.is_empty() {
             match read_entry(&mut rest, &mut declared).ok_or(Damaged("list of signals"))? {
@@ -74,6 +79,7 @@ impl Fst {
                     let width = *widths.get(net).ok_or(Damaged("list of signals"))?;
                     hierarchy.declare(&name, net, width)?;
                 }
+                Entry::Port => hierarchy.omission = Some(WaveformFault::ExtendedVcd),
                 Entry::Other => {}
             }
         }
@@ -89,7 +95,7 @@ impl Fst {
             if block::KINDS.contains(&found.0) {
                 let is_first = self.block.take().is_none();
                 let block = Block::read(&self.file, found, &self.widths, nets, is_first);
-                self.block = Some(block.ok_or(Damaged("block of values"))?);
+                self.block = Some(block.ok_or_else(|| self.file.fault("block of values"))?);
                 if is_first {
                     nets.settle();
                 }
@@ -122,7 +128,7 @@ impl Dump for Fst {
 
     fn describe(&self, facts: &mut SourceFacts) {
         facts.time_unit = self.femtoseconds.map(TimeUnit::Femtoseconds).or(facts.time_unit);
-        facts.cut_short = self.cut;
+        facts.cut_short |= self.cut;
         facts.notes.extend(self.paused.then(|| PAUSED_NOTE.to_owned()));
         facts.notes.extend(self.cut.then(|| "The waveform's last block is cut off.".to_owned()));
     }
@@ -133,40 +139,45 @@ fn read_timescale(header: &[u8]) -> Option<u64> {
     10_u64.checked_pow(u32::try_from(exponent + 15).ok()?)
 }
 
-fn read_pauses(body: &[u8]) -> Option<VecDeque<u64>> {
+fn read_pauses(body: &[u8]) -> Result<VecDeque<u64>, WaveformFault> {
     let (mut rest, mut time, mut pauses) = (Bytes(body), 0_u64, VecDeque::new());
-    for _ in 0..rest.number()? {
+    let count = rest.number().ok_or(Damaged("list of pauses"))?;
+    limit(count as usize, MOST_PAUSES, "pauses")?;
+    let read = (0..count).try_for_each(|_| {
         let stops = rest.byte()? == 0;
         time = time.checked_add(rest.number()?)?;
         pauses.extend(stops.then_some(time));
-    }
-    Some(pauses)
+        Some(())
+    });
+    read.map(|()| pauses).ok_or(Damaged("list of pauses"))
 }
 
-fn read_widths(body: &[u8]) -> Option<Vec<u32>> {
+fn read_widths(file: &Storage, body: &[u8]) -> Result<Vec<u32>, WaveformFault> {
     const REAL: u32 = 0;
     const TEXT: u32 = u32::MAX;
     let mut rest = Bytes(body);
-    let (length, count) = (rest.fixed()?, rest.fixed()?);
-    let plain = Packing::ZlibOrPlain.unpack(rest.0, length)?;
+    let fault = || file.fault("list of widths");
+    let (length, count) = rest.fixed().zip(rest.fixed()).ok_or_else(fault)?;
+    limit(count as usize, MOST_SIGNALS, "signals")?;
+    let plain = file.unpack(Packing::ZlibOrPlain, rest.0, length).ok_or_else(fault)?;
     let mut rest = Bytes(&plain);
     let width = |_| match u32::try_from(rest.number()?).ok()? {
         REAL => Some(8),
         TEXT => Some(0),
         width => Some(width),
     };
-    (0..count).map(width).collect()
+    (0..count).map(width).collect::<Option<_>>().ok_or_else(fault)
 }
 
-fn unpack_names(kind: u8, body: &[u8]) -> Option<Vec<u8>> {
+fn unpack_names(file: &Storage, kind: u8, body: &[u8]) -> Option<Vec<u8>> {
     let mut rest = Bytes(body);
     let length = rest.fixed()?;
     match kind {
-        NAMES_GZIP => Packing::Gzip.unpack(rest.0, length),
-        NAMES_LZ4 => Packing::Lz4.unpack(rest.0, length),
+        NAMES_GZIP => file.unpack(Packing::Gzip, rest.0, length),
+        NAMES_LZ4 => file.unpack(Packing::Lz4, rest.0, length),
         _ => {
             let between = rest.number()?;
-            Packing::Lz4.unpack(&Packing::Lz4.unpack(rest.0, between)?, length)
+            file.unpack(Packing::Lz4, &file.unpack(Packing::Lz4, rest.0, between)?, length)
         }
     }
 }
@@ -175,6 +186,7 @@ enum Entry {
     Enter(String),
     Leave,
     Bits(String, usize),
+    Port,
     Other,
 }
 
@@ -184,8 +196,9 @@ fn read_entry(rest: &mut Bytes, declared: &mut usize) -> Option<Entry> {
     const ATTRIBUTE_END: u8 = 253;
     const SCOPE: u8 = 254;
     const SCOPE_END: u8 = 255;
-    /// The kinds of variable that hold reals, port strengths or strings.
-    const NOT_BITS: [u8; 6] = [3, 4, 18, 20, 21, 29];
+    const PORT: u8 = 18;
+    /// The kinds of variable that hold reals or strings.
+    const NOT_BITS: [u8; 5] = [3, 4, 20, 21, 29];
     Some(match rest.byte()? {
         SCOPE => {
             let (_kind, name, _component) = (rest.byte()?, rest.text()?, rest.text()?);
@@ -202,7 +215,11 @@ fn read_entry(rest: &mut Bytes, declared: &mut usize) -> Option<Entry> {
             let alias = usize::try_from(rest.number()?).ok()?;
             *declared += usize::from(alias == 0);
             let net = if alias == 0 { *declared } else { alias } - 1;
-            if NOT_BITS.contains(&kind) { Entry::Other } else { Entry::Bits(name, net) }
+            match kind {
+                PORT => Entry::Port,
+                _ if NOT_BITS.contains(&kind) => Entry::Other,
+                _ => Entry::Bits(name.into_owned(), net),
+            }
         }
     })
 }

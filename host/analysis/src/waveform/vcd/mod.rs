@@ -1,15 +1,17 @@
 //! The value change dump of IEEE 1364, as simulators bend it.
 
+mod codes;
 mod tokens;
 
 use std::io::Read;
 
+use codes::Codes;
 use hsc_host::{SourceFacts, TimeUnit};
-use rustc_hash::FxHashMap;
 use tokens::Tokens;
 
 use super::hierarchy::{Hierarchy, limit};
 use super::nets::Nets;
+use super::paths::plain;
 use super::{Dump, PAUSED_NOTE, WaveformFault};
 
 const LONGEST_DECLARATION: usize = 64 << 10;
@@ -26,7 +28,7 @@ pub fn recognises(head: &[u8]) -> bool {
 
 pub struct Vcd<R> {
     tokens: Tokens<R>,
-    nets_by_code: FxHashMap<Vec<u8>, usize>,
+    codes: Codes,
     femtoseconds: Option<u64>,
     /// Whole ticks, and the bits of the fraction that a few writers add.
     time: (u64, u64),
@@ -46,7 +48,7 @@ impl<R: Read> Vcd<R> {
     pub fn new(input: R) -> Self {
         Self {
             tokens: Tokens::new(input),
-            nets_by_code: FxHashMap::default(),
+            codes: Codes::default(),
             femtoseconds: None,
             time: (0, 0),
             latest: 0,
@@ -70,6 +72,7 @@ impl<R: Read> Vcd<R> {
                 b"$var" => self.declare(hierarchy)?,
                 b"$timescale" => self.femtoseconds = femtoseconds(&self.arguments(0)?.concat()),
                 b"$enddefinitions" | b"$dumpvars" => return Ok(()),
+                b"$comment" => self.read_comment(hierarchy)?,
                 b"$end" => {}
                 [b'$', ..] => self.skip_command()?,
                 _ => {}
@@ -93,6 +96,21 @@ impl<R: Read> Vcd<R> {
         Err(WaveformFault::CutHeader)
     }
 
+    /// GHDL writes `NAME is not handled` for a signal that it leaves out.
+    fn read_comment(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
+        let mut words = Vec::new();
+        while self.tokens.advance()? && self.tokens.word() != b"$end" {
+            let word = self.tokens.word();
+            if words.len() <= 4 {
+                words.push(String::from_utf8_lossy(&word[..word.len().min(80)]).into_owned());
+            }
+        }
+        if words.get(1..).is_some_and(|rest| rest == ["is", "not", "handled"]) {
+            hierarchy.omission.get_or_insert(WaveformFault::RecordsLeftOut(plain(&words[0])));
+        }
+        Ok(())
+    }
+
     fn skip_command(&mut self) -> Result<(), WaveformFault> {
         while self.tokens.advance()? {
             if self.tokens.word() == b"$end" {
@@ -106,9 +124,11 @@ impl<R: Read> Vcd<R> {
     fn declare(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
         let words = self.arguments(3)?;
         let (kind, width, code, name) = (&words[0], &words[1], &words[2], words[3..].join(" "));
-        let count = self.nets_by_code.len();
-        let net = *self.nets_by_code.entry(code.clone().into_bytes()).or_insert(count);
-        if kind.contains("real") || kind == "string" {
+        let net = self.codes.declare(code.as_bytes(), hierarchy)?;
+        if kind == "port" {
+            hierarchy.omission = Some(WaveformFault::ExtendedVcd);
+        }
+        if kind.contains("real") || kind == "string" || kind == "port" {
             return Ok(());
         }
         let width = width.parse().map_err(|_| syntax("a variable's width", width.as_bytes()))?;
@@ -157,15 +177,14 @@ impl<R: Read> Vcd<R> {
             return Ok(());
         }
         let code = &self.tokens.word()[start..];
-        let extends = |other: &Vec<u8>| other.len() > code.len() && other.starts_with(code);
-        if self.tokens.is_open_ended() && self.nets_by_code.keys().any(extends) {
+        if self.tokens.is_open_ended() && self.codes.any_extends(code) {
             self.cut = true;
             return Ok(());
         }
-        match self.nets_by_code.get(code) {
+        match self.codes.net(code) {
             // The x that `$dumpoff` gives every net is no change in the design.
             Some(_) if self.is_off => {}
-            Some(&net) => nets.set(net, &self.digits),
+            Some(net) => nets.set(net, &self.digits),
             None => self.undeclared = self.undeclared.or(Some(self.tokens.line)),
         }
         Ok(())
@@ -205,7 +224,8 @@ impl<R: Read> Dump for Vcd<R> {
 
     fn describe(&self, facts: &mut SourceFacts) {
         facts.time_unit = self.femtoseconds.map(TimeUnit::Femtoseconds).or(facts.time_unit);
-        facts.cut_short = self.cut || self.tokens.broke_off;
+        let cut = self.cut || self.tokens.broke_off;
+        facts.cut_short |= cut || self.went_back.or(self.undeclared).is_some();
         let (line, time) = (self.tokens.line, self.latest);
         let notes = [
             self.paused.then(|| PAUSED_NOTE.to_owned()),
@@ -213,9 +233,7 @@ impl<R: Read> Dump for Vcd<R> {
             self.undeclared.map(|line| {
                 format!("Values of undeclared signals were skipped, the first at line {line}.")
             }),
-            facts
-                .cut_short
-                .then(|| format!("The waveform is cut off at line {line}, time {time}.")),
+            cut.then(|| format!("The waveform is cut off at line {line}, time {time}.")),
         ];
         facts.notes.extend(notes.into_iter().flatten());
     }

@@ -1,7 +1,9 @@
 //! Buses in VCD and FST waveforms.
 
 mod discovery;
+mod evidence;
 mod formats;
+mod tools;
 mod transfers;
 
 use std::fmt::Write;
