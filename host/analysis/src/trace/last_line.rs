@@ -30,16 +30,17 @@ impl LastLine<'_> {
         let number = context.line;
         let is_table = self.format.is_table();
         let is_summary = self.format == Format::Lackey && contains(self.line, "exit code:");
-        let is_suspect =
-            !is_summary && !self.is_alone && (self.has_open_address(parser) || self.stops_early());
-        let is_often_typed = is_table || self.format == Format::Dinero;
+        let is_open = self.has_open_address(parser);
+        let is_suspect = !is_summary && !self.is_alone && (is_open || self.stops_early());
+        // People type the first two, and a sample's address comes long before its end.
+        let is_kept = is_table || self.format == Format::Dinero || (self.is_perf() && !is_open);
         let mut note =
             format!("The trace is cut off in line {number}, `{shown}`, which was left out.");
-        if !is_suspect || is_often_typed {
+        if !is_suspect || is_kept {
             match parser.parse(self.line, context, batch) {
                 Ok(()) if is_suspect => {
                     note = format!(
-                        "Line {number}, `{shown}`, has no line end and stops short of others. It was counted, but the trace seems cut off; if it is whole, end the line."
+                        "Line {number}, `{shown}`, has no line end and may stop short. It was counted, but the trace seems cut off; if it is whole, end the line."
                     );
                 }
                 Ok(()) => return Ok(()),
@@ -58,6 +59,10 @@ impl LastLine<'_> {
         context.facts.cut_short = true;
         context.facts.notes.push(note);
         Ok(())
+    }
+
+    fn is_perf(&self) -> bool {
+        matches!(self.format, Format::PerfScript | Format::PerfMem)
     }
 
     /// Whether it ends in an address that may have had more digits.
@@ -83,6 +88,14 @@ impl LastLine<'_> {
         let is_number = |field: &[u8]| text::number(field).is_some();
         let is_wider = |other: &[u8]| is_number(other) && other.len() > last.len();
         let is_narrow = is_number(&last) && earlier.iter().all(|(_, other)| is_wider(other));
+        // A symbol can end anywhere, so only its like shows that it is whole.
+        let is_alike = |other: &[u8]| {
+            other == last
+                || (other.len() == last.len() && text::hex(other).and(text::hex(&last)).is_some())
+        };
+        if self.is_perf() && !earlier.iter().any(|(_, other)| is_alike(other)) {
+            return true;
+        }
         let fewest = earlier.iter().map(|&(count, _)| count).min();
         let has_optional_fields = matches!(self.format, Format::Dinero | Format::Dramsys);
         earlier.iter().any(|(_, other)| other.len() > last.len() && other.starts_with(&last))

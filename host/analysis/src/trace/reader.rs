@@ -102,7 +102,11 @@ impl Reader {
             return Err(TraceFault::LongLine);
         }
         let line = unmarked(whole);
-        if line.trim_ascii().is_empty() || self.parser.is_comment(line.trim_ascii()) {
+        let is_indented = matches!(self.format, Format::Lackey | Format::PerfScript);
+        let is_cut_in_indent = is_indented && end.is_none() && line.ends_with(b" ");
+        if (line.trim_ascii().is_empty() && !is_cut_in_indent)
+            || self.parser.is_comment(line.trim_ascii())
+        {
             return Ok(rest);
         }
         if end.is_none() && !matches!(whole, [.., b'\r' | b'\n']) {

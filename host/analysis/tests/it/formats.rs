@@ -170,6 +170,7 @@ fn doubt_is_an_error_that_names_the_cure() {
 fn a_cut_off_line_is_reported_and_not_counted() {
     for text in [
         " L 404020,8\n S 7ff",
+        " L 404020,8\n ",
         "0x1: R 0x404020\n0x1: W 0x7ff",
         "14 4210720\n3 83",
         "LD 0x404020\nST 0x7f",

@@ -133,6 +133,15 @@ fn a_table_that_is_cut_in_its_last_cell_is_not_exact() {
 }
 
 #[test]
+fn a_sample_that_is_cut_in_its_symbol_is_counted_but_not_exact() {
+    let first = "71 7.25: page-faults: 404020 401136 main\n71 7.26: page-faults: 405020 401150 ";
+    for (symbol, is_exact) in [("mem", false), ("main", true), ("memset\n", true)] {
+        let report = run(&format!("{first}{symbol}"), "");
+        assert_eq!((&report["totals"]["counted"], &report["exact"]), (&json!(2), &json!(is_exact)));
+    }
+}
+
+#[test]
 fn rows_are_no_title() {
     let sorted = "0,1,0x10,read\n".repeat(200) + "src,dst,address,type\n";
     for (trace, header) in [(include_str!("rows_above_header.csv"), 3), (&sorted, 201)] {
