@@ -13,6 +13,9 @@ use super::node::{Hop, Node, Port};
 use super::time::Rates;
 use super::traffic::{Traffic, Unit};
 
+const MAYBE_MORE_RANKS: &str = "NOT exact: no file lists MPI_COMM_WORLD, so those of the last \
+                                ranks may be missing.";
+
 /// Traffic cannot be routed on a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -68,11 +71,15 @@ impl<'a> Load<'a> {
         let network = layout.network().ok_or(LoadError::NoNetwork)?;
         let node =
             |rank| layout.node(rank).ok_or(LoadError::MissingRank(rank, layout.rank_count()));
-        let mut notes = traffic.notes.clone();
+        let (mut notes, mut is_exact) = (traffic.notes.clone(), traffic.is_exact);
         if let Some(ranks) = traffic.stated_ranks.filter(|&ranks| ranks != layout.rank_count()) {
             node(ranks.min(layout.rank_count() + 1) - 1)?;
             let all = layout.rank_count();
             notes.push(format!("The traffic is from {ranks} ranks; the layout has {all}."));
+            if traffic.ranks_are_guessed {
+                is_exact = false;
+                notes.push(MAYBE_MORE_RANKS.to_owned());
+            }
         }
 
         let mut links = FxHashMap::<(Node, Port), u64>::default();
@@ -102,7 +109,7 @@ impl<'a> Load<'a> {
             .map(|(site, [sent, received])| (site.node, u64::max(sent, received)))
             .filter(|&(_, amount)| amount > 0)
             .min_by_key(|&(node, amount)| (Reverse(amount), node));
-        let &Traffic { unit, is_exact, total, .. } = traffic;
+        let &Traffic { unit, total, .. } = traffic;
         Ok(Self {
             layout,
             network,

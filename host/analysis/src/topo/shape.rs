@@ -22,7 +22,7 @@ impl Shape {
     pub fn new(lengths: &[u32]) -> Result<Self, ValueError> {
         let nodes = lengths.iter().try_fold(1u32, |nodes, &length| nodes.checked_mul(length));
         if !(1..=3).contains(&lengths.len()) || !matches!(nodes, Some(1..=MAX_RANKS)) {
-            return Err(Self::refusal(&joined(lengths, "x")));
+            return Err(Self::refusal(&joined(lengths.iter().take(8), "x")));
         }
         let mut padded = [1; 3];
         padded[..lengths.len()].copy_from_slice(lengths);

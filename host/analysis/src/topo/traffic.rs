@@ -1,5 +1,7 @@
 //! Who sent how much to whom.
 
+use std::fmt::Display;
+
 use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
@@ -22,6 +24,14 @@ impl Unit {
         match self {
             Self::Bytes => "bytes",
             Self::Transactions => "transactions",
+        }
+    }
+
+    /// What messages call a file of these.
+    pub(super) fn table(self) -> &'static str {
+        match self {
+            Self::Bytes => "a matrix of bytes",
+            Self::Transactions => "a matrix of transactions",
         }
     }
 }
@@ -47,6 +57,8 @@ pub struct Traffic {
     pub(super) total: u64,
     /// The size of the job, if the source states it.
     pub(super) stated_ranks: Option<u32>,
+    /// That size is only the highest rank that was met, so whole ranks may be missing.
+    pub(super) ranks_are_guessed: bool,
     pub(super) is_exact: bool,
     pub(super) notes: Vec<String>,
 }
@@ -55,7 +67,15 @@ impl Traffic {
     /// A matrix with nothing in it.
     pub fn new(unit: Unit) -> Self {
         let amounts = FxHashMap::default();
-        Self { unit, amounts, total: 0, stated_ranks: None, is_exact: true, notes: Vec::new() }
+        Self {
+            unit,
+            amounts,
+            total: 0,
+            stated_ranks: None,
+            ranks_are_guessed: false,
+            is_exact: true,
+            notes: Vec::new(),
+        }
     }
 
     /// A halo exchange: each point of a shape sends so many bytes to each of its neighbours,
@@ -96,6 +116,18 @@ impl Traffic {
             *self.amounts.entry((from, to)).or_default() += amount;
         }
         Ok(())
+    }
+
+    pub(super) fn pairs(&self) -> usize {
+        self.amounts.len()
+    }
+
+    /// Withdraws the claim to be exact. Of many files with one cause, the first is named.
+    pub(super) fn doubt(&mut self, place: impl Display, cause: &str) {
+        self.is_exact = false;
+        if !self.notes.iter().any(|note| note.ends_with(cause)) {
+            self.notes.push(format!("NOT exact: {place}: {cause}"));
+        }
     }
 
     /// The sender, the receiver and the amount of each pair that has any, in rising order.

@@ -24,7 +24,7 @@ pub struct Args {
     /// Write a Fujitsu rank map, for rank-map-hostfile or mpiexec --vcoordfile
     #[arg(long, value_name = "FILE")]
     rank_map: Option<PathBuf>,
-    /// Write an Open MPI rankfile, for mpirun --rankfile
+    /// Write an Open MPI rankfile, for mpirun --map-by rankfile:file=FILE (--rankfile before version 5)
     #[arg(long, value_name = "FILE")]
     rankfile: Option<PathBuf>,
     /// The rankfile's hosts, one a line in the shape's order [default: the layout's hostname=]

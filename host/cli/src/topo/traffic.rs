@@ -17,7 +17,7 @@ pub struct Args {
     /// stands for its *.hsc and *.prof
     #[arg(required = true, value_name = "TRAFFIC")]
     traffic: Vec<PathBuf>,
-    /// Stop at captures with more distinct ranges than this
+    /// Stop at more distinct ranges of captures, or pairs of ranks, than this
     #[arg(long, value_name = "N", default_value_t = Histogram::MAX_RANGES)]
     max_ranges: usize,
 }

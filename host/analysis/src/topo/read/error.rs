@@ -57,6 +57,27 @@ pub enum ReadFault {
     /// A line is longer than any of these formats has.
     #[error("the line does not end: is this a text file?")]
     LongLine,
+    /// It is beyond a limit: this many of that.
+    #[error("there are more than {0} {1}, which is the limit: is this the right file?")]
+    TooMany(u64, &'static str),
+    /// It ends in the middle of this.
+    #[error("the file seems cut off in `{0}`: copy it again, or end the line if it is whole")]
+    OpenEnd(String),
+    /// A table of `hsc topo` lacks its last line.
+    #[error(
+        "the table is cut off before its last line, the comment on neighbours, so ranks or faults \
+         may be missing: write it again, or delete its `Job:` line if it is whole"
+    )]
+    TableCutOff,
+    /// A row of traffic is on this line, above the header.
+    #[error("line {0} is a row, but this header is below it: move the header to the top")]
+    RowAboveHeader(u64),
+    /// It is a form of report that does not give each pair's traffic.
+    #[error("this is {0}, which is not read as traffic: give the capture, or a report's --csv")]
+    NotTraffic(&'static str),
+    /// Matrices or monitoring files have more distinct pairs of ranks than this.
+    #[error("there are more than {0} pairs of ranks: raise --max-ranges if memory allows")]
+    TooManyPairs(usize),
     /// A value is not what belongs in its place.
     #[error(transparent)]
     Value(#[from] ValueError),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::source::Line;
 use super::{ReadError, ReadFault, parse, parse_rank};
 use crate::topo::Rank;
 use crate::topo::traffic::{Traffic, rank};
@@ -9,6 +10,7 @@ use crate::topo::value::ValueError;
 
 const FIRST_HEADING: &str = "# POINT TO POINT";
 const LAST_HEADING: &str = "# COLLECTIVES";
+const CUT_OFF: &str = "the file is cut off in this line: copy it again.";
 
 /// What the parts so far say about their job.
 #[derive(Default)]
@@ -40,9 +42,14 @@ impl Monitoring {
     pub fn read_line(
         &mut self,
         name: &str,
-        line: &str,
+        Line { number, text: line, is_open }: Line,
         traffic: &mut Traffic,
     ) -> Result<(), ReadFault> {
+        // What is cut off may be the job's size, or the part of another rank.
+        if is_open && !line.ends_with("sent") && !is_heading(line, LAST_HEADING) {
+            traffic.doubt(format_args!("{name}:{number}"), CUT_OFF);
+            return Ok(());
+        }
         if starts_part(line) {
             self.end_part(name)?;
         }
@@ -100,6 +107,7 @@ impl Monitoring {
     pub fn finish(self, traffic: &mut Traffic) -> Result<(), ReadError> {
         let Some((&last, _)) = self.files.last_key_value() else { return Ok(()) };
         let highest = last.max(self.highest_peer);
+        traffic.ranks_are_guessed = self.world.is_none();
         let size = self.world.map_or(highest + 1, |(size, _)| size);
         if highest >= size {
             return Err(ReadError::new("", None, ReadFault::RankBeyond(highest, size)));

@@ -4,8 +4,9 @@ use std::io::Read;
 
 use rustc_hash::FxHashMap;
 
-use super::rows::hostname;
-use super::{ReadError, ReadFault, Source, uncommented};
+use super::hosts::{check_room, check_whole, hostname};
+use super::source::{Limits, Source};
+use super::{ReadError, ReadFault, uncommented};
 use crate::topo::layout::{Layout, LayoutError};
 use crate::topo::node::{Axis, Node};
 use crate::topo::shape::Shape;
@@ -16,19 +17,25 @@ impl Layout {
     /// may end in `hostname=NAME`. Messages call the file `name`.
     pub fn read_nodes(shape: Shape, name: &str, input: impl Read) -> Result<Self, ReadError> {
         let mut listed = FxHashMap::<Node, (u64, Option<String>)>::default();
-        let mut surplus = 0;
-        Source::open(name, input)?.for_each_line(|number, line| {
-            let line = uncommented(line);
+        let (mut surplus, mut names, mut previous) = (0, 0, String::new());
+        Source::open(name, input, Limits::LIST)?.for_each_line(|whole| {
+            let line = uncommented(whole.text);
             let (line, host) = line.split_once("hostname=").unwrap_or((line, ""));
             let is_header = words(line).map(str::to_ascii_lowercase).eq(Axis::ALL.map(Axis::name));
             if is_header || words(line).next().is_none() {
                 return Ok(());
             }
-            let node = line.parse()?;
+            let (node, host) = (line.parse()?, hostname(host)?);
+            if let Some(host) = &host {
+                check_room(names)?;
+                check_whole(whole, host, &previous)?;
+                previous.clone_from(host);
+                names += 1;
+            }
             match listed.get(&node) {
                 Some(&(first, _)) => return Err(ReadFault::NodeTwice(node, first)),
                 None if listed.len() == shape.nodes() => surplus += 1,
-                None => drop(listed.insert(node, (number, hostname(host)?))),
+                None => drop(listed.insert(node, (whole.number, host))),
             }
             Ok(())
         })?;

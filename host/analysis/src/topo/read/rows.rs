@@ -4,27 +4,54 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::hosts::check_room;
 use super::{ReadError, ReadFault};
 use crate::topo::Rank;
 use crate::topo::layout::{Layout, Site};
 use crate::topo::machine::{Groups, Machine};
 use crate::topo::network::Network;
 use crate::topo::node::{Link, Node};
-use crate::topo::shape::Shape;
+use crate::topo::shape::{Point, Shape};
 use crate::topo::value::{ValueError, joined};
 
+pub(super) const LOGICAL_COORDINATES: &str = "one to three logical coordinates";
+/// More than Fugaku has nodes.
+const MOST_FAULTS: usize = 1 << 18;
+
+/// It is small, because a job can have millions.
 pub(super) struct Row {
     /// JSON has none.
-    pub line: Option<u64>,
-    pub logical: Vec<u32>,
-    pub node: Node,
-    pub hostname: Option<String>,
+    line: Option<u32>,
+    logical: Point,
+    dimension: u8,
+    node: Node,
+}
+
+impl Row {
+    pub fn new(line: Option<u64>, logical: &[u32], node: Node) -> Result<Self, ValueError> {
+        if !(1..=3).contains(&logical.len()) {
+            let given = joined(logical.iter().take(8), ",");
+            return Err(ValueError::new(&given, LOGICAL_COORDINATES));
+        }
+        Ok(Self {
+            line: line.and_then(|line| line.try_into().ok()),
+            logical: std::array::from_fn(|axis| logical.get(axis).copied().unwrap_or(0)),
+            dimension: logical.len() as u8,
+            node,
+        })
+    }
+
+    fn coordinates(&self) -> &[u32] {
+        &self.logical[..self.dimension.into()]
+    }
 }
 
 /// All that a table says.
 #[derive(Default)]
 pub(super) struct Rows {
     rows: BTreeMap<Rank, Row>,
+    /// Each node's name, from the lowest rank that gives one.
+    hostnames: FxHashMap<Node, (Rank, String)>,
     pub shape: Option<Shape>,
     pub processes: Option<u32>,
     pub machine: Option<Machine>,
@@ -33,7 +60,16 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn add(&mut self, rank: Rank, row: Row) -> Result<(), ReadFault> {
+    pub fn add(&mut self, rank: Rank, row: Row, hostname: Option<String>) -> Result<(), ReadFault> {
+        if let Some(hostname) = hostname {
+            match self.hostnames.get(&row.node) {
+                Some((lowest, _)) if *lowest < rank => {}
+                known => {
+                    check_room(self.hostnames.len() - usize::from(known.is_some()))?;
+                    self.hostnames.insert(row.node, (rank, hostname));
+                }
+            }
+        }
         match self.rows.insert(rank, row).map(|first| first.line) {
             Some(Some(line)) => Err(ReadFault::RankTwice(rank, format!("on line {line}"))),
             Some(None) => Err(ReadFault::RankTwice(rank, "earlier in the list".to_owned())),
@@ -41,7 +77,14 @@ impl Rows {
         }
     }
 
-    pub fn into_layout(self, name: &str) -> Result<Layout, ReadError> {
+    pub fn check_fault_count(&self) -> Result<(), ReadFault> {
+        match self.faulty_nodes.len() + self.faulty_links.len() > MOST_FAULTS {
+            true => Err(ReadFault::TooMany(MOST_FAULTS as u64, "faults")),
+            false => Ok(()),
+        }
+    }
+
+    pub fn into_layout(mut self, name: &str) -> Result<Layout, ReadError> {
         let in_file = |fault| ReadError::new(name, None, fault);
         self.check_ranks().map_err(in_file)?;
         let shape = self.shape().map_err(in_file)?;
@@ -50,13 +93,16 @@ impl Rows {
         let mut first_on = FxHashMap::<Node, (Rank, u32)>::default();
         let mut places = Vec::new();
         for (&rank, row) in &self.rows {
-            let at_row = |fault| Err(ReadError::new(name, row.line, fault));
-            let logical = std::array::from_fn(|axis| row.logical.get(axis).copied().unwrap_or(0));
-            if row.logical.len() != shape.dimension() || !shape.contains(logical) {
-                return at_row(ReadFault::OutsideShape(rank, joined(&row.logical, ","), shape));
+            let at_row = |fault| Err(ReadError::new(name, row.line.map(u64::from), fault));
+            let (logical, given) = (row.logical, row.coordinates());
+            if given.len() != shape.dimension() || !shape.contains(logical) {
+                return at_row(ReadFault::OutsideShape(rank, joined(given, ","), shape));
             }
             let place = shape.index(logical);
-            let new = || (rank, Site { logical, node: row.node, hostname: None });
+            let new = || {
+                let hostname = self.hostnames.remove(&row.node).map(|(_, hostname)| hostname);
+                (rank, Site { logical, node: row.node, hostname })
+            };
             let (first, site) = sites.entry(place).or_insert_with(new);
             if site.node != row.node {
                 return at_row(ReadFault::Disagreement(
@@ -70,7 +116,6 @@ impl Rows {
             if its_place != place {
                 return at_row(ReadFault::Disagreement(first, rank, "node", "logical coordinates"));
             }
-            site.hostname = site.hostname.take().or_else(|| row.hostname.clone());
             places.push(place);
         }
         let used: Vec<u32> = sites.keys().copied().collect();
@@ -95,9 +140,9 @@ impl Rows {
         if let Some(shape) = self.shape {
             return Ok(shape);
         }
-        let mut lengths = vec![0; self.rows.values().next().map_or(0, |row| row.logical.len())];
+        let mut lengths = vec![0; self.rows.values().next().map_or(0, |row| row.dimension.into())];
         for row in self.rows.values() {
-            for (length, coordinate) in lengths.iter_mut().zip(&row.logical) {
+            for (length, coordinate) in lengths.iter_mut().zip(row.coordinates()) {
                 *length = coordinate.saturating_add(1).max(*length);
             }
         }
@@ -117,15 +162,6 @@ impl Rows {
         };
         let network = Network::from(machine).with_faulty_nodes(self.faulty_nodes)?;
         Ok(layout.with_network(network.with_faulty_links(self.faulty_links)?)?)
-    }
-}
-
-/// Only what is safe to write into a rankfile.
-pub(super) fn hostname(text: &str) -> Result<Option<String>, ValueError> {
-    let name = text.trim().trim_matches(['"', '\'']);
-    match name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.:@".contains(letter)) {
-        true => Ok((!name.is_empty()).then(|| name.to_owned())),
-        false => Err(ValueError::new(text, "a host's name")),
     }
 }
 

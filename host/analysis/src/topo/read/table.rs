@@ -3,14 +3,29 @@
 use std::io::Read;
 use std::num::NonZeroU32;
 
-use super::rows::{self, Row, Rows};
-use super::{MOST_FIELDS, ReadError, ReadFault, Source, json, parse, parse_rank, uncommented};
+use hsc_host::text::excerpt;
+
+use super::rows::{self, LOGICAL_COORDINATES, Row, Rows};
+use super::source::{Limits, Line, Source};
+use super::{MOST_FIELDS, ReadError, ReadFault, hosts, json, parse, parse_rank, uncommented};
 use crate::topo::layout::Layout;
 use crate::topo::shape::Shape;
 use crate::topo::value::{ValueError, numbers};
 
 const TOFU: &str = "(x,y,z,a,b,c)";
 const LOGICAL: [&str; 3] = ["(x)", "(x,y)", "(x,y,z)"];
+/// How the lines that matter start, in lower case and without spaces.
+const LEADS: [&str; 5] = ["ranktox", "job:ranks", "machine:name", "fault:node", "fault:link"];
+
+/// A table so far.
+#[derive(Default)]
+struct Table {
+    rows: Rows,
+    /// It has the `Job:` line that we write, so it must have our last line too.
+    is_ours: bool,
+    has_our_end: bool,
+    latest_host: String,
+}
 
 impl Layout {
     /// Reads a rank table: the sample program's among other output, or [ours](Self::write_table),
@@ -22,19 +37,26 @@ impl Layout {
         input: impl Read,
         processes: Option<NonZeroU32>,
     ) -> Result<Self, ReadError> {
-        let source = Source::open(name, input)?;
-        let mut rows = Rows::default();
-        if source.start.trim_ascii_start().starts_with(b"{") {
-            rows = json::read(source.input).map_err(|fault| ReadError::new(name, None, fault))?;
+        let in_file = |fault| ReadError::new(name, None, fault);
+        let source = Source::open(name, input, Limits::LIST)?;
+        let mut table = Table::default();
+        if source.is_json() {
+            table.rows = json::read(source.input).map_err(in_file)?;
         } else {
-            source.for_each_line(|number, line| read_line(&mut rows, number, uncommented(line)))?;
+            source.for_each_line(|line| read_line(&mut table, line))?;
         }
+        if table.is_ours && !table.has_our_end {
+            return Err(in_file(ReadFault::TableCutOff));
+        }
+        let mut rows = table.rows;
         rows.processes = processes.map(NonZeroU32::get).or(rows.processes);
         rows.into_layout(name)
     }
 }
 
-fn read_line(rows: &mut Rows, number: u64, line: &str) -> Result<(), ReadFault> {
+fn read_line(table: &mut Table, whole: Line) -> Result<(), ReadFault> {
+    let (line, rows) = (uncommented(whole.text), &mut table.rows);
+    table.has_our_end |= whole.text[line.len()..].to_ascii_lowercase().contains("neighbours");
     let fields = fields(line);
     let field = |key: &str| fields.iter().find(|field| field.0 == key).map(|field| field.1);
     let required = |key| match field(key) {
@@ -44,17 +66,24 @@ fn read_line(rows: &mut Rows, number: u64, line: &str) -> Result<(), ReadFault> 
     };
     let lead: String = line.split('=').next().unwrap_or_default().split_whitespace().collect();
     let lead = lead.to_ascii_lowercase();
+    let is_stump = !lead.is_empty() && LEADS.iter().any(|it| it.starts_with(&lead));
+    if whole.is_open && is_stump && fields.is_empty() {
+        return Err(ReadFault::OpenEnd(excerpt(line.as_bytes())));
+    }
 
     if field(TOFU).is_some() || lead.contains("ranktox") {
         let rank = parse_rank(required("rank")?)?;
         let logical =
             LOGICAL.into_iter().find_map(field).ok_or(ReadFault::MissingField("(X,Y,Z)"))?;
-        let refusal = || ValueError::new(logical, "one to three logical coordinates");
         let logical =
-            numbers(logical).filter(|it| (1..=3).contains(&it.len())).ok_or_else(refusal)?;
-        let node = required(TOFU)?.parse()?;
-        let hostname = rows::hostname(field("hostname").unwrap_or_default())?;
-        return rows.add(rank, Row { line: Some(number), logical, node, hostname });
+            numbers(logical).ok_or_else(|| ValueError::new(logical, LOGICAL_COORDINATES))?;
+        let row = Row::new(Some(whole.number), &logical, required(TOFU)?.parse()?)?;
+        let hostname = hosts::hostname(field("hostname").unwrap_or_default())?;
+        if let Some(hostname) = &hostname {
+            hosts::check_whole(whole, hostname, &table.latest_host)?;
+            table.latest_host.clone_from(hostname);
+        }
+        return rows.add(rank, row, hostname);
     }
     if lead.ends_with("myshape:x") {
         let lengths = ["x", "y", "z"].into_iter().map_while(field).map(|it| parse(it, "a length"));
@@ -64,7 +93,10 @@ fn read_line(rows: &mut Rows, number: u64, line: &str) -> Result<(), ReadFault> 
         rows.shape = Some(Shape::new(&lengths)?);
     }
     match lead.as_str() {
-        "job:ranks" => rows.processes = Some(parse(required("ranks")?, "a number of ranks")?),
+        "job:ranks" => {
+            rows.processes = Some(parse(required("ranks")?, "a number of ranks")?);
+            table.is_ours |= field("nodes").is_some() || whole.is_open;
+        }
         "machine:name" | "machine:size" => {
             let size = field("size").map(str::parse).transpose()?;
             rows.machine = Some(rows::machine(field("name"), size, field("wrap"))?);
@@ -73,7 +105,7 @@ fn read_line(rows: &mut Rows, number: u64, line: &str) -> Result<(), ReadFault> 
         "fault:link" => rows.faulty_links.push(required("link")?.parse()?),
         _ => {}
     }
-    Ok(())
+    rows.check_fault_count()
 }
 
 /// The `key=value` pairs of a line, where each side is a word or is in brackets. Keys come in

@@ -4,9 +4,10 @@ use std::io::Read;
 
 use hsc_host::capture::MAGIC;
 
-use super::matrix::Columns;
+use super::matrix::Matrix;
 use super::monitoring::{self, Monitoring};
-use super::{ReadError, ReadFault, Source, uncommented};
+use super::source::{Limits, Source};
+use super::{ReadError, ReadFault};
 use crate::topo::traffic::{Traffic, Unit};
 use crate::{Histogram, Merger};
 
@@ -22,8 +23,7 @@ impl Kind {
         match self {
             Self::Capture => "a capture",
             Self::Monitoring => "Open MPI's monitoring output",
-            Self::Matrix(Unit::Bytes) => "a matrix of bytes",
-            Self::Matrix(Unit::Transactions) => "a matrix of transactions",
+            Self::Matrix(unit) => unit.table(),
         }
     }
 }
@@ -35,6 +35,7 @@ pub struct TrafficReader {
     captures: Merger,
     monitoring: Monitoring,
     traffic: Traffic,
+    max_pairs: usize,
 }
 
 impl Default for TrafficReader {
@@ -44,38 +45,44 @@ impl Default for TrafficReader {
 }
 
 impl TrafficReader {
-    /// A reader that stops at captures with more distinct ranges than this.
+    /// A reader that stops at more distinct ranges of captures, or pairs of ranks, than this.
     pub fn new(max_ranges: usize) -> Self {
         let (captures, traffic) = (Merger::new(false, max_ranges), Traffic::new(Unit::Bytes));
-        Self { first: None, captures, monitoring: Monitoring::default(), traffic }
+        let monitoring = Monitoring::default();
+        Self { first: None, captures, monitoring, traffic, max_pairs: max_ranges }
     }
 
     /// Reads a file, whose content tells its format. Messages call it `name`.
     pub fn with_file(mut self, name: &str, input: impl Read) -> Result<Self, ReadError> {
         let in_file = |fault| ReadError::new(name, None, fault);
-        let source = Source::open(name, input)?;
+        let source = Source::open(name, input, Limits::TRAFFIC)?;
         if source.start.starts_with(&MAGIC[..4]) {
             self.admit(name, Kind::Capture).map_err(in_file)?;
             let captures = self.captures.with_capture(name, source.input);
             self.captures = captures.map_err(|cause| ReadError::new("", None, cause))?;
             return Ok(self);
         }
-        let (mut columns, mut is_monitoring) = (None::<Columns>, false);
-        source.for_each_line(|_, line| {
-            if let Some(columns) = &columns {
-                return columns.read_row(uncommented(line), &mut self.traffic);
-            }
-            if is_monitoring || monitoring::starts_part(line) {
+        if source.is_json() {
+            return Err(in_file(ReadFault::NotTraffic("JSON")));
+        }
+        let (mut matrix, mut is_monitoring) = (Matrix::new(name), false);
+        source.for_each_line(|line| {
+            if is_monitoring || !matrix.has_rows() && monitoring::starts_part(line.text) {
                 is_monitoring = true;
                 self.admit(name, Kind::Monitoring)?;
-                return self.monitoring.read_line(name, line, &mut self.traffic);
+                self.monitoring.read_line(name, line, &mut self.traffic)?;
+            } else {
+                matrix.read_line(line, &mut self.traffic)?;
             }
-            // What comes before a header is a title.
-            columns = Columns::of_header(line.trim_start_matches(['#', ' ']));
-            columns.as_ref().map_or(Ok(()), |columns| self.admit(name, Kind::Matrix(columns.unit)))
+            match self.traffic.pairs() > self.max_pairs {
+                true => Err(ReadFault::TooManyPairs(self.max_pairs)),
+                false => Ok(()),
+            }
         })?;
-        if columns.is_none() && !is_monitoring {
-            return Err(in_file(ReadFault::NoTraffic));
+        if !is_monitoring {
+            let (line, unit) = matrix.header().ok_or_else(|| in_file(ReadFault::NoTraffic))?;
+            let admitted = self.admit(name, Kind::Matrix(unit));
+            admitted.map_err(|fault| ReadError::new(name, Some(line), fault))?;
         }
         self.monitoring.end_part(name).map_err(in_file)?;
         Ok(self)

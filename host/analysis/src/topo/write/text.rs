@@ -33,6 +33,15 @@ impl Layout {
         let lengths =
             axes.iter().zip(self.shape.lengths()).map(|(axis, it)| format!("{axis}= {it}"));
         writeln!(out, "My Dimension= {}\nMy Shape: {}\n", axes.len(), joined(lengths, ", "))?;
+        // A cut shows by the last line's absence, but only to a reader that has seen this one. So
+        // it comes first wherever a part of the table could pass for the whole.
+        let job = format!("Job: ranks={} nodes={}", self.rank_count(), self.sites.len());
+        let has_faults = (self.network.iter())
+            .any(|network| network.faulty_nodes.len() + network.faulty_links.len() > 0);
+        let job_leads = has_faults || self.rank_count() as usize > self.sites.len();
+        if job_leads {
+            writeln!(out, "{job}\n")?;
+        }
         let (title, key) = (axes.concat().to_lowercase(), axes.join(","));
         for (rank, site) in self.ranks() {
             let logical = joined(self.logical(site), ", ");
@@ -41,7 +50,10 @@ impl Layout {
             site.hostname.iter().try_for_each(|hostname| write!(out, " hostname={hostname}"))?;
             writeln!(out)?;
         }
-        writeln!(out, "\nJob: ranks={} nodes={}", self.rank_count(), self.sites.len())?;
+        writeln!(out)?;
+        if !job_leads {
+            writeln!(out, "{job}")?;
+        }
         if let Some(network) = &self.network {
             let machine = network.machine();
             let name = machine.name().map(|name| format!("name={name} ")).unwrap_or_default();

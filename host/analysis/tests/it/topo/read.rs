@@ -81,6 +81,32 @@ fn our_table_and_json_give_the_same_layout_again() {
 }
 
 #[test]
+fn our_table_is_refused_or_the_same_wherever_it_is_cut() {
+    let network = Network::from(Machine::K).with_faulty_nodes([node("9,9,9,0,0,0")]).unwrap();
+    let faulty = folded("2x2", Machine::K, 1).with_network(network).unwrap();
+    for layout in [faulty, folded("1", Machine::K, 3), folded("2x2", Machine::K, 1)] {
+        let table = written(|out| layout.write_table(out));
+        // Up to that line, the table of a plain job is the sample program's, and has no machine.
+        let start = table.find("Job").unwrap();
+        for cut in (start + 1..table.len()).map(|length| &table[..length]) {
+            assert!(import(cut).ok().is_none_or(|read| read == layout), "{cut}");
+        }
+        let is_plain = table[..start].contains("rank to");
+        assert_eq!(is_plain, layout == folded("2x2", Machine::K, 1));
+    }
+}
+
+#[test]
+fn a_table_that_ends_within_a_line_is_refused() {
+    let named = TABLE.replace("1)\n", "1) hostname=node07\n");
+    assert!(import(named.trim_end()).is_ok());
+    for cut in [&named[..named.len() - 2], &format!("{TABLE}rank t"), &format!("{TABLE}Fault: no")]
+    {
+        assert!(import(cut).unwrap_err().to_string().contains("seems cut off"), "{cut}");
+    }
+}
+
+#[test]
 fn a_bad_table_is_refused_at_its_place() {
     let cases = [
         ("rank= 2", "rank= 0", "job:6: rank 0 is given twice, first on line 4"),

@@ -1,5 +1,6 @@
 //! `hsc topo`.
 
+mod inputs;
 mod manual;
 #[cfg(unix)]
 mod open_mpi;
