@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use super::LARGEST_MIB;
+use super::{LARGEST_MIB, LARGEST_TEXT_MIB};
 
 const AGAIN: &str = "copy or generate the file again";
 
@@ -39,7 +39,10 @@ pub enum Fault {
     #[error("the file is empty: {AGAIN}")]
     Empty,
     /// There is too much of it.
-    #[error("the file is larger than {LARGEST_MIB} MiB: check that it is the bitstream")]
+    #[error(
+        "the file is larger than {LARGEST_MIB} MiB, or {LARGEST_TEXT_MIB} MiB of text: check that \
+         it is the bitstream"
+    )]
     TooLarge,
     /// It is an archive.
     #[error("this is a {kind} file: unpack it first")]

@@ -19,7 +19,7 @@ mod rbt;
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 pub use error::{BitfileError, Fault, Place};
@@ -27,8 +27,11 @@ pub use error::{BitfileError, Fault, Place};
 use error::Refusal;
 use header::Header;
 
-/// Bounds what an endless input, such as a device, can take.
-const LARGEST_MIB: u64 = 1024;
+/// Bounds what an endless input, such as a device, can take. It is just under a power of two,
+/// because the buffer doubles.
+const LARGEST_MIB: u64 = 250;
+/// An `.rbt` takes a byte for each bit.
+const LARGEST_TEXT_MIB: u64 = 1000;
 
 /// What Xilinx's tools write for verification. A binary mask has a bitstream's header and
 /// commands, so its name is what gives it away.
@@ -75,11 +78,9 @@ impl Bitfile {
 
     /// Reads an input to its end, and [parses](Self::parse) it.
     pub fn from_reader(input: impl Read, name: &str) -> Result<Self, BitfileError> {
-        let largest = LARGEST_MIB << 20;
-        let mut bytes = Vec::new();
-        let fault = match input.take(largest + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 <= largest => return Self::parse(&bytes, name),
-            Ok(_) => Fault::TooLarge,
+        let fault = match read_within_limit(input) {
+            Ok(Some(bytes)) => return Self::parse(&bytes, name),
+            Ok(None) => Fault::TooLarge,
             Err(cause) => Fault::Unreadable(cause),
         };
         Err(Refusal::from(fault).of(name))
@@ -107,8 +108,8 @@ impl Bitfile {
         if bit::has_magic(bytes) {
             return bit::parse(bytes);
         }
-        if let Some(text) = rbt::as_text(bytes) {
-            return rbt::parse(&text);
+        if rbt::is_text(bytes) {
+            return rbt::parse(&rbt::decode(bytes));
         }
         if let Some(header) = lattice::check(bytes)? {
             return Ok(Self::of_bytes(Format::Raw, header, bytes));
@@ -160,6 +161,14 @@ impl Bitfile {
     pub fn to_ram_words(&self) -> Vec<u32> {
         crate::loader::to_words(&self.bytes)
     }
+}
+
+fn read_within_limit(mut input: impl Read) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::with_capacity(2 * rbt::START);
+    input.by_ref().take(rbt::START as u64).read_to_end(&mut bytes)?;
+    let largest = if rbt::is_text(&bytes) { LARGEST_TEXT_MIB } else { LARGEST_MIB } << 20;
+    input.take(largest + 1 - bytes.len() as u64).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= largest).then_some(bytes))
 }
 
 impl fmt::Display for Format {

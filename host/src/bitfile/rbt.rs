@@ -10,23 +10,33 @@ const DOS_END: char = '\x1a';
 /// Fewer bits than this, with no header to vouch for them, are just a number in some text.
 const FEWEST_BARE_BITS: u64 = 32;
 
-/// The file as text, if it starts as text. Damage further on is then reported with its line.
-pub fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+/// So many bytes tell text from a binary file.
+pub const START: usize = 2048;
+
+/// Whether the file starts as text. Damage further on is then reported with its line.
+pub fn is_text(bytes: &[u8]) -> bool {
+    if bytes.starts_with(b"\xff") && !bytes.starts_with(b"\xff\xfe") {
+        return false;
+    }
+    let text = decode(&bytes[..bytes.len().min(START)]);
+    let start = || text.chars().take(256);
+    let no_controls = start().all(|c| !c.is_control() || c.is_whitespace() || c == DOS_END);
+    let mostly_ascii = 2 * start().filter(char::is_ascii).count() >= start().count();
+    let is_utf8 =
+        !matches!(bytes, [0xfe | 0xff, ..]) && start().all(|c| c != char::REPLACEMENT_CHARACTER);
+    text.starts_with("Xilinx") || no_controls && (mostly_ascii || is_utf8)
+}
+
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
         Cow::Owned(String::from_utf16_lossy(&units))
     };
-    let text = match bytes {
+    match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xff, ..] => return None,
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
-    };
-    let start = || text.chars().take(256);
-    let no_controls = start().all(|c| !c.is_control() || c.is_whitespace() || c == DOS_END);
-    let mostly_ascii = 2 * start().filter(char::is_ascii).count() >= start().count();
-    let is_utf8 = matches!(text, Cow::Borrowed(_));
-    (text.starts_with("Xilinx") || no_controls && (mostly_ascii || is_utf8)).then_some(text)
+    }
 }
 
 pub fn parse(text: &str) -> Result<Bitfile, Refusal> {
@@ -97,7 +107,7 @@ impl Preface {
         let mask = || Fault::Mask {
             sign: format!(
                 "`{}`",
-                excerpt(line.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes())
+                excerpt(line.split_whitespace().take(16).collect::<Vec<_>>().join(" ").as_bytes())
             ),
         };
         let is_for_verifying = |text: &str| {

@@ -9,8 +9,10 @@ use super::{Symbol, Symbols};
 pub(super) const LOAD_ADDRESS_HINT: &str =
     "valgrind on x86-64 uses 0x108000; otherwise see the file's first line in /proc/PID/maps";
 
-/// Symbols can share their names' bytes, so without a bound a small file could fill memory.
 const LONGEST_MANGLED_NAME: usize = 1024;
+/// Symbols can share their names' bytes, so without a bound a small file could fill memory. All
+/// names together may be this much longer than the file.
+const SHARED_NAME_MIB: usize = 64;
 
 /// A file that gives no symbols.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,11 @@ pub enum SymbolFault {
     /// It names no variable or function.
     #[error("no symbols: give --elf the file as it was before `strip`, or link without -s")]
     Stripped,
+    /// Its symbols share names as no linker makes them.
+    #[error(
+        "its names add up to over {SHARED_NAME_MIB} MiB more than the file holds: build it again"
+    )]
+    TooManyNames,
     /// Its addresses depend on where it was loaded.
     #[error(
         "a position-independent program needs --load-address ({LOAD_ADDRESS_HINT}), \
@@ -93,6 +100,7 @@ fn read(bytes: &[u8], load_address: Option<u64>) -> Result<(Vec<Symbol>, bool), 
     // Of aliases and nested symbols, the outermost names the bytes; of equals, the public one.
     defined.sort_by_key(|symbol| (symbol.address(), Reverse(symbol.size()), symbol.is_local()));
     let mut symbols: Vec<Symbol> = Vec::new();
+    let mut room = bytes.len() + (SHARED_NAME_MIB << 20);
     for symbol in defined {
         // The lowest bit of an Arm function's address only marks Thumb code.
         let is_arm_code =
@@ -105,7 +113,9 @@ fn read(bytes: &[u8], load_address: Option<u64>) -> Result<(Vec<Symbol>, bool), 
         let start = (linked + offset).max(symbols.last().map_or(0, |previous| previous.end));
         if start < end {
             let name = symbol.name_bytes().map_err(damaged)?;
-            let name = String::from_utf8_lossy(&name[..name.len().min(LONGEST_MANGLED_NAME)]);
+            let read = name.len();
+            let name = String::from_utf8_lossy(&name[..read.min(LONGEST_MANGLED_NAME)]);
+            room = room.checked_sub(read.max(name.len())).ok_or(SymbolFault::TooManyNames)?;
             symbols.push(Symbol { start, end, name: name.into_owned() });
         }
     }

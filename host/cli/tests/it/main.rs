@@ -37,6 +37,8 @@ mod slow_outside;
 mod slow_tutorial;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
+#[cfg(target_os = "linux")]
+mod small_inputs;
 mod static_counts;
 mod symbols;
 mod top;
