@@ -11,6 +11,8 @@ use crate::failure::wrong_call;
 use crate::overwrite;
 
 const PLACEHOLDER: &str = "{rank}";
+/// Before a number in a directory's name, these say that it is a rank.
+const RANK_WORDS: [&str; 4] = ["rank", "task", "proc", "process"];
 
 /// The variables for the rank and for the number of ranks. Slurm's come last, because its daemons
 /// pass their own on to what `mpirun` starts. It sets that number only under `srun`.
@@ -90,13 +92,13 @@ impl Process {
     /// Like [`expand`](Self::expand), and refuses a file that every rank would write.
     pub fn expand_output(&self, option: &str, path: &mut PathBuf) -> Result<()> {
         if let (Some(rank), Some(ranks @ 2..)) = (self.rank, self.ranks) {
-            // A script may have put the rank in already.
-            let is_own =
-                has_placeholder(path) || path.to_string_lossy().contains(&rank.to_string());
+            let is_own = has_placeholder(path) || was_expanded(path, rank, ranks);
             if !is_own && !overwrite::is_written_into(path) {
                 let name = path.display();
-                let advice =
-                    format!("all {ranks} ranks would write {name}: put {PLACEHOLDER} in it");
+                let advice = format!(
+                    "all {ranks} ranks would write {name}: put {PLACEHOLDER} in it, or give --rank \
+                     if a script chose it for this rank"
+                );
                 return Err(wrong_call(option, advice));
             }
         }
@@ -110,4 +112,34 @@ impl Process {
 
 fn has_placeholder(path: &Path) -> bool {
     path.to_string_lossy().contains(PLACEHOLDER)
+}
+
+/// Whether a script has put the rank into a path, as far as one rank can tell. The rank must be a
+/// whole number of the file's name, or of a directory that is one of a set with one for each rank.
+fn was_expanded(path: &Path, rank: u32, ranks: u32) -> bool {
+    path.ancestors().any(|part| {
+        let name = part.file_name().unwrap_or_default().to_string_lossy();
+        let mut own = numbers(&name).filter(|(_, digits, _)| digits.parse() == Ok(rank));
+        own.any(|(before, digits, after)| {
+            let word = before.trim_end_matches(['-', '_', '.', '=']).to_ascii_lowercase();
+            let exists_for = |other: u32| {
+                let name = |width| format!("{before}{other:0width$}{after}");
+                [1, digits.len()].into_iter().any(|width| part.with_file_name(name(width)).is_dir())
+            };
+            part == path
+                || word.is_empty() && after.is_empty()
+                || RANK_WORDS.iter().any(|it| word.ends_with(it))
+                || [0, rank.wrapping_add(1) % ranks, ranks - 1].into_iter().all(exists_for)
+        })
+    })
+}
+
+/// Each run of digits in a name, between what comes before and after it.
+fn numbers(name: &str) -> impl Iterator<Item = (&str, &str, &str)> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let parts = name.match_indices(is_digit).map(|(start, _)| name.split_at(start));
+    parts.filter(move |(before, _)| !before.ends_with(is_digit)).map(move |(before, rest)| {
+        let after = rest.trim_start_matches(is_digit);
+        (before, &rest[..rest.len() - after.len()], after)
+    })
 }

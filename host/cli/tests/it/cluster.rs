@@ -142,6 +142,24 @@ fn the_rank_comes_from_the_innermost_launcher_or_the_command_line() {
 }
 
 #[test]
+fn a_path_is_a_ranks_own_only_if_the_rank_stands_in_it_as_such() {
+    let shell = ring();
+    for directory in ["run1", "rank-1", "1", "out0", "out1", "out2", "out3"] {
+        fs::create_dir(shell.path(directory)).unwrap();
+    }
+    let exit_code = |path: &str| {
+        let mut command = shell.command(&format!("run t0.csv -o {path}"));
+        command.envs([("PMI_RANK", "1"), ("PMI_SIZE", "4")]).output().unwrap().status.code()
+    };
+    for shared in ["run1/out.json", "job-2021.hsc", "job.10.hsc"] {
+        assert_eq!((exit_code(shared), shell.path(shared).exists()), (Some(2), false), "{shared}");
+    }
+    for own in ["job.1.hsc", "run1/j001", "rank-1/job", "1/job", "out1/job", "run1/job --rank 1"] {
+        assert_eq!(exit_code(own), Some(0), "{own}");
+    }
+}
+
+#[test]
 fn the_end_that_saw_more_of_a_range_stands() {
     let row = |address, kind: &str, times| format!("1,2,{address},{kind}\n").repeat(times);
     let sender = row("0x1000", "read", 5) + &row("0x1000", "write", 1) + &row("0x2000", "read", 2);
