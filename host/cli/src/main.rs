@@ -10,6 +10,8 @@ mod counting;
 mod demo;
 mod device;
 mod diff;
+#[cfg(test)]
+mod documented;
 mod failure;
 mod files;
 #[cfg(feature = "gateware")]
