@@ -78,6 +78,12 @@ impl Probes {
         Ok(Self { is_axi: bus.protocol == BusProtocol::Axi, probes, levels, tied, pieces })
     }
 
+    /// Whether every request comes with an id.
+    pub fn has_ids(&self) -> bool {
+        let has = |role: Role| self.probes[role as usize].is_some();
+        self.is_axi && CHANNELS.into_iter().all(|[valid, _, _, id, ..]| !has(valid) || has(id))
+    }
+
     pub fn change(&self, nets: &Nets) -> Change {
         nets.change(self.pieces)
     }

@@ -192,6 +192,7 @@ impl Sampler {
 
     /// Says which bus was taken and how, and whether anything speaks against that.
     pub fn describe(&self, facts: &mut SourceFacts) {
+        facts.tells_sources_apart = Some(self.probes.has_ids());
         let Self { transfers, lost, in_reset, judge, addresses, .. } = self;
         let (bus, lane) = (&judge.bus, &self.lanes[0]);
         let protocol = self.reading.map_or(bus.protocol, |reading| reading.protocol);

@@ -82,7 +82,13 @@ fn valgrind_s_scheduler_names_the_threads() {
 #[test]
 fn without_sources_sharing_is_unknown_and_not_absent() {
     let named = "src,address,type\n0,0x10,write\n";
+    let bus = r"$scope module tb $end $var wire 1 ! clk $end $var wire 1 v awvalid $end
+        $var wire 1 r awready $end $var wire 16 a awaddr $end $var wire 2 i awid $end $upscope $end
+        $enddefinitions $end #0 0! 1v 1r b100 a b0 i #5 1! #10 0! 0v
+    ";
     for (trace, options, is_known) in [
+        (bus, "", true),
+        (&bus.replace("awid", "other"), "", false),
         (" S 1000,8\n", "", false),
         ("address,type\n0x10,write\n", "", false),
         (named, "", true),
