@@ -28,6 +28,7 @@ struct Cycle {
     /// Requests that waited and went with their ACK, and those of them that were never taken.
     released: u64,
     withdrawn: u64,
+    has_stalled: bool,
 }
 
 /// Bus cycles, by the rule that they speak for: classic, then pipelined.
@@ -44,18 +45,20 @@ struct Votes {
 
 impl Votes {
     fn add(&mut self, cycle: &Cycle, start_is_seen: bool, end_is_seen: bool) {
-        let &Cycle { open, answers, surplus, late, held, left, released, withdrawn } = cycle;
+        let &Cycle { open, answers, surplus, late, held, left, released, withdrawn, .. } = cycle;
         let depth = if left > 0 && held * 3 >= open { DEEPEST_REPEATS } else { DEEPEST_PIPELINE };
         let lacks_answers = open > if end_is_seen { 0 } else { depth };
         self.overcounted += u64::from(lacks_answers && held > 0);
         self.ignored += u64::from(lacks_answers && answers == 0);
-        if released > left && (open >= released || withdrawn > left) {
+        // A target that stalls is pipelined, and its answers may come after the waveform ends.
+        let is_short = open >= released && (lacks_answers || !cycle.has_stalled);
+        if released > left && (is_short || withdrawn > left) {
             self.proofs[0] += 1;
         } else if left > 0 && answers > 0 && !lacks_answers {
             self.proofs[1] += 1;
         } else if left > 0 || late > 0 && held > 0 && open == 0 {
             self.hints[1] += 1;
-        } else if held > 0 && open > 1 || surplus > late && held > 0 && start_is_seen {
+        } else if held > 0 && open > 1 && is_short || surplus > late && held > 0 && start_is_seen {
             self.hints[0] += 1;
         }
     }
@@ -95,6 +98,7 @@ impl WishboneEvidence {
             self.start_is_seen = true;
             return;
         }
+        cycle.has_stalled |= sample.is_high(Role::Stall);
         cycle.open += u64::from(asks && sample.is_low(Role::Stall));
         if is_answered(sample) {
             self.any_answer = true;

@@ -32,6 +32,8 @@ fn a_waveform_may_start_and_end_amid_a_cycle() {
     assert_eq!(outcome(&found(vcd(&format!("{WISHBONE} stall"), &classic))), (1, true));
     let pipelined = [&["cyc stb=0 ack", "cyc=0 ack=0"], &PIPELINED[..], &PIPELINED[..2]].concat();
     assert_eq!(outcome(&found(vcd(WISHBONE, &pipelined))), (4, true));
+    let stalled = ["cyc stb ack=0 stall=0 adr=0", "stall", "stall=0 ack", "adr=100"];
+    assert_eq!(outcome(&found(vcd(&format!("{WISHBONE} stall"), &stalled))), (3, true));
 }
 
 #[test]
