@@ -1,9 +1,14 @@
 // FRL_dyn neither loses nor invents a count.
 //
-// One slot is watched, and which is left open, so what holds for it holds for all. The watcher
-// keeps that slot's key and count by the rules alone. Every input is free in every clock.
+// The claims are those of frl_dyn_law.sv, on the ports. Every input is free in every clock.
+//
+// This file follows an event from `ev_*` to its slot, and a record from there to `rec_data`, and
+// frl_dyn_sums.sv adds them up. One slot is watched, and which is left open, so what holds for it
+// holds for all. The watcher keeps that slot's key and count by the rules alone.
 //
 // Defines: N entries, I id bits, A address bits, and PIPELINE or FIVE_STATE.
+
+`include "frl_dyn_law.sv"
 
 `ifdef PIPELINE
 `define CORE dut.u_frl_dyn.u_pipeline
@@ -25,13 +30,23 @@ module proof (
     input [`A-1:0] ev_addr,
     input [8:0] ev_type,
     input [$clog2(`N)-1:0] any_slot, any_other, any_third,
+    input [`ROW-1:0] any_row,
     // Picks one record, to be followed through the queue.
     input follow
 );
-    localparam N = `N, KEY = 2 * `I + 2 + `A;
+    localparam N = `N, KEY = `KEY, ROW = `ROW;
     wire idle, ev_ready, rec_valid, counted, filtered;
-    top dut (.*, .rec_data());
+    wire [63:0] rec_data;
+    top dut (.*);
     `include "probes.vh"
+
+    reg [ROW-1:0] row = 0;
+    wire events_are_reported, records_add_up, enabled, splits, unflushed, event_taken;
+    wire [9:0] maxrange, offsets;
+    wire [8:0] mask;
+    wire [15:0] offered, recorded, worth;
+    wire [KEY-1:0] key;
+    law law (.*, .taken(event_taken));
 
     function automatic at_most_one(input [N-1:0] bits);
         reg seen;
@@ -50,16 +65,25 @@ module proof (
 
     // `other` and `third` serve the facts about pairs and triples of slots.
     reg started = 0;
+    reg [1:0] age = 0;
     reg [$clog2(N)-1:0] slot = 0, other = 0, third = 0;
     always @(posedge clk) begin
         started <= 1;
-        if (!started) {slot, other, third} <= {any_slot, any_other, any_third};
+        if (age != 3) age <= age + 2'd1;
+        if (!started) {slot, other, third, row} <= {any_slot, any_other, any_third, any_row};
     end
 
     wire [N-1:0] valid = `SLOTS.occupied, matched = `SLOTS.matched;
     wire place = `SLOTS.place;
     wire hit = `SLOTS.hit[slot], fresh = `SLOTS.fresh[slot], swept = `SLOTS.swept[slot];
-    wire [KEY-1:0] placed_key;
+
+    // The event as the ports showed it: while it is reported as counted, and until it is placed.
+    reg [KEY-1:0] counted_key = 0, placed_key = 0;
+    reg [`A-1:0] counted_addr = 0, placed_addr = 0;
+    always @(posedge clk) begin
+        if (event_taken) {counted_key, counted_addr} <= {key, ev_addr};
+        if (counted) {placed_key, placed_addr} <= {counted_key, counted_addr};
+    end
 
     // The slot's count and key now (0) and in the clocks before, while the ledger catches up.
     reg [15:0] count0 = 0, count1 = 0, count2 = 0, count3 = 0, count4 = 0, count5 = 0;
@@ -104,8 +128,16 @@ module proof (
 
     // ---- What the induction needs ----
 
-    wire holds_start = started || valid == 0 && !`CORE.u_filter.enable && !counted && !place
-        && `SLOTS.broom == 0;
+    wire decided = `SLOTS.decided_evict || `SLOTS.decided_overflow || `SLOTS.decided_flush;
+    wire read = `LEDGER.reading_action_evict || `LEDGER.reading_action_overflow
+        || `LEDGER.reading_action_flush;
+    wire empty = valid == 0 && !enabled && !counted && !place && `SLOTS.broom == 0 && !unplaced
+        && !following && queued == 0 && !decided;
+    wire holds_start = started == (age != 0) && (started || empty) && (age >= 2 || !read)
+        && (age == 3 || !`QUEUE.push);
+    wire holds_settings = {enabled, splits, maxrange, offsets, mask} == {`CORE.u_filter.enable,
+        `CORE.u_filter.split, `CORE.u_filter.maxrange, `CORE.u_filter.offset_mask,
+        `CORE.u_filter.transact_type};
     wire holds_sweep = at_most_one(`SLOTS.broom) && `SLOTS.in_sweep == (|`SLOTS.broom)
         && (!`SLOTS.in_sweep || !counted && !unplaced);
 
@@ -142,8 +174,10 @@ module proof (
     wire waiting, in_range;
 `ifdef PIPELINE
     assign waiting = `CORE.placing;
-    assign placed_key = {`CORE.placed_key_base, `CORE.placed_key_kind, `CORE.placed_key_dst,
-        `CORE.placed_key_src};
+    wire holds_the_core_has_the_offered_event = (!counted || counted_key == {`CORE.compared_key_base,
+        `CORE.compared_key_kind, `CORE.compared_key_dst, `CORE.compared_key_src})
+        && (!unplaced || placed_key == {`CORE.placed_key_base, `CORE.placed_key_kind,
+        `CORE.placed_key_dst, `CORE.placed_key_src});
     assign in_range = placed_key == key0;
 
     // The comparisons that stand in for the table's are right, so no key gets a second slot.
@@ -154,10 +188,12 @@ module proof (
 `else
     localparam IDLE = 0, FORWARD = 1, BUSY = 2, SWAP = 3, SWAP_ALL = 4;
     assign waiting = `CORE.state == BUSY || `CORE.state == SWAP;
-    assign placed_key = loading;
+    wire holds_the_core_has_the_offered_event =
+        (!counted || {counted_key, counted_addr} == {loading, `CORE.current_addr})
+        && (!unplaced || {placed_key, placed_addr} == {loading, `CORE.current_addr});
     wire [`A-1:0] base = key0[KEY-1-:`A];
-    assign in_range = placed_key[KEY-`A-1:0] == key0[KEY-`A-1:0] && `CORE.current_addr >= base
-        && `CORE.current_addr - base <= `TABLE.reach;
+    assign in_range = placed_key[KEY-`A-1:0] == key0[KEY-`A-1:0] && placed_addr >= base
+        && placed_addr - base <= (maxrange | offsets);
 
     wire holds_states = `CORE.state <= SWAP_ALL && (!`SLOTS.in_sweep || `CORE.state == SWAP_ALL)
         && (`CORE.state == IDLE || started);
@@ -187,20 +223,15 @@ module proof (
         && `QUEUE.write_pointer < 32 && `QUEUE.read_pointer < 32;
     wire holds_queue_contents = !following || ahead < queued && followed == (
         ahead >= in_front ? `QUEUE.ram[followed_at] : ahead == 0 && rec_valid ? head : fetched);
-    wire decided = `SLOTS.decided_evict || `SLOTS.decided_overflow || `SLOTS.decided_flush;
-    wire read = `LEDGER.reading_action_evict || `LEDGER.reading_action_overflow
-        || `LEDGER.reading_action_flush;
     wire [5:0] on_the_way = `IN_CORE + decided + read + `QUEUE.push;
     (* depth = 2 *) wire holds_queue_credit = queued + on_the_way <= 15;
 
-    // ---- The claims ----
-
     // Each counted event is placed once, in exactly one slot.
-    wire [N-1:0] touched = `SLOTS.hit | `SLOTS.fresh;
+    wire [N-1:0] touched = `SLOTS.hit | `SLOTS.fresh, acting = touched | `SLOTS.swept;
     wire holds_each_event_is_placed_once = waiting == unplaced && (!place || unplaced)
         && (!counted || !unplaced || place);
-    wire holds_one_slot_an_event = at_most_one(touched) && (|touched) == place
-        && !(place && |`SLOTS.swept);
+    wire holds_one_slot_an_event = at_most_one(acting) && (|touched) == place
+        && !(place && |`SLOTS.swept) && !(`SLOTS.hit && `SLOTS.fresh) && (started || acting == 0);
 
     // Only a slot that holds the event's range counts it as a hit.
     wire holds_hits_are_in_range = !hit || count0 != 0 && in_range;
@@ -214,11 +245,30 @@ module proof (
 
     // The queue always has room, and gives out what went in, in order.
     wire holds_no_record_is_dropped = !(`QUEUE.push && `QUEUE.full);
+    wire followed_leaves = rec_valid && following && ahead == 0;
     wire holds_records_leave_as_they_came = (!rec_valid || queued != 0)
-        && (!(rec_valid && following && ahead == 0) || head == followed);
+        && (!followed_leaves || head == followed);
+
+    // The record at the port has FRL_dyn's tag, a reason, and each field in its place.
+    wire [KEY-1:0] followed_key = followed[KEY+18:19];
+    wire holds_records_are_packed = (!following || !followed[18] && followed[17:16] != 0)
+        && (!followed_leaves || rec_data == {followed_key[KEY-1:12], 2'd0, followed_key[9:0],
+        followed_key[11:10], followed[17:0]});
 
     (* depth = 3 *) wire holds_idle_means_idle = !idle || !counted && !unplaced && queued == 0
         && owed0 == 0 && owed1 == 0 && owed2 == 0;
+
+    // A flush has emptied the slots below its broom.
+    wire [N-1:0] unswept = -`SLOTS.broom;
+    wire holds_flush = (unflushed || !counted && !unplaced && (valid & ~unswept) == 0)
+        && (!idle || `SLOTS.broom == 0);
+
+    // ---- The claims ----
+
+    wire holds_events_are_reported = events_are_reported;
+`ifdef CONSEQUENCES
+    `include "frl_dyn_sums.sv"
+`endif
 
     // ---- Covers ----
 

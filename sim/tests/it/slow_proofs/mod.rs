@@ -5,7 +5,7 @@ mod prover;
 
 use hsc_flow::{Language, export};
 use hsc_hdl::{Design, PciIds};
-use hsc_regmap::{Build, Core, Profile};
+use hsc_regmap::{Build, ControlPort, Core, Profile};
 
 use self::prover::Prover;
 
@@ -34,6 +34,13 @@ fn ring(depth: u32, bug: Option<(&str, &str)>) -> Prover {
     Prover::new("ring", &format!("-DDEPTH={depth} -DI=5 -DA=30"), &text, "top_ring")
 }
 
+fn seen(bug: Option<(&str, &str)>) -> Prover {
+    let mut build = Build::new(Profile::SOC);
+    (build.port, build.fifo_depth, build.ring_depth) = (ControlPort::Registers, 4, 4);
+    let text = verilog(hsc_hdl::monitor(build, PciIds::default()).unwrap(), bug);
+    Prover::new("seen", "-DDEPTH=4", &text, "top")
+}
+
 fn pci_target(bug: Option<(&str, &str)>) -> Prover {
     Prover::new("pci_target", "", &verilog(hsc_hdl::pci_target(PciIds::default()), bug), "top")
 }
@@ -45,12 +52,46 @@ fn assert_proved(prover: &Prover, clocks_to_cover: usize) {
 
 #[test]
 fn the_five_state_core_neither_loses_nor_invents_a_count() {
-    assert_proved(&frl_dyn(Profile::CLASSIC, None), 8);
+    let slots = frl_dyn(Profile::CLASSIC, None);
+    assert_proved(&slots, 8);
+    assert_proved(&slots.consequences(), 0);
 }
 
 #[test]
 fn the_pipeline_neither_loses_nor_invents_a_count() {
-    assert_proved(&frl_dyn(Profile::SOC, None), 6);
+    let slots = frl_dyn(Profile::SOC, None);
+    assert_proved(&slots, 6);
+    assert_proved(&slots.consequences(), 0);
+}
+
+#[test]
+fn a_record_that_is_packed_wrongly_breaks_the_proof_of_frl_dyn() {
+    for bug in [
+        ("record_key_src, 20'd0}", "record_key_dst, 20'd0}"),
+        ("{112'd0, record_count}", "{113'd0, record_count[14:0]}"),
+    ] {
+        assert!(frl_dyn(Profile::SOC, Some(bug)).step_fails("holds_records_are_packed"), "{bug:?}");
+    }
+}
+
+#[test]
+fn an_event_that_is_taken_wrongly_breaks_the_proof_of_frl_dyn() {
+    let crossed = frl_dyn(Profile::SOC, Some(("event_src(ev_src)", "event_src(ev_dst)")));
+    assert!(crossed.refutes("holds_the_core_has_the_offered_event", 3));
+    let deaf = frl_dyn(Profile::CLASSIC, Some(("(ev_valid)", "(ev_valid && ev_addr != 77)")));
+    assert!(deaf.refutes("holds_events_are_reported", 3));
+}
+
+#[test]
+fn seen_is_what_the_event_ports_offered() {
+    assert_proved(&seen(None), 6);
+}
+
+#[test]
+fn a_silent_loss_or_an_overtaking_command_breaks_the_proof_of_seen() {
+    for bug in [("(!fits || fifo_full)", "!fits"), ("ahead <= fifo_level;", "ahead <= 16'd1;")] {
+        assert!(seen(Some(bug)).step_fails("holds_nothing_vanishes"), "{bug:?}");
+    }
 }
 
 #[test]

@@ -11,8 +11,20 @@ use crate::export_gates::tool;
 /// A proof and a design, joined into one netlist.
 pub struct Prover {
     directory: TempDir,
+    source: String,
+    defines: String,
     /// The proof's named wires in its order, each with the clocks that its induction looks back.
     wires: Vec<(String, usize)>,
+}
+
+/// A file of `proofs/`, with the others that it includes.
+fn with_includes(name: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs").join(name);
+    let expand = |line: &str| match line.trim().split('"').collect::<Vec<_>>()[..] {
+        ["`include ", name, ""] if name.ends_with(".sv") => with_includes(name),
+        _ => format!("{line}\n"),
+    };
+    fs::read_to_string(path).unwrap().lines().map(expand).collect()
 }
 
 /// One question for the solver.
@@ -26,39 +38,62 @@ struct Query {
 impl Prover {
     /// Joins `proofs/{proof}.sv` to the module `module` of the exported `design`.
     pub fn new(proof: &str, defines: &str, design: &str, module: &str) -> Self {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("proofs/{proof}.sv"));
-        let source = fs::read_to_string(source).unwrap();
-        let mut prover = Self { directory: tempfile::tempdir().unwrap(), wires: Vec::new() };
+        let mut prover = Self {
+            directory: tempfile::tempdir().unwrap(),
+            source: with_includes(&format!("{proof}.sv")),
+            defines: defines.to_owned(),
+            wires: Vec::new(),
+        };
         let file = |name| prover.directory.path().join(name);
         fs::write(file("design.v"), design).unwrap();
-        fs::write(file("proof.sv"), &source).unwrap();
+        fs::write(file("proof.sv"), &prover.source).unwrap();
         prover.yosys(&format!(
             "read_verilog design.v; hierarchy -top {module}; proc; memory_collect; memory_map; \
              flatten; write_rtlil design.il"
         ));
         let netlist = fs::read_to_string(file("design.il")).unwrap();
-        fs::write(file("probes.vh"), probes::declarations(&netlist, &source)).unwrap();
+        fs::write(file("probes.vh"), probes::declarations(&netlist, &prover.source)).unwrap();
         // `check` finds a probe that names nothing, which would otherwise be a free input.
-        prover.yosys(&format!(
+        prover.join("flatten", "check -assert");
+        prover
+    }
+
+    /// The proof's second half, under `CONSEQUENCES`. The design is left out, which makes the
+    /// solver's work small: its signals are free but for the facts that this half assumes.
+    pub fn consequences(mut self) -> Self {
+        let first_half = std::mem::take(&mut self.wires);
+        self.defines += " -DCONSEQUENCES";
+        let names: String = first_half.iter().map(|(name, _)| format!(" w:{name}")).collect();
+        self.join(
+            "delete proof/dut; flatten",
+            &format!("setattr -unset keep{names}; clean -purge"),
+        );
+        self.wires.retain(|wire| !first_half.contains(wire));
+        self
+    }
+
+    /// Makes the netlist, and finds the proof's wires in it.
+    fn join(&mut self, flatten: &str, last_step: &str) {
+        let defines = &self.defines;
+        self.yosys(&format!(
             "read_rtlil design.il; read_verilog -sv -noautowire {defines} proof.sv; \
-             hierarchy -top proof; proc; flatten; \
+             hierarchy -top proof; proc; {flatten}; \
              setattr -set keep 1 w:holds_* w:goal_* w:assumes_* w:reaches_* w:meets_*; \
-             opt -fast -keepdc -purge; dffunmap; setattr -unset init; check -assert; write_rtlil proof.il"
+             opt -fast -keepdc -purge; dffunmap; setattr -unset init; {last_step}\nwrite_rtlil proof.il"
         ));
 
-        let netlist = fs::read_to_string(file("proof.il")).unwrap();
-        for (before, after) in source.lines().filter_map(|line| line.split_once("wire ")) {
+        let netlist = fs::read_to_string(self.directory.path().join("proof.il")).unwrap();
+        for (before, after) in self.source.lines().filter_map(|line| line.split_once("wire ")) {
             let name = after.split(' ').next().unwrap().to_owned();
             let depth = before.split_whitespace().find_map(|word| word.parse().ok()).unwrap_or(1);
-            match prover.wires.iter_mut().find(|(known, _)| *known == name) {
+            match self.wires.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, known)) => *known = depth.max(*known),
                 None if netlist.contains(&format!("wire \\{name}\n")) => {
-                    prover.wires.push((name, depth))
+                    self.wires.push((name, depth))
                 }
                 None => {}
             }
         }
-        prover
     }
 
     /// The facts that fail at power-up or in their inductive step. None means that all hold always.
