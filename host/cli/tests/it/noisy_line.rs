@@ -63,16 +63,15 @@ impl Board {
         Self { _server: Running(server), shell }
     }
 
-    /// Records until the capture has seen the trace, however long that takes on this machine.
-    fn record(&self, port: &str, meanwhile: impl FnOnce()) -> Outcome {
+    /// Records until the capture has seen the trace and the caller agrees, however long that takes.
+    fn record(&self, port: &str, mut may_stop: impl FnMut() -> bool) -> Outcome {
         let call = format!("record --device serial:{port} -o c.hsc {COUNTING}");
         let mut command = self.shell.command(&call);
         let mut recorder =
             Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         let mut has_ended = || recorder.0.try_wait().unwrap().is_some();
         let has_seen_all = |report: Value| report["totals"]["seen"].as_u64() >= Some(EVENTS as u64);
-        wait_until(|| has_ended() || self.report().is_some_and(has_seen_all));
-        meanwhile();
+        wait_until(|| has_ended() || (self.report().is_some_and(has_seen_all) && may_stop()));
         if !has_ended() {
             self.shell.tool("sh", &["-c", &format!("kill -INT {}", recorder.0.id())]);
         }
@@ -124,29 +123,49 @@ enum Fault {
 /// The faults of one direction, by the number of the byte that they strike.
 type Faults = BTreeMap<usize, Fault>;
 
-fn carry(from: &SerialPort, to: &SerialPort, faults: &Faults, line: &Line) {
-    let (mut bytes, mut passed) = ([0; 4096], 0);
-    while !line.is_cut.load(Relaxed) {
-        let received = from.read(&mut bytes).unwrap_or(0);
-        let mut sent = Vec::new();
-        for &byte in &bytes[..received] {
-            match faults.get(&passed).inspect(|_| _ = line.struck.fetch_add(1, Relaxed)) {
-                None => sent.push(byte),
-                Some(Fault::Flip(bit)) => sent.push(byte ^ 1 << bit),
-                Some(Fault::Drop) => {}
-                Some(Fault::Repeat) => sent.extend([byte; 2]),
+/// About the bytes, towards the board and back, until a recording has drained the trace.
+fn opening_bytes(bridge: &str) -> [usize; 2] {
+    if bridge.is_empty() { [2500, 12_000] } else { [4500, 24_000] }
+}
+
+/// One direction of the line. The idle polls between the opening and Ctrl-C get no numbers, so a
+/// fault strikes the same part of a recording on a fast machine and on a slow one.
+struct Wire<'a> {
+    faults: &'a Faults,
+    opening: usize,
+    passed: AtomicUsize,
+}
+
+impl Wire<'_> {
+    fn carry(&self, from: &SerialPort, to: &SerialPort, line: &Line) {
+        let mut bytes = [0; 4096];
+        while !line.is_cut.load(Relaxed) {
+            let received = from.read(&mut bytes).unwrap_or(0);
+            let mut sent = Vec::new();
+            for &byte in &bytes[..received] {
+                let has_number = !self.has_opened() || line.is_closing.load(Relaxed);
+                let number = has_number.then(|| self.passed.fetch_add(1, Relaxed));
+                match number.and_then(|number| self.faults.get(&number)) {
+                    None => sent.push(byte),
+                    Some(Fault::Flip(bit)) => sent.push(byte ^ 1 << bit),
+                    Some(Fault::Drop) => {}
+                    Some(Fault::Repeat) => sent.extend([byte; 2]),
+                }
             }
-            passed += 1;
+            // What nobody takes is gone, as on a wire.
+            let _ = to.write_all(&sent);
         }
-        // What nobody takes is gone, as on a wire.
-        let _ = to.write_all(&sent);
+    }
+
+    fn has_opened(&self) -> bool {
+        self.passed.load(Relaxed) >= self.opening
     }
 }
 
 #[derive(Default)]
 struct Line {
+    is_closing: AtomicBool,
     is_cut: AtomicBool,
-    struck: AtomicUsize,
 }
 
 /// Ends the line's threads, after a failed assertion too.
@@ -159,7 +178,7 @@ impl Drop for Cutter<'_> {
 }
 
 /// Records through a line with faults towards the board and back.
-fn record_through(bridge: &str, [outward, back]: &[Faults; 2]) -> Outcome {
+fn record_through(bridge: &str, faults: &[Faults; 2]) -> Outcome {
     let board = Board::serve(bridge);
     let mut far = SerialPort::open(board.shell.path("board"), 115_200).unwrap();
     let (mut near, client) = SerialPort::pair().unwrap();
@@ -167,20 +186,19 @@ fn record_through(bridge: &str, [outward, back]: &[Faults; 2]) -> Outcome {
     for end in [&mut near, &mut far] {
         end.set_read_timeout(Duration::from_millis(100)).unwrap();
     }
-    let line = Line::default();
-    let outcome = thread::scope(|scope| {
+    let (line, opening) = (Line::default(), opening_bytes(bridge));
+    let [outward, back] =
+        [0, 1].map(|way| Wire { faults: &faults[way], opening: opening[way], passed: 0.into() });
+    thread::scope(|scope| {
         let _cutter = Cutter(&line);
-        scope.spawn(|| carry(&near, &far, outward, &line));
-        scope.spawn(|| carry(&far, &near, back, &line));
-        board.record(port.to_str().unwrap(), || {})
-    });
-    assert!(line.struck.into_inner() > 0, "no fault struck");
-    outcome
-}
-
-/// Bytes that every recording passes, towards the board and back.
-fn least_bytes(bridge: &str) -> [usize; 2] {
-    if bridge.is_empty() { [2500, 12_000] } else { [4500, 24_000] }
+        scope.spawn(|| outward.carry(&near, &far, &line));
+        scope.spawn(|| back.carry(&far, &near, &line));
+        board.record(port.to_str().unwrap(), || {
+            let has_opened = outward.has_opened() && back.has_opened();
+            line.is_closing.store(has_opened, Relaxed);
+            has_opened
+        })
+    })
 }
 
 /// Each seed's outcome with each bridge. The runs mostly wait, so several go side by side.
@@ -191,7 +209,7 @@ fn outcomes(
     let seeds: Vec<u64> = env::var("HSC_LINE_SEEDS").map_or(seeds, parse_range).collect();
     BRIDGES.map(|bridge| {
         let run = |seed| {
-            let faults = faults(&mut fastrand::Rng::with_seed(seed), least_bytes(bridge));
+            let faults = faults(&mut fastrand::Rng::with_seed(seed), opening_bytes(bridge));
             (record_through(bridge, &faults), seed)
         };
         let mut outcomes = BTreeMap::<_, Vec<_>>::new();
@@ -230,11 +248,13 @@ fn a_recording_with_one_flipped_bit_is_right_and_exact() {
 fn no_recording_through_a_noisy_line_is_both_wrong_and_exact() {
     let noise = |random: &mut fastrand::Rng, bytes: [usize; 2]| {
         bytes.map(|bytes| {
-            let fault = |_| {
+            // The last few strike after Ctrl-C, when the monitor is disabled and flushed.
+            let fault = |number| {
+                let places = if number < 10 { 0..bytes } else { bytes..bytes + bytes / 10 };
                 let kinds = [Fault::Flip(random.u8(..8)), Fault::Drop, Fault::Repeat];
-                (random.usize(..bytes), kinds[random.usize(..3)])
+                (random.usize(places), kinds[random.usize(..3)])
             };
-            (0..10).map(fault).collect()
+            (0..13).map(fault).collect()
         })
     };
     for outcomes in outcomes(0..12, noise) {
@@ -253,6 +273,7 @@ fn a_second_client_is_turned_away_and_the_first_is_not_disturbed() {
         }
         let port = SerialPort::open(board.shell.path("board"), serial2::KeepSettings).unwrap();
         assert_eq!(port.get_configuration().unwrap().get_baud_rate().unwrap(), 115_200);
+        true
     });
     assert_eq!(outcome, Outcome::RightAndExact);
     assert!(!board.shell.path("second.hsc").exists());

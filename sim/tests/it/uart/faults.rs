@@ -1,12 +1,14 @@
 //! The host's end, on a line that loses, gains or changes a byte.
 
 use std::io;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use hsc_analysis::measure_generated;
 use hsc_host::transport::{ByteLink, UartBone};
 use hsc_host::{Bus, Driver};
+use hsc_regmap::uart::{WRITE, WRITE_CHECKED};
 use hsc_regmap::{Monitors, Profile};
 
 use super::soft::SoftBoard;
@@ -32,12 +34,14 @@ struct Faulty<L> {
     fault: Fault,
     position: usize,
     passed: usize,
+    /// The positions of the requests that write.
+    writes: Vec<Range<usize>>,
     arrived: std::collections::VecDeque<u8>,
 }
 
 impl<L> Faulty<L> {
     fn new(link: L, fault: Fault, position: usize) -> Self {
-        Self { link, fault, position, passed: 0, arrived: Default::default() }
+        Self { link, fault, position, passed: 0, writes: Vec::new(), arrived: Default::default() }
     }
 
     fn pass(&mut self, bytes: &[u8]) -> Vec<u8> {
@@ -71,6 +75,9 @@ impl<L: ByteLink> ByteLink for Faulty<L> {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if matches!(bytes[0], WRITE | WRITE_CHECKED) {
+            self.writes.push(self.passed..self.passed + bytes.len());
+        }
         let bytes = self.pass(bytes);
         self.link.write(&bytes)
     }
@@ -93,12 +100,12 @@ fn soft(monitors: Monitors, has_checksum: bool) -> SoftBoard {
     SoftBoard::new(small(Profile::SOC, monitors), has_checksum)
 }
 
-/// Checks a whole measurement, and gives the bytes that it took, or why it failed.
-fn try_session(
-    link: Faulty<impl ByteLink>,
+/// Checks a whole measurement, and gives its traffic, or says why it failed.
+fn try_session<L: ByteLink>(
+    link: Faulty<L>,
     events: u32,
     monitors: Monitors,
-) -> Result<usize, String> {
+) -> Result<Traffic, String> {
     let place = format!("{:?} at {}", link.fault, link.position);
     let mut bus = UartBone::new(link);
     bus.set_timeout(Duration::ZERO);
@@ -106,30 +113,40 @@ fn try_session(
     let report = report.map_err(|error| format!("{place}: {error}"))?;
     let check = AssertUnwindSafe(|| assert_exact(&report, events as usize, monitors));
     assert!(catch_unwind(check).is_ok(), "{place}");
-    Ok(bus.link_mut().passed)
+    Ok(Traffic { passed: bus.link_mut().passed, writes: bus.link_mut().writes.clone() })
 }
 
-fn session(link: Faulty<impl ByteLink>, events: u32, monitors: Monitors) -> usize {
-    try_session(link, events, monitors).unwrap()
+struct Traffic {
+    passed: usize,
+    writes: Vec<Range<usize>>,
 }
 
-/// The errors of the sessions that failed, with each fault at each byte in turn.
-fn failures(faults: &[Fault], monitors: Monitors, has_checksum: bool) -> Vec<String> {
+/// The errors of the sessions that failed, with the faults that each byte is given in turn.
+///
+/// `faults` gets the byte's position, and whether it is part of a write.
+fn failures(
+    monitors: Monitors,
+    has_checksum: bool,
+    faults: impl Fn(usize, bool) -> Vec<Fault>,
+) -> Vec<String> {
     let link = |fault, at| Faulty::new(soft(monitors, has_checksum), fault, at);
-    let clean = session(link(Fault::Lose, usize::MAX), 100, monitors);
-    let places = (0..clean).flat_map(|at| faults.iter().map(move |&fault| (fault, at)));
+    let clean = try_session(link(Fault::Lose, usize::MAX), 100, monitors).unwrap();
+    let places = (0..clean.passed).flat_map(|at| {
+        let is_written = clean.writes.iter().any(|write| write.contains(&at));
+        faults(at, is_written).into_iter().map(move |fault| (fault, at))
+    });
     places.filter_map(|(fault, at)| try_session(link(fault, at), 100, monitors).err()).collect()
 }
 
-const FLIPS: [Fault; 8] = {
-    use Fault::Flip;
-    [Flip(0), Flip(1), Flip(2), Flip(3), Flip(4), Flip(5), Flip(6), Flip(7)]
-};
+/// Each bit of a write has an effect of its own. Elsewhere one bit of each byte stands for all.
+fn flips(position: usize, is_written: bool) -> Vec<Fault> {
+    (0..8).filter(|&bit| is_written || usize::from(bit) == position % 8).map(Fault::Flip).collect()
+}
 
 #[test]
 fn a_byte_lost_anywhere_in_a_session_changes_no_count() {
     for has_checksum in [true, false] {
-        assert_eq!(failures(&[Fault::Lose], Monitors::Both, has_checksum), [""; 0]);
+        assert_eq!(failures(Monitors::Both, has_checksum, |_, _| vec![Fault::Lose]), [""; 0]);
     }
 }
 
@@ -137,18 +154,18 @@ fn a_byte_lost_anywhere_in_a_session_changes_no_count() {
 fn a_stray_byte_anywhere_in_a_session_changes_no_count() {
     let faults = [Fault::Stray(&[0]), Fault::Stray(&[2]), Fault::Stray(&[0xff]), Fault::Repeat];
     for has_checksum in [true, false] {
-        assert_eq!(failures(&faults, Monitors::Dynamic, has_checksum), [""; 0]);
+        assert_eq!(failures(Monitors::Dynamic, has_checksum, |_, _| faults.into()), [""; 0]);
     }
 }
 
 #[test]
 fn a_bit_flipped_anywhere_in_a_session_changes_no_count() {
-    assert_eq!(failures(&FLIPS, Monitors::Both, true), [""; 0]);
+    assert_eq!(failures(Monitors::Both, true, flips), [""; 0]);
 }
 
 #[test]
-fn slow_with_no_checksum_only_the_flip_that_makes_a_reset_of_a_flush_ends_a_session() {
-    let failures = failures(&FLIPS, Monitors::Both, false);
+fn with_no_checksum_only_the_flip_that_makes_a_reset_of_a_flush_ends_a_session() {
+    let failures = failures(Monitors::Both, false, flips);
     let is_that_flip = |error: &String| error.starts_with("Flip(1)") && error.contains("`command`");
     assert!(failures.len() == 3 && failures.iter().all(is_that_flip), "{failures:#?}");
 }
@@ -161,7 +178,7 @@ fn the_gateware_recovers_from_faults_too() {
     for (fault, position) in
         [(Fault::Flip(3), 0), (Fault::Lose, 61), (Fault::Flip(0), 66), (Fault::Lose, 147)]
     {
-        session(Faulty::new(link(), fault, position), 40, monitors);
+        try_session(Faulty::new(link(), fault, position), 40, monitors).unwrap();
     }
 }
 

@@ -3,6 +3,7 @@
 mod board;
 mod bridge;
 mod faults;
+mod pointer;
 mod slow_bitstream;
 mod soft;
 
