@@ -1,4 +1,4 @@
-/* c = a * b. docs/tutorial.md finds the array that the textbook order of loops walks badly. */
+/* c = a * b. docs/guides/tutorial.md finds the array that the textbook loops walk badly. */
 
 #include <stdio.h>
 

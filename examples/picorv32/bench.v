@@ -1,5 +1,5 @@
 // Plays the host: starts the monitor, runs the CPU, and copies the ring's records to ring.hex.
-// The offsets and fields are those of docs/registers.md.
+// The offsets and fields are those of docs/reference/registers.md.
 `timescale 1ns / 1ns
 
 module bench;

@@ -1,6 +1,6 @@
 """The exported monitor between cocotbext-axi's models.
 
-The host is written from docs/registers.md and docs/monitor.md, with literal
+The host is written from docs/reference/registers.md and docs/reference/monitor.md, with literal
 offsets, so that it shares nothing with the monitor's own register table.
 """
 

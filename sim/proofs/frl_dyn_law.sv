@@ -1,4 +1,4 @@
-// The counting law at FRL_dyn's ports, written from docs/monitor.md. It sees nothing else.
+// The counting law from docs/reference/monitor.md, at the ports of FRL_dyn. It sees nothing else.
 //
 // One row of the histogram is watched, and which is left open. A row is a source, a destination, a
 // kind and, where windows are always aligned, a base.

@@ -17,6 +17,7 @@ mod inexact;
 mod insights;
 #[cfg(feature = "gateware")]
 mod load;
+mod manual;
 #[cfg(target_os = "linux")]
 mod noisy_line;
 mod packer;

@@ -1,4 +1,4 @@
-//! Runs the commands of docs/tutorial.md, and checks what it says about them.
+//! Runs the commands of docs/guides/tutorial.md, and checks what it says about them.
 
 use std::path::Path;
 use std::process::Command;
@@ -20,7 +20,7 @@ fn array_rows(text: &str) -> Vec<Vec<&str>> {
 
 #[test]
 fn the_tutorial_finds_the_strided_array_and_the_fix_cures_it() {
-    let page = fs::read_to_string(format!("{ROOT}/docs/tutorial.md")).unwrap();
+    let page = fs::read_to_string(format!("{ROOT}/docs/guides/tutorial.md")).unwrap();
     let source = fs::read(format!("{ROOT}/examples/matmul/matmul.c")).unwrap();
     let shell = Shell::new();
     fs::create_dir_all(shell.path("examples/matmul")).unwrap();

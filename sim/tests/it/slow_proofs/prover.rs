@@ -1,4 +1,4 @@
-//! Induction with Yosys's SAT solver, one fact at a time. docs/proofs.md has the conventions.
+//! Induction with Yosys's SAT solver, one fact at a time. See docs/internals/proofs.md.
 
 use std::fs;
 use std::path::Path;
