@@ -13,41 +13,23 @@
 //! ```
 
 mod aside;
-mod config;
-mod diff;
-mod dump;
 mod generated;
-mod histogram;
-mod input;
-mod insights;
 mod live;
 mod measure;
-mod merge;
-mod plan;
-mod report;
-mod size;
-mod sizing;
-mod symbols;
-mod timeline;
-pub mod topo;
-mod trace;
-mod waveform;
 
-pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
-pub use diff::{Change, Diff, RangeChange};
-pub use dump::write_dump_capture;
 pub use generated::{GeneratedError, measure_generated};
-pub use histogram::{Histogram, Range, TooManyRanges};
+pub use hsc_input::{
+    AddressUnit, BusProtocol, Format, Radix, SignalRole, Trace, TraceError, TraceFault,
+    TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions, write_csv,
+};
+#[doc(hidden)]
+pub use hsc_report::internal::printable;
+pub use hsc_report::{
+    Change, Clash, ConfigError, ConfigFault, Diff, Histogram, MergeError, Merger, NamedCounter,
+    Plan, PlanError, Range, RangeChange, Report, Size, SizeError, Sizing, SizingOption,
+    StaticConfig, SymbolError, SymbolFault, Symbols, Timeline, TimelineColumn, TooManyRanges,
+    write_dump_capture, write_records_json, write_records_text,
+};
+pub use hsc_topo as topo;
 pub use live::{Activity, Period, Watch, WatchedRange};
 pub use measure::{Measurement, measure, measure_static};
-pub use merge::{Clash, MergeError, Merger};
-pub use plan::{Plan, PlanError};
-pub use report::{Report, printable, write_records_json, write_records_text};
-pub use size::{Size, SizeError};
-pub use sizing::{Sizing, SizingOption};
-pub use symbols::{SymbolError, SymbolFault, Symbols};
-pub use timeline::{Timeline, TimelineColumn};
-pub use trace::{Format, Radix, Trace, TraceError, TraceFault, TraceOptions, write_csv};
-pub use waveform::{
-    AddressUnit, BusProtocol, SignalRole, Waveform, WaveformError, WaveformFault, WaveformOptions,
-};

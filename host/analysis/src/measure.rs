@@ -4,12 +4,12 @@ use std::path::Path;
 
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
-    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, Mark, Record,
-    RecordSink, Replay, ReplayError, SinkError,
+    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, RecordSink, Replay,
+    ReplayError,
 };
+use hsc_report::internal::{Collector, TimelineBuilder};
 
 use crate::aside::aside;
-use crate::timeline::TimelineBuilder;
 use crate::{Histogram, NamedCounter, Plan, Report, StaticConfig};
 
 /// How to measure a trace.
@@ -71,14 +71,12 @@ impl Measurement<'_> {
         });
         let totals = replayed.map_err(DriverError::from)??;
 
-        let report = Report {
-            name: without_directories(source.name()),
-            epochs: self.epochs,
-            timeline: timeline.map(TimelineBuilder::finish),
-            counters: self.config.map(|config| config.sum(&driver.static_totals())),
-            records: kept,
-            ..Report::new(driver.capabilities().profile, self.plan, totals, histogram)
-        };
+        let mut report = Report::new(driver.capabilities().profile, self.plan, totals, histogram);
+        report.name = without_directories(source.name());
+        report.epochs = self.epochs;
+        report.timeline = timeline.map(TimelineBuilder::finish);
+        report.counters = self.config.map(|config| config.sum(&driver.static_totals()));
+        report.records = kept;
         Ok(report.with_facts(source.facts()))
     }
 }
@@ -110,32 +108,4 @@ pub fn measure_static<B: Bus + EventSink, S: EventSource>(
 /// Captures and pages get passed on, and a directory's name may be private.
 fn without_directories(name: &str) -> String {
     Path::new(name).file_name().map_or(name.into(), |name| name.to_string_lossy().into_owned())
-}
-
-/// Takes records alike from a monitor and from a capture.
-pub(crate) struct Collector<'a> {
-    pub histogram: &'a mut dyn RecordSink,
-    pub timeline: Option<&'a mut TimelineBuilder>,
-    pub kept: Option<&'a mut Vec<Record>>,
-    pub copy: Option<&'a mut dyn RecordSink>,
-}
-
-impl RecordSink for Collector<'_> {
-    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
-        self.histogram.accept(records)?;
-        if let Some(kept) = &mut self.kept {
-            kept.extend_from_slice(records);
-        }
-        if let Some(timeline) = &mut self.timeline {
-            timeline.add(records);
-        }
-        self.copy.as_mut().map_or(Ok(()), |copy| copy.accept(records))
-    }
-
-    fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
-        if let (Some(timeline), Mark::Epoch(epoch)) = (&mut self.timeline, mark) {
-            timeline.end_epoch(epoch);
-        }
-        self.copy.as_mut().map_or(Ok(()), |copy| copy.mark(mark))
-    }
 }

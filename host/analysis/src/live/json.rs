@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use hsc_report::internal::TotalsJson;
 use serde_json::{Map, Value, json};
 
 use super::{Activity, Period, WatchedRange};
 use crate::Symbols;
-use crate::report::TotalsJson;
 
 impl Period {
     /// Writes one line, with the `top` hottest of the ranges that were touched in the period.

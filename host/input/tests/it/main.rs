@@ -1,0 +1,6 @@
+//! Trace and waveform readers, one module a topic.
+
+mod fast_path;
+mod formats;
+mod trace;
+mod waveform;

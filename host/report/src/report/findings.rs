@@ -1,0 +1,211 @@
+//! Symbols and insights as tables of words, which the terminal and the HTML page both show.
+
+use std::io::{self, Write};
+
+use super::table::{Column, write_table};
+use super::terminal::plural;
+use crate::insights::{Insights, Matrix, Move, Placement, Shared};
+use crate::symbols::{ATTRIBUTION, SymbolCount, per_thousand};
+use crate::{Range, Report, Size};
+
+/// The most sources and destinations in a terminal's matrix.
+const MATRIX_SIDE: usize = 8;
+/// The most writers that are listed for one range.
+const WRITERS: usize = 8;
+const HIDDEN_SHARING: &str = "unknown, because the input does not tell its sources apart";
+
+/// A table with a title.
+pub struct Finding {
+    pub title: &'static str,
+    /// One sentence on what it shows.
+    pub summary: String,
+    pub headings: Vec<&'static str>,
+    pub rows: Vec<Vec<Cell>>,
+    /// What is left out, and how to read the rest.
+    pub remarks: Vec<String>,
+}
+
+pub enum Cell {
+    Count(u64),
+    /// An address, an id or a ratio: set to the right, as it is.
+    Figure(String),
+    Text(String),
+}
+
+impl Cell {
+    pub fn figure(value: impl ToString) -> Self {
+        Self::Figure(value.to_string())
+    }
+}
+
+impl Finding {
+    pub fn new<T>(
+        title: &'static str,
+        summary: String,
+        headings: &[&'static str],
+        (items, top): (&[T], usize),
+        row: impl Fn(&T) -> Vec<Cell>,
+    ) -> Self {
+        let hidden = items.len().saturating_sub(top) as u64;
+        let remark = (hidden > 0).then(|| format!("and {}", plural(hidden, "more row")));
+        let rows = items.iter().take(top).map(row).collect();
+        Self { title, summary, headings: headings.to_vec(), rows, remarks: Vec::from_iter(remark) }
+    }
+
+    pub fn is_text(&self, column: usize) -> bool {
+        self.rows.first().is_some_and(|row| matches!(row[column], Cell::Text(_)))
+    }
+
+    pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "\n{}: {}", self.title, self.summary)?;
+        let columns = self.headings.iter().enumerate().map(|(index, &heading)| {
+            let cell = move |row: &Vec<Cell>| match &row[index] {
+                Cell::Count(count) => count.to_string(),
+                Cell::Figure(text) | Cell::Text(text) => text.clone(),
+            };
+            match self.is_text(index) {
+                true => Column::text(heading, cell),
+                false => Column::number(heading, cell),
+            }
+        });
+        if !self.rows.is_empty() {
+            write_table(out, &columns.collect::<Vec<_>>(), self.rows.iter())?;
+        }
+        self.remarks.iter().try_for_each(|remark| writeln!(out, "{remark}"))
+    }
+}
+
+impl Report {
+    /// Writes the symbols, and those insights that have something to say.
+    pub(super) fn write_findings(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        if let Some(symbols) = self.symbol_finding(top) {
+            symbols.write_text(out)?;
+        }
+        let insights = Insights::of(self);
+        write_matrix(&insights.matrix, out)?;
+        self.advice(&insights, top).iter().try_for_each(|finding| finding.write_text(out))
+    }
+
+    /// The symbols that a range overlaps, or nothing.
+    pub(super) fn symbol_of(&self, range: &Range) -> Option<String> {
+        self.symbols.as_ref()?.name(range.address.get(), range.bytes)
+    }
+
+    pub(super) fn symbol_finding(&self, top: usize) -> Option<Finding> {
+        let counts = self.symbol_counts()?;
+        let row = |row: &SymbolCount| {
+            vec![
+                Cell::Count(row.count),
+                Cell::figure(self.share(row.count)),
+                Cell::Count(row.records),
+                Cell::Figure(per_thousand(row.records, row.count)),
+                Cell::Text(row.name.clone()),
+            ]
+        };
+        let summary = "many records per 1000 accesses mean poor locality".to_owned();
+        let headings = ["count", "share", "records", "per 1000", "symbol"];
+        let mut finding = Finding::new("Symbols", summary, &headings, (&counts, top), row);
+        if counts.iter().take(top).any(|row| row.symbols > 1) {
+            finding.remarks.push(ATTRIBUTION.to_owned());
+        }
+        finding.remarks.extend(self.skew());
+        Some(finding)
+    }
+
+    /// Sharing and placement, where there is any, or where sharing could be hidden.
+    pub(super) fn advice(&self, insights: &Insights, top: usize) -> Vec<Finding> {
+        let sharing = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
+        let placement = insights.placement.as_ref().filter(|found| !found.moves.is_empty());
+        let sharing = sharing.map(|shared| self.sharing_finding(shared, top));
+        let is_hidden = !insights.tells_sources_apart && !self.ranges.is_empty();
+        let sharing = match sharing {
+            Some(mut found) if is_hidden => {
+                found.remarks.push(format!("The rest is {HIDDEN_SHARING}."));
+                Some(found)
+            }
+            None if is_hidden => {
+                let nothing: &[()] = &[];
+                Some(Finding::new("Sharing", HIDDEN_SHARING.into(), &[], (nothing, 0), |_| vec![]))
+            }
+            found => found,
+        };
+        sharing
+            .into_iter()
+            .chain(placement.map(|found| self.placement_finding(found, top)))
+            .collect()
+    }
+
+    fn sharing_finding(&self, shared: &[Shared], top: usize) -> Finding {
+        let row = |shared: &Shared| {
+            let listed = shared.writers.iter().take(WRITERS).map(u64::to_string);
+            let mut writers = listed.collect::<Vec<_>>().join(",");
+            if shared.writers.len() > WRITERS {
+                writers += &format!(" and {} more", shared.writers.len() - WRITERS);
+            }
+            let cells = vec![
+                Cell::figure(shared.address),
+                Cell::figure(shared.dst),
+                Cell::Count(shared.writes),
+                Cell::Count(shared.contended),
+                Cell::Text(writers),
+            ];
+            self.with_symbol(cells, shared.address.get(), shared.bytes)
+        };
+        let summary = format!(
+            "several sources write {}; contended writes are not the main writer's",
+            plural(shared.len() as u64, "range")
+        );
+        let headings = self.headings(&["address", "dst", "writes", "contended", "writers"]);
+        Finding::new("Sharing", summary, &headings, (shared, top), row)
+    }
+
+    fn placement_finding(&self, placement: &Placement, top: usize) -> Finding {
+        let row = |advice: &Move| {
+            let cells = vec![
+                Cell::figure(advice.address),
+                Cell::figure(advice.from),
+                Cell::figure(advice.to),
+                Cell::Count(advice.saved),
+            ];
+            self.with_symbol(cells, advice.address.get(), advice.bytes)
+        };
+        let summary = format!(
+            "moving {} of {} saves {} of {} remote accesses",
+            plural(placement.moves.len() as u64, "page"),
+            Size(placement.moves[0].bytes),
+            placement.saved(),
+            placement.remote,
+        );
+        let headings = self.headings(&["page", "from node", "to node", "saved"]);
+        Finding::new("Placement", summary, &headings, (&placement.moves, top), row)
+    }
+
+    /// Headings for rows that went through `with_symbol`.
+    pub(super) fn headings(&self, headings: &[&'static str]) -> Vec<&'static str> {
+        headings.iter().copied().chain(self.symbols.as_ref().map(|_| "symbol")).collect()
+    }
+
+    pub(super) fn with_symbol(&self, mut cells: Vec<Cell>, address: u64, bytes: u64) -> Vec<Cell> {
+        if let Some(symbols) = &self.symbols {
+            cells.push(Cell::Text(symbols.name(address, bytes).unwrap_or_default()));
+        }
+        cells
+    }
+}
+
+/// A single row or column says little that the ranges do not, so it is left out.
+fn write_matrix(matrix: &Matrix, out: &mut impl Write) -> io::Result<()> {
+    let (sources, destinations, is_whole) = matrix.busiest(MATRIX_SIDE);
+    if sources.len() < 2 || destinations.len() < 2 {
+        return Ok(());
+    }
+    let part = if is_whole { "" } else { " (the busiest; JSON has all)" };
+    writeln!(out, "\nTraffic: accesses by source and destination{part}")?;
+    let mut columns = vec![Column::number("src", |&src: &u64| src)];
+    columns.extend(
+        destinations.iter().map(|&dst| {
+            Column::number(format!("to {dst}"), move |&src: &u64| matrix.count(src, dst))
+        }),
+    );
+    write_table(out, &columns, sources.iter())
+}

@@ -1,0 +1,3 @@
+//! Histograms and reports, one module a topic.
+
+mod report;
