@@ -37,7 +37,8 @@ iverilog -g2005 -s bench -Pbench.GRANULARITY=$granularity -o soc.vvp \
     "$here/bench.v" "$here/soc.v" "$cpu" hsc_monitor.v
 vvp -n soc.vvp
 
-"$hsc" unpack ring.hex --profile soc --granularity $granularity -o monitor.hsc
+# The bench has read the monitor's totals, and fails if any event was lost.
+"$hsc" unpack ring.hex --profile soc --granularity $granularity --lost 0 -o monitor.hsc
 "$hsc" report monitor.hsc --elf program.elf --top 5
 
 "$hsc" run soc.vcd --bus axi --clock bench.soc.clk --prefix bench.soc.bus_ \

@@ -32,6 +32,7 @@ fn the_monitor_on_picorv32_names_the_hot_array_and_agrees_with_the_waveform() {
     let shell = Shell::new();
     run(&shell, "examples/picorv32/run.sh", ".");
     let report = shell.json("report monitor.hsc --elf program.elf");
+    assert_eq!(report["exact"], true);
     assert_eq!(report["ranges"][0]["symbol"], "histogram");
     // Four digits of each of 256 samples, and one pass over the 16 bins each way.
     assert_eq!(report["ranges"][0]["reads"], 4 * 256 + 16);
