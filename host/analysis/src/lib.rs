@@ -19,8 +19,9 @@ mod measure;
 
 pub use generated::{GeneratedError, measure_generated};
 pub use hsc_input::{
-    AddressUnit, BusProtocol, Format, Radix, SignalRole, Trace, TraceError, TraceFault,
-    TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions, write_csv,
+    AddressUnit, BusProtocol, Format, Input, InputError, InputOptions, Radix, SignalRole, Trace,
+    TraceError, TraceFault, TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions,
+    write_csv,
 };
 #[doc(hidden)]
 pub use hsc_report::internal::printable;

@@ -1,21 +1,23 @@
 //! Traces and waveforms as the events that an HSC monitor takes.
 //!
 //! ```
-//! use hsc_input::{Trace, TraceOptions};
+//! use hsc_input::{Input, InputOptions};
 //! use hsc_host::{Batch, EventSource};
 //!
 //! let text = "address,type\n0x1000,read\n0x1004,write\n";
-//! let mut trace = Trace::open("example.csv", text.as_bytes(), &TraceOptions::default())?;
+//! let mut input = Input::from_reader("example.csv", text.as_bytes(), &InputOptions::default())?;
 //! let mut batch = Batch::default();
-//! trace.fill(&mut batch)?;
+//! input.fill(&mut batch)?;
 //! assert_eq!(batch.events().len(), 2);
-//! # Ok::<(), hsc_input::TraceError>(())
+//! # Ok::<(), hsc_input::InputError>(())
 //! ```
 
+mod contents;
 mod input;
 mod trace;
 mod waveform;
 
+pub use input::{Input, InputError, InputOptions};
 pub use trace::{Format, Radix, Trace, TraceError, TraceFault, TraceOptions, write_csv};
 pub use waveform::{
     AddressUnit, BusProtocol, SignalRole, Waveform, WaveformError, WaveformFault, WaveformOptions,
@@ -24,5 +26,5 @@ pub use waveform::{
 /// For HSC's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::input::Input;
+    pub use crate::contents::Contents;
 }

@@ -28,7 +28,7 @@ use std::sync::Arc;
 use hsc_host::{Batch, Event, EventSource, SourceFacts, TimeUnit, text};
 use hsc_regmap::transaction::{INCOMING, RESPONSE};
 
-use crate::input::Input;
+use crate::contents::Contents;
 use ahead::ReadAhead;
 use chunks::Chunks;
 use context::Context;
@@ -52,7 +52,7 @@ const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
 /// A trace being read, plain or compressed. Its memory is the same, however long the trace is.
 pub struct Trace<R: Read> {
     name: String,
-    ahead: ReadAhead<Input<R>>,
+    ahead: ReadAhead<Contents<R>>,
     receivers: BTreeSet<u16>,
 }
 
@@ -97,7 +97,7 @@ impl<R: Read> Trace<R> {
     /// Reads the start of a trace and settles its format. Messages call it `name`.
     pub fn open(name: &str, input: R, options: &TraceOptions) -> Result<Self, TraceError> {
         let named = |(line, fault)| TraceError { trace: name.to_owned(), line, fault };
-        let input = Input::new(input).map_err(|error| named((None, error.into())))?;
+        let input = Contents::new(input).map_err(|error| named((None, error.into())))?;
         let mut chunks = Chunks::new(input);
         let mut context = Context::new(options);
         match choose_parser(&chunks, &mut context) {

@@ -225,3 +225,14 @@ pub struct WaveformOptions {
     /// Gives every event source 0, whatever its AXI id.
     pub merge_sources: bool,
 }
+
+impl WaveformOptions {
+    pub(crate) fn tell_of_a_bus(&self) -> bool {
+        let Self { bus, clock, prefix, signals, address_unit, merge_sources: _ } = self;
+        bus.is_some()
+            || clock.is_some()
+            || prefix.is_some()
+            || !signals.is_empty()
+            || address_unit.is_some()
+    }
+}

@@ -2,5 +2,6 @@
 
 mod fast_path;
 mod formats;
+mod input;
 mod trace;
 mod waveform;

@@ -1,4 +1,4 @@
-//! Readers of users' files. All take what [`Input`](hsc_input::internal::Input) unpacks and decodes.
+//! Readers of users' files. All take what [`Contents`](hsc_input::internal::Contents) unpacks and decodes.
 
 mod columns;
 mod error;

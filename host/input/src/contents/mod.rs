@@ -20,14 +20,14 @@ type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 /// An archive that is cut off gives what it can, and then [`io::ErrorKind::UnexpectedEof`]; a
 /// damaged one gives [`io::ErrorKind::InvalidData`]. Both errors are fit to print.
 #[doc(hidden)]
-pub struct Input<R: Read>(Text<Peeked<Unpacked<Peeked<R>>>>);
+pub struct Contents<R: Read>(Text<Peeked<Unpacked<Peeked<R>>>>);
 
 enum Text<R> {
     Bytes(R),
     Utf16(Utf16<R>),
 }
 
-impl<R: Read> Input<R> {
+impl<R: Read> Contents<R> {
     pub fn new(input: R) -> io::Result<Self> {
         let packed = peek(input)?;
         let start = packed.get_ref().0.get_ref().clone();
@@ -49,7 +49,7 @@ impl<R: Read> Input<R> {
     }
 }
 
-impl<R: Read> Read for Input<R> {
+impl<R: Read> Read for Contents<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match &mut self.0 {
             Text::Bytes(text) => text.read(buffer),
