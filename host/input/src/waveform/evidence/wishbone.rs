@@ -72,6 +72,10 @@ pub struct WishboneEvidence {
     /// The last clock's request, and whether it was there in the clock before that, unanswered.
     last: Option<(Sample, bool)>,
     any_answer: bool,
+    /// Answers in a clock without a request, which a classic target never gives.
+    unasked: u64,
+    /// Some clock has a transfer under one rule only.
+    rules_differ: bool,
     /// Answers by ERR or RTY, under the classic rule and the pipelined one.
     pub refused: [u64; 2],
 }
@@ -100,8 +104,10 @@ impl WishboneEvidence {
         }
         cycle.has_stalled |= sample.is_high(Role::Stall);
         cycle.open += u64::from(asks && sample.is_low(Role::Stall));
+        self.rules_differ |= asks && sample.is_low(Role::Stall) != is_answered(sample);
         if is_answered(sample) {
             self.any_answer = true;
+            self.unasked += u64::from(!asks);
             cycle.answers += 1;
             cycle.surplus += u64::from(cycle.open == 0);
             cycle.late += u64::from(cycle.open > 0 && !asks);
@@ -158,6 +164,13 @@ impl WishboneEvidence {
         } else if proofs[other] > 0 {
             let other = [BusProtocol::Wishbone, BusProtocol::WishbonePipelined][other].name();
             Some(format!("Not every cycle fits this rule: {}. See --bus {other}.", self.summary()))
+        } else if own == 0 && self.unasked > 0 && self.rules_differ && overcounted == 0 {
+            // Only a cycle that the pipelined rule cannot explain shows this to be a sloppy target.
+            Some(format!(
+                "Answers that come with no request, as on a pipelined bus: {}. \
+                 See --bus wishbone-pipelined.",
+                self.unasked
+            ))
         } else {
             (own == 1 && overcounted > 0).then(|| {
                 format!(

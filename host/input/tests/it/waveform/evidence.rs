@@ -37,6 +37,19 @@ fn a_waveform_may_start_and_end_amid_a_cycle() {
 }
 
 #[test]
+fn an_answer_with_no_request_makes_a_classic_count_inexact_if_the_rule_matters() {
+    let end = ["cyc stb ack adr=100", "adr=1000", "adr=1100", "stb=0", "cyc=0 ack=0"];
+    let cut = vcd(WISHBONE, &[&end[..], &["cyc stb adr=10000", ""]].concat());
+    assert_eq!(outcome(&found(&cut)), (3, false));
+    found(&cut).assert_notes("no request, as on a pipelined bus: 1. See --bus wishbone-pipelined");
+    let pipelined = options(|o| o.bus = Some(BusProtocol::WishbonePipelined));
+    assert_eq!(outcome(&read(&cut, &pipelined).unwrap()), (5, true));
+    assert_eq!(outcome(&found(vcd(WISHBONE, &end))), (3, true));
+    let held = [&end[..], &["cyc stb", "ack", "cyc=0 stb=0 ack=0"]].concat();
+    assert_eq!(outcome(&found(vcd(WISHBONE, &held))), (4, true));
+}
+
+#[test]
 fn cycles_of_both_kinds_or_with_no_answer_stop_the_reading() {
     let mixed = vcd(&format!("{WISHBONE} stall"), &[CLASSIC, PIPELINED].concat());
     assert!(refusal(&mixed).ends_with("--bus wishbone\n  --bus wishbone-pipelined"));
