@@ -1,6 +1,5 @@
 //! Records that were copied out of a ring by other means: a debugger, a test bench, `dd`.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Read};
 
@@ -24,6 +23,9 @@ pub enum DumpError {
     /// There is too much of it.
     #[error("the dump is larger than {LARGEST_MIB} MiB: split it between two records")]
     TooLarge,
+    /// It is neither records nor text that can be read.
+    #[error("the dump looks like UTF-16 without a byte-order mark: save it as UTF-8")]
+    UnmarkedText,
     /// Something in it is wrong.
     #[error("{place}: {fault}")]
     Invalid {
@@ -80,6 +82,7 @@ pub fn read_dump(input: impl Read, profile: &Profile) -> Result<Vec<Record>, Dum
     }
     match as_text(&bytes) {
         Some(text) => assemble(hex_words(&text), profile),
+        None if is_spaced_text(&bytes) => Err(DumpError::UnmarkedText),
         None => assemble(raw_words(&bytes), profile),
     }
 }
@@ -87,29 +90,23 @@ pub fn read_dump(input: impl Read, profile: &Profile) -> Result<Vec<Record>, Dum
 type PlacedWord = (DumpPlace, Result<u32, DumpFault>);
 
 /// The dump as text, unless it holds bytes that no editor writes.
-fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        // A raw record's count can look like a byte-order mark, but its other words are no ASCII.
-        let plausible = odd.is_empty() && units.iter().take(3).all(|&unit| unit < 0x80);
-        String::from_utf16(&units).ok().filter(|_| plausible).map(Cow::Owned)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ if is_ascii_in(bytes, u16::from_le_bytes) => utf16(bytes, u16::from_le_bytes)?,
-        _ if is_ascii_in(bytes, u16::from_be_bytes) => utf16(bytes, u16::from_be_bytes)?,
-        _ => Cow::Borrowed(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')),
-    };
-    text.chars().all(|c| !c.is_control() || matches!(c, '\t' | '\n' | '\r')).then_some(text)
+fn as_text(bytes: &[u8]) -> Option<String> {
+    let mut text = String::new();
+    text::decoded(bytes).read_to_string(&mut text).ok()?;
+    let is_typed = |c: char| !c.is_control() || matches!(c, '\t' | '\n' | '\r');
+    // A raw record's count can look like a byte-order mark, but its other words are no ASCII.
+    let starts_well =
+        bytes.ends_with(text.as_bytes()) || text.chars().take(3).all(|c| c.is_ascii());
+    (starts_well && text.chars().all(is_typed)).then_some(text)
 }
 
-/// Whether the bytes are UTF-16 without a mark. It takes a whole hex word to tell, since one raw
-/// record can look like a few letters.
-fn is_ascii_in(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
+/// Whether letters and zeros take turns, which must not pass for records. It takes a whole hex
+/// word to tell, since one raw record can look like a few letters.
+fn is_spaced_text(bytes: &[u8]) -> bool {
     let (pairs, _) = bytes.as_chunks();
-    pairs.len() > 8 && pairs.iter().all(|&pair| matches!(unit(pair), 9 | 10 | 13 | 0x20..0x7f))
+    let is_letter = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let is_at = |at: usize| pairs.iter().all(|it: &[u8; 2]| is_letter(it[at]) && it[1 - at] == 0);
+    pairs.len() > 8 && (is_at(0) || is_at(1))
 }
 
 fn hex_words(text: &str) -> impl Iterator<Item = PlacedWord> {

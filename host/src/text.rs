@@ -1,5 +1,9 @@
 //! What the parsers of HSC's crates share.
 
+use std::io::Read;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 const NOT_A_DIGIT: u8 = 0xff;
 
 /// A table, because the branches of a range test are unpredictable on hex addresses.
@@ -44,24 +48,25 @@ pub fn number(text: &[u8]) -> Option<u64> {
     }
 }
 
-/// A small text file as an editor saved it, in UTF-8 or UTF-16, with `\n` for every line end.
-///
-/// What cannot be decoded becomes U+FFFD, which does no harm in a comment.
+/// What [`decoded`] gives.
+pub type Decoded<R> = DecodeReaderBytes<R, Vec<u8>>;
+
+/// A stream without its byte-order mark, and in UTF-8 if the mark was UTF-16's. A stream that has
+/// no mark passes unchanged.
+pub fn decoded<R: Read>(input: R) -> Decoded<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
+/// The text of a whole file. What cannot be decoded becomes U+FFFD, which does no harm in a comment.
+pub(crate) fn whole(bytes: &[u8]) -> String {
+    let mut text = Vec::with_capacity(bytes.len());
+    decoded(bytes).read_to_end(&mut text).expect("a slice can be read");
+    String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+}
+
+/// A small text file as an editor saved it, with `\n` for every line end.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let cut_off = odd.iter().map(|_| char::REPLACEMENT_CHARACTER as u16);
-        String::from_utf16_lossy(
-            &pairs.iter().copied().map(unit).chain(cut_off).collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [_, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, _, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    whole(bytes).trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The start of a piece of input, made safe to print in a message.

@@ -26,5 +26,5 @@ pub use waveform::{
 /// For HSC's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::contents::Contents;
+    pub use crate::contents::contents;
 }

@@ -109,7 +109,7 @@ impl Bitfile {
             return bit::parse(bytes);
         }
         if rbt::is_text(bytes) {
-            return rbt::parse(&rbt::decode(bytes));
+            return rbt::parse(bytes);
         }
         if let Some(header) = lattice::check(bytes)? {
             return Ok(Self::of_bytes(Format::Raw, header, bytes));

@@ -1,10 +1,8 @@
 //! `.rbt`: lines of header, then rows of `0` and `1`.
 
-use std::borrow::Cow;
-
 use super::header::{Header, field, printable};
 use super::{Bitfile, Fault, Format, Place, Refusal, length_count};
-use crate::text::excerpt;
+use crate::text::{excerpt, whole};
 
 const DOS_END: char = '\x1a';
 /// Fewer bits than this, with no header to vouch for them, are just a number in some text.
@@ -18,7 +16,7 @@ pub fn is_text(bytes: &[u8]) -> bool {
     if bytes.starts_with(b"\xff") && !bytes.starts_with(b"\xff\xfe") {
         return false;
     }
-    let text = decode(&bytes[..bytes.len().min(START)]);
+    let text = whole(&bytes[..bytes.len().min(START)]);
     let start = || text.chars().take(256);
     let no_controls = start().all(|c| !c.is_control() || c.is_whitespace() || c == DOS_END);
     let mostly_ascii = 2 * start().filter(char::is_ascii).count() >= start().count();
@@ -27,19 +25,8 @@ pub fn is_text(bytes: &[u8]) -> bool {
     text.starts_with("Xilinx") || no_controls && (mostly_ascii || is_utf8)
 }
 
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
-    }
-}
-
-pub fn parse(text: &str) -> Result<Bitfile, Refusal> {
+pub fn parse(bytes: &[u8]) -> Result<Bitfile, Refusal> {
+    let text = whole(bytes);
     // DOS tools may fill the last block after the end mark.
     let text = text.trim_end_matches(|c: char| c.is_whitespace() || c == DOS_END || c == '\0');
     let not_a_bitstream = || {

@@ -23,7 +23,8 @@ fn a_raw_count_that_looks_like_a_byte_order_mark_is_a_count() {
 
 #[test]
 fn a_fault_is_reported_with_its_place_and_value() {
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
+        (b"1\0a\0b\0c\0d\0 \0e\0\r\0\n\0", "the dump looks like UTF-16 without a"),
         (b"\n", "the dump is empty"),
         (b"10001 4\n10001\n", "line 2: 0x00010001: a record has 2 words, not 1"),
         (b"10001 4\n\nffffffff\nffffffff", "line 3: 0xffffffff 0xffffffff: all ones"),

@@ -25,12 +25,12 @@ enum ArchiveError {
     Window(&'static str),
 }
 
-pub(super) enum Unpacked<R: Read> {
+pub enum Unpacked<R: Read> {
     Plain(R),
     Archive { decoder: Box<Decoder<Watched<R>>>, name: &'static str, ended: Arc<AtomicBool> },
 }
 
-pub(super) enum Decoder<R: Read> {
+pub enum Decoder<R: Read> {
     Gzip(Box<MultiGzDecoder<R>>),
     Xz(Box<XzReader<R>>),
     Zstd(Box<Zstd<R>>),
@@ -87,7 +87,7 @@ impl<R: Read> Read for Unpacked<R> {
 }
 
 /// Notes the end of the input, because the decoders do not agree on how to report an early one.
-pub(super) struct Watched<R> {
+pub struct Watched<R> {
     input: BufReader<R>,
     ended: Arc<AtomicBool>,
 }
@@ -116,7 +116,7 @@ impl<R: Read> Read for Watched<R> {
 }
 
 /// Frame after frame, each checked against its checksum.
-pub(super) struct Zstd<R> {
+pub struct Zstd<R> {
     input: R,
     frame: FrameDecoder,
 }

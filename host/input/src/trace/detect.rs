@@ -141,7 +141,10 @@ pub(super) fn refuse_foreign(start: &[u8]) -> Result<(), TraceFault> {
             "convert a packet trace with gem5's `util/decode_packet_trace.py IN OUT`, and put a header that names its columns above it, such as `type,address,size,time`",
         ),
         [0x89, b'H', b'S', b'C', ..] => ("a capture", "open it with `hsc report`"),
-        _ if is_binary => ("binary data", "traces are text; `hsc unpack` reads a dump of records"),
+        _ if is_binary => (
+            "binary data",
+            "traces are text, and UTF-16 needs its byte-order mark; `hsc unpack` reads a dump of records",
+        ),
         _ => return Ok(()),
     };
     Err(TraceFault::Foreign { what, advice })

@@ -28,7 +28,7 @@ use std::sync::Arc;
 use hsc_host::{Batch, Event, EventSource, SourceFacts, TimeUnit, text};
 use hsc_regmap::transaction::{INCOMING, RESPONSE};
 
-use crate::contents::Contents;
+use crate::contents::{Contents, contents};
 use ahead::ReadAhead;
 use chunks::Chunks;
 use context::Context;
@@ -97,7 +97,7 @@ impl<R: Read> Trace<R> {
     /// Reads the start of a trace and settles its format. Messages call it `name`.
     pub fn open(name: &str, input: R, options: &TraceOptions) -> Result<Self, TraceError> {
         let named = |(line, fault)| TraceError { trace: name.to_owned(), line, fault };
-        let input = Contents::new(input).map_err(|error| named((None, error.into())))?;
+        let input = contents(input).map_err(|error| named((None, error.into())))?;
         let mut chunks = Chunks::new(input);
         let mut context = Context::new(options);
         match choose_parser(&chunks, &mut context) {

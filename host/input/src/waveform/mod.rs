@@ -33,7 +33,7 @@ use nets::Nets;
 pub use options::{AddressUnit, BusProtocol, SignalRole, WaveformOptions};
 use sampler::Sampler;
 
-use crate::contents::Contents;
+use crate::contents::contents;
 
 /// How much of a file tells its format, and the most of an archive that is read to get that.
 const HEAD_BYTES: u64 = 4096;
@@ -71,8 +71,7 @@ impl<'a> Waveform<'a> {
         let recorder =
             Recorder { input: input.by_ref().take(PACKED_HEAD_BYTES), taken: &mut taken };
         // Whoever reads the stream next meets the same fault, and can say more about it.
-        let _ =
-            Contents::new(recorder).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
+        let _ = contents(recorder).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
         let is_waveform = fst::recognises(&head) || vcd::recognises(&head) || head.starts_with(GHW);
         (is_waveform, Cursor::new(taken).chain(input))
     }
@@ -87,7 +86,7 @@ impl<'a> Waveform<'a> {
     ) -> Result<Self, WaveformError> {
         let error = |line, fault| WaveformError { name: name.to_owned(), line, fault };
         let mut head = Vec::new();
-        let mut input = Contents::new(input).map_err(|cause| error(None, cause.into()))?;
+        let mut input = contents(input).map_err(|cause| error(None, cause.into()))?;
         let read = input.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|cause| error(None, cause.into()))?;
         if head.starts_with(GHW) {

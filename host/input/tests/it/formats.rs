@@ -97,7 +97,7 @@ fn every_format_is_told_from_its_content_however_it_was_saved() {
             text.replace('\n', "\r").into(),
             marked.replace('\n', " \r\n\r\n").into(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ];
         let (front, back) = text.as_bytes().split_at(9);
         forms.extend(

@@ -1,4 +1,4 @@
-//! Readers of users' files. All take what [`Contents`](hsc_input::internal::Contents) unpacks and decodes.
+//! Readers of users' files. All take what [`contents`](hsc_input::internal::contents) unpacks and decodes.
 
 mod columns;
 mod error;

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use hsc_input::internal::Contents;
+use hsc_input::internal::contents;
 
 use super::{ReadError, ReadFault};
 
@@ -45,7 +45,7 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn open(name: &'a str, input: impl Read + 'a, limits: Limits) -> Result<Self, ReadError> {
         let unreadable = |cause| ReadError::new(name, None, cause);
-        let (mut input, mut start) = (Contents::new(input).map_err(unreadable)?, Vec::new());
+        let (mut input, mut start) = (contents(input).map_err(unreadable)?, Vec::new());
         input.by_ref().take(PEEKED).read_to_end(&mut start).map_err(unreadable)?;
         let input = Box::new(BufReader::new(io::Cursor::new(start.clone()).chain(input)));
         Ok(Self { name, limits, start, input })

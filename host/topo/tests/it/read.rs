@@ -56,7 +56,7 @@ fn a_table_is_read_however_it_was_spaced_saved_or_extended() {
         TABLE.replace("X= 3", "X= 3, Y= 0, Z= 0").into_bytes(),
         TABLE.lines().rev().take(3).collect::<Vec<_>>().join("\r").into_bytes(),
         format!("\u{feff}+ mpiexec ./a.out\r\n{TABLE}rank=2 took t=3 s\n").into_bytes(),
-        TABLE.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{TABLE}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         packed.finish().unwrap(),
     ];
     for variant in variants {
