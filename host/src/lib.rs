@@ -24,6 +24,8 @@ mod driver;
 mod dump;
 mod event;
 pub mod loader;
+#[doc(hidden)]
+pub mod lru;
 mod record;
 mod replay;
 mod settings;

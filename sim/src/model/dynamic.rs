@@ -1,12 +1,12 @@
 //! FRL_dyn, without its clock.
 
+use hsc_host::lru::{Entry, Lru, Owner};
 use hsc_host::{
     DynamicRecord, Event, Kind, Reason, Settings, Totals, TransactionType, Window, WordAddress,
 };
 use hsc_regmap::{Core, Profile, transaction};
 
 use super::ring::Ring;
-use super::table::{Entry, Owner, Table};
 
 const TYPES: usize = 1 << transaction::NAMES.len();
 
@@ -14,7 +14,7 @@ const TYPES: usize = 1 << transaction::NAMES.len();
 pub(super) struct Dynamic {
     profile: Profile,
     is_wide: bool,
-    table: Table,
+    table: Lru,
     settings: Settings,
     /// For each type, the kind under which it counts, or `None` if it is filtered. A table,
     /// because branches on a mix of reads and writes are unpredictable.
@@ -26,7 +26,7 @@ impl Dynamic {
         Self {
             profile,
             is_wide: profile == Profile::WIDE,
-            table: Table::new(profile.entries),
+            table: Lru::new(profile.entries),
             settings: Settings::default(),
             kinds: [None; TYPES],
         }

@@ -5,7 +5,6 @@ mod playback;
 mod registers;
 mod ring;
 mod stat;
-mod table;
 
 use std::collections::VecDeque;
 

@@ -1,12 +1,12 @@
 //! What size of monitor a trace needs.
 
-mod tables;
+mod trial;
 mod write;
 
 use hsc_host::{Batch, Event, EventSource, ReplayError, TimeUnit, Totals, TypeMask};
 use hsc_regmap::Profile;
 
-use self::tables::Table;
+use self::trial::Trial;
 
 const ENTRIES: [usize; 4] = [8, 16, 32, 64];
 const GRANULARITIES: [u64; 4] = [64, 256, 1024, 4096];
@@ -58,7 +58,7 @@ impl Sizing {
         rate: Option<u64>,
     ) -> Result<Self, ReplayError<S::Error>> {
         let pairs = ENTRIES.iter().flat_map(|&entries| GRANULARITIES.map(|bytes| (entries, bytes)));
-        let mut tables: Vec<_> = pairs.map(|(entries, bytes)| Table::new(entries, bytes)).collect();
+        let mut trials: Vec<_> = pairs.map(|(entries, bytes)| Trial::new(entries, bytes)).collect();
         let (mut batch, mut passed) = (Batch::default(), Vec::<Event>::new());
         let (mut totals, mut fits_soc, mut span) = (Totals::default(), true, None);
         loop {
@@ -77,7 +77,7 @@ impl Sizing {
             }
             passed.clear();
             passed.extend(batch.events().iter().filter(|event| types.passes(event.transaction)));
-            tables.iter_mut().for_each(|table| table.count(&passed, split));
+            trials.iter_mut().for_each(|trial| trial.count(&passed, split));
             totals.counted += passed.len() as u64;
             totals.filtered += (batch.events().len() - passed.len()) as u64;
             totals.lost += batch.lost();
@@ -94,12 +94,7 @@ impl Sizing {
             }
             _ => (DEFAULT_RATE, "assumed"),
         };
-        let option = |table: &Table| SizingOption {
-            entries: table.entries,
-            granularity: table.bytes,
-            records: table.records,
-        };
-        let options: Vec<_> = tables.iter().map(option).collect();
+        let options: Vec<_> = trials.iter().map(|trial| trial.option).collect();
         let (recommended, reason) = recommend(&options, fits_soc);
         Ok(Self { totals, rate, options, recommended, reason, rate_from, notes: facts.notes })
     }

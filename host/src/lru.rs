@@ -1,16 +1,16 @@
-//! FRL_dyn's entries and their order of use.
+//! FRL_dyn's entries and their order of use, for the model and for sizing.
 
-use hsc_host::Kind;
+use crate::Kind;
 
 /// The most entries that a table can have: one bit each in a word.
-const SLOTS: usize = u32::BITS as usize;
+const SLOTS: usize = u64::BITS as usize;
 /// The node that closes the list of slots into a circle.
 const HEAD: usize = SLOTS;
 const BUCKET_BITS: u32 = 11;
 
 /// What must be equal, apart from the address, for an event to match an entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Owner(u64);
+pub struct Owner(u64);
 
 impl Owner {
     #[inline]
@@ -31,7 +31,7 @@ impl Owner {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry {
+pub struct Entry {
     pub owner: Owner,
     pub base: u64,
     pub count: u16,
@@ -40,25 +40,25 @@ pub(super) struct Entry {
 /// A fully associative table with true LRU order, in which a hit and a miss both take constant
 /// time.
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub struct Lru {
     entries: [Entry; SLOTS],
-    /// A bit for each slot that the profile has.
-    fitted: u32,
+    /// A bit for each slot that the monitor has.
+    fitted: u64,
     /// A bit for each slot that holds an entry.
-    valid: u32,
+    valid: u64,
     /// For each hash of a tag, the slots that have it. Nearly always that is one slot or none.
-    buckets: [u32; 1 << BUCKET_BITS],
+    buckets: [u64; 1 << BUCKET_BITS],
     /// The valid slots as a circular list. Indexed by a byte, so that no bound needs checking.
     older: [u8; 256],
     newer: [u8; 256],
 }
 
-impl Table {
+impl Lru {
     pub fn new(entries: usize) -> Self {
-        assert!((1..=SLOTS).contains(&entries), "the model holds 1 to {SLOTS} entries");
+        assert!((1..=SLOTS).contains(&entries), "a table holds 1 to {SLOTS} entries");
         Self {
             entries: [Entry::default(); SLOTS],
-            fitted: u32::MAX >> (SLOTS - entries),
+            fitted: u64::MAX >> (SLOTS - entries),
             valid: 0,
             buckets: [0; 1 << BUCKET_BITS],
             older: [HEAD as u8; 256],
@@ -127,7 +127,7 @@ impl Table {
     }
 
     #[inline]
-    fn first_of(&self, mut slots: u32, matches: impl Fn(&Entry) -> bool) -> Option<usize> {
+    fn first_of(&self, mut slots: u64, matches: impl Fn(&Entry) -> bool) -> Option<usize> {
         while slots != 0 {
             let slot = slots.trailing_zeros() as usize;
             if matches(&self.entries[slot]) {
