@@ -8,12 +8,14 @@ mod histogram;
 mod insights;
 mod merge;
 mod plan;
-#[allow(missing_docs)]
+mod printable;
 mod report;
 mod size;
 mod sizing;
 mod symbols;
 mod timeline;
+#[expect(missing_docs, reason = "most of what is `pub` there is for `internal`")]
+mod write;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
@@ -21,22 +23,24 @@ pub use dump::write_dump_capture;
 pub use histogram::{Histogram, Range, TooManyRanges};
 pub use merge::{Clash, MergeError, Merger};
 pub use plan::{Plan, PlanError};
-pub use report::{Report, write_records_json, write_records_text};
+pub use report::Report;
 pub use size::{Size, SizeError};
 pub use sizing::{Sizing, SizingOption};
 pub use symbols::{SymbolError, SymbolFault, Symbols};
 pub use timeline::{Timeline, TimelineColumn};
+pub use write::{write_records_json, write_records_text};
 
 /// For HSC's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::collector::Collector;
     pub use crate::merge::roll_of;
-    pub use crate::report::html::{
+    pub use crate::printable::printable;
+    pub use crate::timeline::TimelineBuilder;
+    pub use crate::write::html::{
         Escaped, ROWS, Scale, grouped, write_finding, write_html_with, write_page,
     };
-    pub use crate::report::{
-        Cell, Column, Finding, TotalsJson, plural, printable, write_line, write_notes, write_table,
+    pub use crate::write::{
+        Cell, Column, Finding, TotalsJson, plural, write_line, write_notes, write_table,
     };
-    pub use crate::timeline::TimelineBuilder;
 }

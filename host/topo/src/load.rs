@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::Rank;
 use super::layout::Layout;
 use super::network::{Network, RouteError};
 use super::node::{Hop, Node, Port};
-use super::time::Rates;
+use super::time::{Rates, TimeBound};
 use super::traffic::{Traffic, Unit};
 
 const MAYBE_MORE_RANKS: &str = "NOT exact: no file lists MPI_COMM_WORLD, so those of the last \
@@ -51,7 +52,7 @@ pub struct LinkLoad {
 pub struct Load<'a> {
     pub(super) layout: &'a Layout,
     pub(super) network: &'a Network,
-    pub(super) rates: Rates,
+    rates: Rates,
     pub(super) unit: Unit,
     pub(super) is_exact: bool,
     pub(super) notes: Vec<String>,
@@ -138,6 +139,29 @@ impl<'a> Load<'a> {
     /// What a reader should know about the input, such as that captures were not exact.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Sets what [`time_bound`](Self::time_bound) and the reports reckon with.
+    #[must_use]
+    pub fn with_rates(self, rates: Rates) -> Self {
+        Self { rates, ..self }
+    }
+
+    /// The lower bound on time, unless the load is in transactions of no given size.
+    pub fn time_bound(&self) -> Option<TimeBound> {
+        let machine = self.network.machine();
+        let link_rate = self.rates.link_rate.map_or(machine.link_rate, |rate| rate.0.get());
+        let dma_engines = self.rates.dma_engines.map_or(machine.dma_engines, NonZeroU32::get);
+        let bytes = match self.unit {
+            Unit::Bytes => 1,
+            Unit::Transactions => self.rates.transaction_bytes?.get(),
+        };
+        let on_one_link = |amount: u64| amount as f64 * bytes as f64 / link_rate as f64;
+        let link_seconds = on_one_link(self.hottest());
+        let busiest = self.busiest_node.map_or(0, |(_, amount)| amount);
+        let dma_seconds = on_one_link(busiest) / f64::from(dma_engines);
+        let seconds = link_seconds.max(dma_seconds);
+        Some(TimeBound { seconds, link_seconds, dma_seconds, link_rate, dma_engines })
     }
 
     /// Over all traffic, that within a node included.

@@ -1,12 +1,10 @@
-//! The least time in which a network can carry a load.
+//! Rates of links, and the least time that a load takes at them.
 
 use std::num::{NonZeroU32, NonZeroU64};
 use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::load::Load;
-use super::traffic::Unit;
 use super::value::ValueError;
 
 /// Bytes a second, each way. It parses from a number with its unit, as `6.8GB/s` or `40Gbit/s`.
@@ -61,29 +59,4 @@ pub struct TimeBound {
     pub link_rate: u64,
     /// The number of engines that was used.
     pub dma_engines: u32,
-}
-
-impl Load<'_> {
-    /// Sets what [`time_bound`](Self::time_bound) and the reports reckon with.
-    #[must_use]
-    pub fn with_rates(self, rates: Rates) -> Self {
-        Self { rates, ..self }
-    }
-
-    /// The lower bound on time, unless the load is in transactions of no given size.
-    pub fn time_bound(&self) -> Option<TimeBound> {
-        let machine = self.network.machine();
-        let link_rate = self.rates.link_rate.map_or(machine.link_rate, |rate| rate.0.get());
-        let dma_engines = self.rates.dma_engines.map_or(machine.dma_engines, NonZeroU32::get);
-        let bytes = match self.unit {
-            Unit::Bytes => 1,
-            Unit::Transactions => self.rates.transaction_bytes?.get(),
-        };
-        let on_one_link = |amount: u64| amount as f64 * bytes as f64 / link_rate as f64;
-        let link_seconds = on_one_link(self.hottest());
-        let busiest = self.busiest_node.map_or(0, |(_, amount)| amount);
-        let dma_seconds = on_one_link(busiest) / f64::from(dma_engines);
-        let seconds = link_seconds.max(dma_seconds);
-        Some(TimeBound { seconds, link_seconds, dma_seconds, link_rate, dma_engines })
-    }
 }

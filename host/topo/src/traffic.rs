@@ -100,7 +100,7 @@ impl Traffic {
         traffic.is_exact = report.is_exact();
         if !report.is_exact() {
             let totals = report.totals;
-            let cause = if report.complete { "" } else { ", and one is cut off" };
+            let cause = if report.complete { "" } else { ", and more events may be missing" };
             traffic.notes.push(format!(
                 "The captures are NOT exact ({totals}{cause}), so the true load may be higher."
             ));

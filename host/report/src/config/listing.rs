@@ -6,7 +6,7 @@ use hsc_host::TableWord;
 use serde::Serialize;
 
 use super::{NamedCounter, StaticConfig};
-use crate::report::{InOrder, write_line};
+use crate::write::{InOrder, write_line};
 
 #[derive(Serialize)]
 struct ListingJson<'a> {

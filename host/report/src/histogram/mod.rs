@@ -1,14 +1,14 @@
 //! Sums records into ranges.
 
-mod tallies;
+mod counts;
 
 use std::cmp::Reverse;
 
 use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
 use hsc_regmap::reg::STAT_ENTRIES;
 
-pub(crate) use self::tallies::{Key, Numbers, RECORDS, count_of};
-use self::tallies::{LOOKED_AHEAD, Tallies};
+use self::counts::{Counts, LOOKED_AHEAD};
+pub(crate) use self::counts::{Key, Numbers, RECORDS, count_of};
 use crate::Plan;
 
 /// How often one source touched one range of one destination.
@@ -50,7 +50,7 @@ pub struct TooManyRanges(usize);
 pub struct Histogram {
     bytes: u64,
     address_mask: u64,
-    tallies: Tallies,
+    counts: Counts,
     static_counts: [u64; STAT_ENTRIES],
     records: u64,
 }
@@ -69,7 +69,7 @@ impl Histogram {
         Self {
             bytes,
             address_mask,
-            tallies: Tallies::new(Self::MAX_RANGES),
+            counts: Counts::new(Self::MAX_RANGES),
             static_counts: [0; STAT_ENTRIES],
             records: 0,
         }
@@ -78,12 +78,12 @@ impl Histogram {
     /// Refuses more distinct ranges than this.
     #[must_use]
     pub fn with_limit(mut self, limit: usize) -> Self {
-        self.tallies.limit = limit;
+        self.counts.limit = limit;
         self
     }
 
     pub(crate) fn has_ranges(&self) -> bool {
-        !self.tallies.is_empty()
+        !self.counts.is_empty()
     }
 
     /// The sum of the static counters whose bits are set.
@@ -94,21 +94,21 @@ impl Histogram {
 
     /// An empty one of the same plan and limit.
     pub(crate) fn emptied(&self) -> Self {
-        let tallies = Tallies::new(self.tallies.limit);
-        Self { tallies, static_counts: [0; STAT_ENTRIES], records: 0, ..*self }
+        let counts = Counts::new(self.counts.limit);
+        Self { counts, static_counts: [0; STAT_ENTRIES], records: 0, ..*self }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
-        self.tallies.entries()
+        self.counts.entries()
     }
 
     pub(crate) fn get(&self, key: Key) -> Numbers {
-        self.tallies.get(key)
+        self.counts.get(key)
     }
 
     /// Adds to a range, and not to [`records`](Self::records).
     pub(crate) fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
-        self.tallies.add(key, numbers)
+        self.counts.add(key, numbers)
     }
 
     /// The number of records that it has taken.
@@ -147,9 +147,9 @@ impl RecordSink for Histogram {
         };
         for records in records.chunks(LOOKED_AHEAD) {
             let dynamic = || records.iter().filter_map(Record::as_dynamic);
-            let guesses = self.tallies.look_ahead(dynamic().map(key));
+            let guesses = self.counts.look_ahead(dynamic().map(key));
             for (record, &guess) in dynamic().zip(&guesses) {
-                let counted = self.tallies.count(key(record), guess, record.kind, record.count);
+                let counted = self.counts.count(key(record), guess, record.kind, record.count);
                 counted.map_err(SinkError::new)?;
             }
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{GRANULARITIES, Reason, Sizing, SizingOption, at_a_page, record_bytes};
 use crate::Size;
-use crate::report::{TotalsJson, write_line, write_notes};
+use crate::write::{TotalsJson, write_line, write_notes};
 
 impl Sizing {
     /// Writes two tables and the recommendation.

@@ -1,17 +1,15 @@
 //! Names for addresses, from a program's symbol table.
 
-mod changes;
+mod counts;
 mod elf;
 mod name;
-mod tally;
 
 use std::ops;
 
-pub(crate) use changes::SymbolChange;
+pub(crate) use counts::{ATTRIBUTION, SymbolCount, per_thousand};
 pub use elf::{SymbolError, SymbolFault};
-pub(crate) use tally::{ATTRIBUTION, SymbolCount, per_thousand};
 
-use crate::{Range, Report};
+use crate::Range;
 
 /// The variables and functions of one program, at the addresses where it ran.
 #[derive(Clone, Debug)]
@@ -59,7 +57,7 @@ impl Symbols {
     }
 
     /// What the user should know before trusting these counts, each with its cure.
-    fn doubts(&self, ranges: &[Range]) -> Vec<String> {
+    pub(crate) fn doubts(&self, ranges: &[Range]) -> Vec<String> {
         let file = &self.file;
         let mut doubts = Vec::new();
         if self.stripped {
@@ -83,18 +81,5 @@ impl Symbols {
             ));
         }
         doubts
-    }
-}
-
-impl Report {
-    /// Names the ranges in every form of the report, and notes a file that seems the wrong one.
-    #[must_use]
-    pub fn with_symbols(mut self, symbols: Symbols) -> Self {
-        self.facts.notes.extend(symbols.doubts(&self.ranges));
-        Self { symbols: Some(symbols), ..self }
-    }
-
-    pub(crate) fn symbol_counts(&self) -> Option<Vec<SymbolCount>> {
-        Some(self.symbols.as_ref()?.tally(&self.ranges))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::report::printable;
+use crate::printable::printable;
 
 /// Longer names are cut: a few mangled bytes can stand for megabytes of templates.
 const LONGEST: usize = 200;

@@ -130,7 +130,8 @@ fn captures_give_a_load_in_transactions() {
     let capture = fs::read(shell.path("run/a.hsc")).unwrap();
     fs::write(shell.path("cut"), &capture[..capture.len() - 1]).unwrap();
     assert_eq!(shell.json("topo load cut --layout job")["exact"], false);
-    assert!(shell.hsc("topo place cut --layout job").contains("NOT exact"));
+    let text = shell.hsc("topo place cut --layout job");
+    assert!(text.contains("NOT exact") && text.contains("more events may be missing"), "{text}");
 }
 
 #[test]

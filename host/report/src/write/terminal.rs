@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use hsc_host::{DynamicRecord, Record, TypeMask};
 
 use super::table::{Column, write_table};
-use super::{printable, source_number};
+use crate::printable::printable;
+use crate::report::source_number;
 use crate::{Range, Report};
 
 const BAR_CELLS: u128 = 16;

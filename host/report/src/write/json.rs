@@ -6,8 +6,8 @@ use std::num::NonZeroU64;
 use hsc_host::{ByteAddress, Record, TimeUnit, Totals};
 use serde::{Serialize, Serializer};
 
-use super::source_number;
 use crate::insights::{Insights, InsightsJson};
+use crate::report::source_number;
 use crate::symbols::SymbolCount;
 use crate::{Range, Report, Timeline};
 

@@ -1,29 +1,16 @@
-//! A run's result, for people and for programs.
-
-mod changes;
-mod csv;
-mod findings;
-pub(crate) mod html;
-mod json;
-mod table;
-mod terminal;
+//! A run's result.
 
 use std::cmp::Reverse;
 
 use hsc_host::{Epochs, Record, SourceFacts, Totals};
 use hsc_regmap::Profile;
 
-pub use findings::{Cell, Finding};
-pub use json::write_records_json;
-pub use json::{InOrder, TotalsJson, write_line};
-pub use table::{Column, write_table};
-pub use terminal::write_records_text;
-pub use terminal::{plural, write_notes};
-
+use crate::symbols::SymbolCount;
 use crate::{Histogram, Plan, Range, Symbols, Timeline};
 
 /// What stands beside the shares of a result that is not exact.
-pub const SKEW: &str = "Loss is biased: this result is not exact, so its shares may be skewed.";
+pub(crate) const SKEW: &str =
+    "Loss is biased: this result is not exact, so its shares may be skewed.";
 
 /// What a monitor found.
 #[derive(Clone, Debug)]
@@ -88,7 +75,7 @@ impl Report {
     }
 
     /// The warning that its shares need, if any.
-    fn skew(&self) -> Option<String> {
+    pub(crate) fn skew(&self) -> Option<String> {
         (!self.is_exact()).then(|| SKEW.to_owned())
     }
 
@@ -108,14 +95,19 @@ impl Report {
         }
         Self { complete: self.complete && !facts.cut_short, facts, ..self }
     }
+
+    /// Names the ranges in every form of the report, and notes a file that seems the wrong one.
+    #[must_use]
+    pub fn with_symbols(mut self, symbols: Symbols) -> Self {
+        self.facts.notes.extend(symbols.doubts(&self.ranges));
+        Self { symbols: Some(symbols), ..self }
+    }
+
+    pub(crate) fn symbol_counts(&self) -> Option<Vec<SymbolCount>> {
+        Some(self.symbols.as_ref()?.counts(&self.ranges))
+    }
 }
 
-fn source_number(threads: &[u64], src: u16) -> u64 {
+pub(crate) fn source_number(threads: &[u64], src: u16) -> u64 {
     threads.get(usize::from(src)).copied().unwrap_or(src.into())
-}
-
-/// Text from a user's file, without the characters that would command a terminal.
-#[doc(hidden)]
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::scale::Scale;
 use super::text::{Escaped, grouped};
 use crate::insights::Matrix;
-use crate::report::findings::{Cell, Finding};
+use crate::write::findings::{Cell, Finding};
 
 /// The most sources and destinations in the matrix.
 const MATRIX_SIDE: usize = 32;

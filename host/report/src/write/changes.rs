@@ -9,7 +9,8 @@ use super::json::Hex;
 use super::table::{Column, write_table};
 use super::terminal::{plural, write_notes};
 use super::{InOrder, write_line};
-use crate::symbols::{SymbolChange, per_thousand};
+use crate::diff::SymbolChange;
+use crate::symbols::per_thousand;
 use crate::{Change, Diff, RangeChange};
 
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::{Change, Diff};
+use super::{Change, Diff};
 
 /// The rows of one name in two reports' tables of symbols.
 #[derive(Default, Serialize)]

@@ -9,12 +9,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::TooManyRanges;
 
-/// The most keys that [`Tallies::look_ahead`] takes.
+/// The most keys that [`Counts::look_ahead`] takes.
 pub(super) const LOOKED_AHEAD: usize = 128;
-/// The place of the records among a tally's numbers. Each [`Kind`] has its count before it.
+/// The place of the records among a slot's numbers. Each [`Kind`] has its count before it.
 pub(crate) const RECORDS: usize = 4;
 
-/// Below it, a tally's number has room for any record.
+/// Below it, a slot's number has room for any record.
 const CARRY: u32 = 1 << 31;
 
 pub(crate) type Numbers = [u64; RECORDS + 1];
@@ -34,7 +34,7 @@ pub(crate) struct Key {
 /// Half a cache line, and never across two.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Tally {
+struct Slot {
     address: ByteAddress,
     src: u16,
     dst: u16,
@@ -42,11 +42,11 @@ struct Tally {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Tallies {
-    tallies: Vec<Tally>,
-    /// Where each key is in `tallies`.
+pub(super) struct Counts {
+    slots: Vec<Slot>,
+    /// Where each key is in `slots`.
     places: HashTable<u32>,
-    /// By place, what has outgrown a tally.
+    /// By place, what has outgrown a slot.
     carried: FxHashMap<usize, Numbers>,
     pub limit: usize,
 }
@@ -58,23 +58,23 @@ impl Key {
     }
 }
 
-impl Tally {
+impl Slot {
     #[inline]
     fn key(&self) -> Key {
         Key { address: self.address, src: self.src, dst: self.dst }
     }
 }
 
-impl Tallies {
+impl Counts {
     pub fn new(limit: usize) -> Self {
-        Self { tallies: Vec::new(), places: HashTable::new(), carried: FxHashMap::default(), limit }
+        Self { slots: Vec::new(), places: HashTable::new(), carried: FxHashMap::default(), limit }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tallies.is_empty()
+        self.slots.is_empty()
     }
 
-    /// Guesses the place of each key, and brings those tallies into the cache.
+    /// Guesses the place of each key, and brings those slots into the cache.
     ///
     /// A large histogram waits mostly for memory. In loops this short, many waits overlap.
     #[inline]
@@ -86,8 +86,8 @@ impl Tallies {
         for guess in &mut guesses {
             *guess = self.places.get_bucket(*guess).map_or(usize::MAX, |&place| place as usize);
         }
-        let tallies = guesses.iter().filter_map(|&place| self.tallies.get(place));
-        black_box(tallies.fold(0, |all, tally| all ^ tally.src));
+        let slots = guesses.iter().filter_map(|&place| self.slots.get(place));
+        black_box(slots.fold(0, |all, slot| all ^ slot.src));
         guesses
     }
 
@@ -100,13 +100,13 @@ impl Tallies {
         kind: Kind,
         count: u16,
     ) -> Result<(), TooManyRanges> {
-        match self.tallies.get_mut(guess) {
-            Some(tally)
-                if tally.key() == key
-                    && tally.numbers[kind as usize] | tally.numbers[RECORDS] < CARRY =>
+        match self.slots.get_mut(guess) {
+            Some(slot)
+                if slot.key() == key
+                    && slot.numbers[kind as usize] | slot.numbers[RECORDS] < CARRY =>
             {
-                tally.numbers[kind as usize] += u32::from(count);
-                tally.numbers[RECORDS] += 1;
+                slot.numbers[kind as usize] += u32::from(count);
+                slot.numbers[RECORDS] += 1;
                 Ok(())
             }
             _ => {
@@ -120,7 +120,7 @@ impl Tallies {
     #[inline(never)]
     pub fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
         let place = self.find(key).map_or_else(|| self.insert(key), Ok)?;
-        for (index, number) in self.tallies[place].numbers.iter_mut().enumerate() {
+        for (index, number) in self.slots[place].numbers.iter_mut().enumerate() {
             let sum = u64::from(*number) + numbers[index];
             *number = sum as u32 % CARRY;
             if sum != u64::from(*number) {
@@ -130,34 +130,33 @@ impl Tallies {
         Ok(())
     }
 
-    /// All zeros for a key that has no tally.
+    /// All zeros for a key that has no slot.
     pub fn get(&self, key: Key) -> Numbers {
         self.find(key).map(|place| self.numbers(place)).unwrap_or_default()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
-        self.tallies.iter().enumerate().map(|(place, tally)| (tally.key(), self.numbers(place)))
+        self.slots.iter().enumerate().map(|(place, slot)| (slot.key(), self.numbers(place)))
     }
 
     fn numbers(&self, place: usize) -> Numbers {
         let carried = self.carried.get(&place).copied().unwrap_or_default();
-        std::array::from_fn(|index| u64::from(self.tallies[place].numbers[index]) + carried[index])
+        std::array::from_fn(|index| u64::from(self.slots[place].numbers[index]) + carried[index])
     }
 
     fn find(&self, key: Key) -> Option<usize> {
-        let place =
-            self.places.find(key.hash(), |&place| self.tallies[place as usize].key() == key);
+        let place = self.places.find(key.hash(), |&place| self.slots[place as usize].key() == key);
         place.map(|&place| place as usize)
     }
 
     fn insert(&mut self, key @ Key { address, src, dst }: Key) -> Result<usize, TooManyRanges> {
-        let Self { tallies, places, limit, .. } = self;
-        let place = u32::try_from(tallies.len()).ok().filter(|_| tallies.len() < *limit);
-        let place = place.ok_or(TooManyRanges(tallies.len()))?;
-        tallies.push(Tally { address, src, dst, numbers: Default::default() });
-        let hash_of = |&place: &u32| tallies[place as usize].key().hash();
+        let Self { slots, places, limit, .. } = self;
+        let place = u32::try_from(slots.len()).ok().filter(|_| slots.len() < *limit);
+        let place = place.ok_or(TooManyRanges(slots.len()))?;
+        slots.push(Slot { address, src, dst, numbers: Default::default() });
+        let hash_of = |&place: &u32| slots[place as usize].key().hash();
         if places.len() == places.capacity() {
-            // The table would grow by itself, but read the tallies in an order that no cache follows.
+            // The table would grow by itself, but read the slots in an order that no cache follows.
             *places = HashTable::with_capacity(2 * places.len());
             (0..place).for_each(|old| _ = places.insert_unique(hash_of(&old), old, hash_of));
         }

@@ -71,6 +71,6 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
         Some('=' | '+' | '-' | '@') => format!("'{part}"),
         _ => part.to_owned(),
     };
-    let parts: Vec<String> = super::printable(text).split(';').map(defuse).collect();
+    let parts: Vec<String> = crate::printable::printable(text).split(';').map(defuse).collect();
     format!("\"{}\"", parts.join(";").replace('"', "\"\"")).into()
 }

@@ -1,9 +1,13 @@
 //! What changed between two reports.
 
+mod symbols;
+
 use std::cmp::Reverse;
 
 use hsc_host::ByteAddress;
 use rustc_hash::FxHashMap;
+
+pub(crate) use symbols::SymbolChange;
 
 use crate::report::SKEW;
 use crate::{Clash, Report};

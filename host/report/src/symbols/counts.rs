@@ -36,7 +36,7 @@ pub(crate) fn per_thousand(records: u64, count: u64) -> String {
 
 impl Symbols {
     /// Every range is in exactly one row. Rows go by falling records, count, and then address.
-    pub(super) fn tally(&self, ranges: &[Range]) -> Vec<SymbolCount> {
+    pub(crate) fn counts(&self, ranges: &[Range]) -> Vec<SymbolCount> {
         let mut rows = BTreeMap::new();
         for range in ranges {
             let found = self.overlapping(range.address.get(), range.bytes);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use crate::printable::printable;
 
 /// One column: its heading, and how a row gives its cell.
 pub struct Column<'a, Row> {
