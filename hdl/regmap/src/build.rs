@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Profile, WatchedBus, reg, uart};
+use crate::{Profile, RecordFormat, WatchedBus, reg, uart};
 
 /// Which of the two monitors are fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,7 +161,7 @@ impl Build {
 
     /// Checks that both depths and the bus's widths can be built, and a serial port's rate.
     pub fn check(&self) -> Result<(), BuildError> {
-        let deepest_ring = reg::ring::REGISTER.words / self.profile.record.words as u32;
+        let deepest_ring = reg::ring::REGISTER.words / self.record_format().words as u32;
         let buffers = [
             ("ring", self.ring_depth, deepest_ring),
             ("FIFO", self.fifo_depth, Self::DEEPEST_FIFO),
@@ -212,6 +212,11 @@ impl Build {
         }
     }
 
+    /// The format of the records in the ring.
+    pub const fn record_format(&self) -> RecordFormat {
+        self.profile.record
+    }
+
     /// What the `capability` register reads.
     pub const fn capability(&self) -> u32 {
         use reg::capability::*;
@@ -228,9 +233,12 @@ impl Build {
     /// What the `geometry` register reads.
     pub const fn geometry(&self) -> u32 {
         use reg::geometry::*;
+        let format = self.record_format();
+        let own_words = if format.code == self.profile.record.code { format.words } else { 0 };
         RING_LOG2.put(self.ring_depth.trailing_zeros())
             | FIFO_LOG2.put(self.fifo_depth.trailing_zeros())
-            | RECORD_WORDS.put(self.profile.record.words as u32)
+            | RECORD_WORDS.put(own_words as u32)
+            | RECORD_FORMAT.put(format.code)
             | TAP.put(self.tap as u32)
     }
 }

@@ -49,7 +49,7 @@ impl Field {
         self.place(value as u64) as u32
     }
 
-    /// The field's value in a record.
+    /// The field's value in a record of up to four words.
     #[inline]
     pub const fn extract(self, record: u128) -> u64 {
         (record >> self.lsb) as u64 & self.max()
@@ -59,5 +59,24 @@ impl Field {
     #[inline]
     pub const fn place(self, value: u64) -> u128 {
         ((value & self.max()) as u128) << self.lsb
+    }
+
+    /// The field's value in a record of any length, whose low word comes first.
+    #[inline(always)]
+    pub fn read(self, record: &[u32]) -> u64 {
+        let (first, end) = (self.lsb / u32::BITS, (self.lsb + self.width).div_ceil(u32::BITS));
+        let words = record[first as usize..end as usize].iter().rev();
+        let bits = words.fold(0, |bits, &word| bits << u32::BITS | u128::from(word));
+        (bits >> (self.lsb % u32::BITS)) as u64 & self.max()
+    }
+
+    /// Word `index` of such a record, with the low bits of `value` in this field and zeros elsewhere.
+    #[inline(always)]
+    pub const fn word(self, index: usize, value: u64) -> u32 {
+        let bits = ((value & self.max()) as u128) << (self.lsb % u32::BITS);
+        match (index as u32).wrapping_sub(self.lsb / u32::BITS) {
+            own @ 0..3 => (bits >> (own * u32::BITS)) as u32,
+            _ => 0,
+        }
     }
 }

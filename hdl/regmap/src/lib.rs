@@ -25,5 +25,6 @@ mod watched;
 pub use build::{Build, BuildError, ControlPort, Monitors, Tap};
 pub use field::Field;
 pub use profile::{Core, Profile};
+pub use record::RecordFormat;
 pub use register::{Access, Register};
 pub use watched::{AddressUnit, WatchedBus};

@@ -1,6 +1,6 @@
 //! The sizes in which the monitor is built.
 
-use crate::record::{FOUR_WORDS, Layout, TWO_WORDS};
+use crate::RecordFormat;
 
 /// How FRL_dyn takes its events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,8 @@ pub struct Profile {
     pub static_node_bits: u32,
     /// The bits of a word address in FRL_stat.
     pub static_address_bits: u32,
-    /// The layout of a record.
-    pub record: Layout,
+    /// The format of live entries, and of a ring or a capture that names no other.
+    pub record: RecordFormat,
 }
 
 impl Profile {
@@ -47,7 +47,7 @@ impl Profile {
         address_bits: 28,
         static_node_bits: 4,
         static_address_bits: 30,
-        record: TWO_WORDS,
+        record: RecordFormat::TWO_WORDS,
     };
 
     /// For 32-bit systems.
@@ -60,7 +60,7 @@ impl Profile {
         address_bits: 30,
         static_node_bits: 5,
         static_address_bits: 30,
-        record: TWO_WORDS,
+        record: RecordFormat::TWO_WORDS,
     };
 
     /// For 64-bit systems and traces.
@@ -73,7 +73,7 @@ impl Profile {
         address_bits: 62,
         static_node_bits: 8,
         static_address_bits: 62,
-        record: FOUR_WORDS,
+        record: RecordFormat::FOUR_WORDS,
     };
 
     /// Every profile, smallest first.
@@ -87,6 +87,12 @@ impl Profile {
     /// The profile with this [`code`](Self::code).
     pub fn with_code(code: u32) -> Option<Self> {
         Self::ALL.iter().copied().find(|profile| profile.code == code)
+    }
+
+    /// The profile for records in `format`, if that holds its ids and addresses.
+    pub const fn with_format(self, format: RecordFormat) -> Option<Self> {
+        let holds = self.id_bits <= format.source.width && self.address_bits <= format.base.width;
+        if holds { Some(Self { record: format, ..self }) } else { None }
     }
 
     /// Whether a window may start at the first address seen.

@@ -1,9 +1,9 @@
-//! The layout of a record, as one number whose low word comes first in the ring.
+//! The formats of a record, each as one number whose low word comes first in the ring.
 //!
 //! All zeros (unwritten RAM) has an invalid reason and all ones (a removed card) an invalid tag,
 //! so neither is ever a record.
 //!
-//! FRL_stat's records have a count, a reason, their tag and a [`counter`](Layout::counter).
+//! FRL_stat's records have a count, a reason, their tag and a [`counter`](RecordFormat::counter).
 
 use crate::Field;
 
@@ -16,11 +16,15 @@ pub const KIND: Field = Field::new("KIND", 19, 18, "0 unknown, 1 read, 2 write, 
 /// A [`tag`](crate::code::tag).
 pub const TAG: Field = Field::new("TAG", 31, 30, "0 FRL_dyn, 1 FRL_stat.");
 
-/// The fields whose place depends on the profile. Bits in no field are zero.
+/// The length of a record, and the fields whose place depends on it. Bits in no field are zero.
+///
+/// A device reports the format of its ring, and a capture stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Layout {
-    /// The 32-bit words of a record.
+pub struct RecordFormat {
+    /// The value of [`geometry::RECORD_FORMAT`](crate::reg::geometry::RECORD_FORMAT). Never zero.
+    pub code: u32,
+    /// The 32-bit words of a record: a power of two.
     pub words: usize,
     /// The source id.
     pub source: Field,
@@ -32,27 +36,42 @@ pub struct Layout {
     pub counter: Field,
 }
 
-impl Layout {
-    const fn new(
-        words: usize,
-        source: (u32, u32),
-        destination: (u32, u32),
-        base: (u32, u32),
-    ) -> Self {
+/// Another name of [`RecordFormat`].
+pub type Layout = RecordFormat;
+
+impl RecordFormat {
+    /// Ids of 5 bits and a base of 32.
+    pub const TWO_WORDS: Self = Self::new(1, 2, [(24, 20), (29, 25), (63, 32)]);
+    /// Ids of 8 bits and a base of 62.
+    pub const FOUR_WORDS: Self = Self::new(2, 4, [(39, 32), (47, 40), (125, 64)]);
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::TWO_WORDS, Self::FOUR_WORDS];
+
+    const fn new(code: u32, words: usize, [source, target, base]: [(u32, u32); 3]) -> Self {
         Self {
+            code,
             words,
             counter: Field::new("COUNTER", source.1 + 3, source.1, "The static counter's index."),
             source: Field::new("SOURCE", source.0, source.1, "The source id."),
-            destination: Field::new(
-                "DESTINATION",
-                destination.0,
-                destination.1,
-                "The destination id.",
-            ),
+            destination: Field::new("DESTINATION", target.0, target.1, "The destination id."),
             base: Field::new("BASE", base.0, base.1, "The range's first word address."),
         }
     }
 }
 
-pub(crate) const TWO_WORDS: Layout = Layout::new(2, (24, 20), (29, 25), (63, 32));
-pub(crate) const FOUR_WORDS: Layout = Layout::new(4, (39, 32), (47, 40), (125, 64));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_format_has_a_code_of_its_own_and_holds_its_fields() {
+        for (format, code) in RecordFormat::ALL.iter().zip(1..) {
+            assert_eq!(format.code, code);
+            // The gateware finds a record in the ring by a shift.
+            assert!(format.words.is_power_of_two());
+            for field in [format.source, format.destination, format.base, format.counter] {
+                assert!(field.lsb + field.width <= 32 * format.words as u32, "{}", field.name);
+            }
+        }
+    }
+}

@@ -55,7 +55,7 @@ pub struct Ring<const I: usize, const A: usize> {
 
 impl<const I: usize, const A: usize> Ring<I, A> {
     pub fn new(build: &Build) -> Self {
-        let layout = build.profile.record;
+        let layout = build.record_format();
         Self {
             threshold: Setting::new(ring_threshold::REGISTER),
             ram: Ram::new(build.ring_depth as usize),

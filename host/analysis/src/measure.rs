@@ -42,6 +42,7 @@ impl Measurement<'_> {
             parts: counter.parts.iter().fold(0, |parts, part| parts | 1 << part.get()),
         };
         let mut header = Header::new(monitor.profile, monitor.monitors, self.plan.settings());
+        header.set_record_format(monitor.record_format);
         header.granularity = self.plan.granularity().0;
         header.epochs = self.epochs;
         header.source = without_directories(source);

@@ -5,6 +5,9 @@ use std::io::{self, BufReader, Read};
 use super::{CaptureError, Damage, MAGIC};
 
 pub(super) const MAJOR: u16 = 1;
+/// Marks records that are not in their profile's own format. Releases that know no formats would
+/// misread those, and this makes them ask for an update.
+pub(super) const MAJOR_OF_OTHER_FORMATS: u16 = 2;
 const MINOR: u16 = 2;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 const HEAD_BYTES: usize = 12;
@@ -22,8 +25,8 @@ pub(super) const EPOCH: Kind = *b"EPOC";
 pub(super) const FACTS: Kind = *b"FACT";
 pub(super) const END: Kind = *b"DONE";
 
-pub(super) fn preamble() -> Vec<u8> {
-    [&MAGIC[..], &MAJOR.to_le_bytes(), &MINOR.to_le_bytes()].concat()
+pub(super) fn preamble(major: u16) -> Vec<u8> {
+    [&MAGIC[..], &major.to_le_bytes(), &MINOR.to_le_bytes()].concat()
 }
 
 /// A damaged length must not pass for a cut, so the head has a check of its own. It covers the
@@ -47,6 +50,7 @@ pub(super) fn frame(offset: u64, kind: Kind, payload: &[u8]) -> io::Result<Vec<u
 #[derive(Debug)]
 pub(super) struct Chunks<R> {
     input: BufReader<R>,
+    pub major: u16,
     /// Where the chunk that was last asked for starts.
     pub offset: u64,
     next_offset: u64,
@@ -56,8 +60,13 @@ pub(super) struct Chunks<R> {
 impl<R: Read> Chunks<R> {
     pub fn open(input: R) -> Result<Self, CaptureError> {
         let offset = PREAMBLE_BYTES as u64;
-        let mut chunks =
-            Self { input: BufReader::new(input), offset, next_offset: offset, payload: Vec::new() };
+        let mut chunks = Self {
+            input: BufReader::new(input),
+            major: 0,
+            offset,
+            next_offset: offset,
+            payload: Vec::new(),
+        };
         let whole = chunks.fill(PREAMBLE_BYTES)?;
         let found = &chunks.payload;
         if found.iter().zip(MAGIC).any(|(&found, wanted)| found != wanted) {
@@ -67,7 +76,7 @@ impl<R: Read> Chunks<R> {
             return Err(CaptureError::NoHeader);
         }
         match u16::from_le_bytes([found[MAGIC.len()], found[MAGIC.len() + 1]]) {
-            MAJOR => Ok(chunks),
+            major @ (MAJOR | MAJOR_OF_OTHER_FORMATS) => Ok(Self { major, ..chunks }),
             other => Err(CaptureError::Version(other)),
         }
     }

@@ -18,6 +18,9 @@ pub enum CaptureError {
     /// Another release wrote it, in a way that this one cannot read.
     #[error("a capture of format version {0}, but this hsc reads version {MAJOR}: update hsc")]
     Version(u16),
+    /// Its records have a format that came after this reader.
+    #[error("a capture with records of format {0}, which this hsc cannot read: update hsc")]
+    RecordFormat(u32),
     /// Not even the first chunk is whole.
     #[error("cut off inside its header, so it holds no counts: copy or record it again")]
     NoHeader,

@@ -5,9 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU64;
 use std::time::SystemTime;
 
-use hsc_regmap::{Monitors, Profile};
+use hsc_regmap::{Monitors, Profile, RecordFormat};
 
 use super::Damage;
+use super::chunk::{MAJOR, MAJOR_OF_OTHER_FORMATS};
 use super::payload::{Decoder, Encoder};
 use crate::{Epochs, Settings};
 
@@ -64,6 +65,8 @@ pub struct Header {
     pub source: String,
     /// FRL_stat's counters, if it was configured.
     pub counters: Option<Vec<CounterName>>,
+    /// The records' format, unless it is the profile's own.
+    other_format: Option<RecordFormat>,
 }
 
 impl Header {
@@ -81,7 +84,27 @@ impl Header {
             epochs: Epochs::None,
             source: String::new(),
             counters: None,
+            other_format: None,
         }
+    }
+
+    /// The format in which the records are stored.
+    pub fn record_format(&self) -> RecordFormat {
+        self.other_format.unwrap_or(self.profile.record)
+    }
+
+    /// Stores the records in `format`, such as a [device's](crate::Capabilities::record_format).
+    pub fn set_record_format(&mut self, format: RecordFormat) {
+        self.other_format = (format != self.profile.record).then_some(format);
+    }
+
+    /// The profile to pack and unpack the records with, if their format holds its widths.
+    pub(super) fn packing(&self) -> Result<Profile, Damage> {
+        self.profile.with_format(self.record_format()).ok_or(Damage::Field("record format"))
+    }
+
+    pub(super) fn major_version(&self) -> u16 {
+        if self.record_format() == self.profile.record { MAJOR } else { MAJOR_OF_OTHER_FORMATS }
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
@@ -108,11 +131,12 @@ impl Header {
             out.text(&counter.name);
             out.numbers(&[counter.parts]);
         }
-        out.numbers(&[self.ranks.unwrap_or(0).into()]);
+        out.numbers(&[self.ranks.unwrap_or(0).into(), self.record_format().code.into()]);
         out.0
     }
 
-    pub(super) fn decode(mut input: Decoder) -> Result<Self, Damage> {
+    /// The header, and the code of its record format: one that is unknown is no damage.
+    pub(super) fn decode(mut input: Decoder) -> Result<(Self, u32), Damage> {
         let id = CaptureId([input.number("id")?, input.number("id")?]);
         let profile = Profile::named(&input.text("profile")?).ok_or(Damage::Field("profile"))?;
         let monitors = match (input.flag("monitor")?, input.flag("monitor")?) {
@@ -140,7 +164,7 @@ impl Header {
         let counters = input.flag("counter")?.then_some(input.list("counter", counter)?);
         let ranks =
             Some(input.added(|input| input.number("number of ranks"))?).filter(|&it| it > 0);
-        Ok(Self {
+        let header = Self {
             id,
             profile,
             monitors,
@@ -152,6 +176,8 @@ impl Header {
             epochs,
             source,
             counters,
-        })
+            other_format: None,
+        };
+        Ok((header, input.added(|input| input.number("record format"))?))
     }
 }

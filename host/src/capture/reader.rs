@@ -7,6 +7,7 @@ use hsc_regmap::Profile;
 use super::chunk::{self, Chunks};
 use super::payload::{Decoder, decode_epoch, decode_facts, decode_totals};
 use super::{CaptureError, Damage, Header};
+use crate::record::format_with_code;
 use crate::{Mark, Record, RecordSink, SourceFacts, Totals};
 
 /// An open capture. Its memory does not grow with the file.
@@ -14,6 +15,7 @@ use crate::{Mark, Record, RecordSink, SourceFacts, Totals};
 pub struct CaptureReader<R> {
     chunks: Chunks<R>,
     header: Header,
+    packing: Profile,
 }
 
 /// What is known once a capture has been read.
@@ -37,7 +39,14 @@ impl<R: Read> CaptureReader<R> {
             chunk::HEADER => Header::decode(Decoder(&chunks.payload)),
             _ => Err(Damage::Field("kind")),
         };
-        Ok(Self { header: header.map_err(|damage| chunks.damaged(damage))?, chunks })
+        let (mut header, code) = header.map_err(|damage| chunks.damaged(damage))?;
+        let format = format_with_code(code, &header.profile);
+        header.set_record_format(format.ok_or(CaptureError::RecordFormat(code))?);
+        if chunks.major > header.major_version() {
+            return Err(CaptureError::Version(chunks.major));
+        }
+        let packing = header.packing().map_err(|damage| chunks.damaged(damage))?;
+        Ok(Self { chunks, header, packing })
     }
 
     /// What the capture says about itself.
@@ -47,7 +56,7 @@ impl<R: Read> CaptureReader<R> {
 
     /// Gives `sink` the records and marks in the order in which they were written.
     pub fn read_into(self, sink: &mut dyn RecordSink) -> Result<Summary, CaptureError> {
-        let Self { mut chunks, header } = self;
+        let Self { mut chunks, header, packing } = self;
         let has_dynamic = header.monitors.has_dynamic();
         let mut summary = Summary::default();
         let mut recorded = 0;
@@ -55,7 +64,7 @@ impl<R: Read> CaptureReader<R> {
             let (payload, damaged) = (Decoder(&chunks.payload), |damage| chunks.damaged(damage));
             match kind {
                 chunk::RECORDS => {
-                    let records = decode_records(payload.0, &header.profile).map_err(damaged)?;
+                    let records = decode_records(payload.0, &packing).map_err(damaged)?;
                     let ranges = records.iter().filter_map(Record::as_dynamic);
                     recorded += ranges.map(|record| u64::from(record.count)).sum::<u64>();
                     sink.accept(&records)?;

@@ -29,9 +29,13 @@ pub struct CaptureWriter<W> {
 impl<W: Write> CaptureWriter<W> {
     /// Starts a capture.
     pub fn new(mut out: W, header: &Header) -> io::Result<Self> {
-        let preamble = chunk::preamble();
+        let profile = header.packing().map_err(|_| {
+            let problem = format!("the record format is too narrow for profile {}", header.profile);
+            io::Error::new(io::ErrorKind::InvalidInput, problem)
+        })?;
+        let preamble = chunk::preamble(header.major_version());
         out.write_all(&preamble)?;
-        let (profile, offset) = (header.profile, preamble.len() as u64);
+        let offset = preamble.len() as u64;
         let mut writer = Self { out, profile, offset, gathered: Vec::new(), failed: false };
         writer.write(chunk::HEADER, &header.encode())?;
         Ok(writer)
@@ -49,6 +53,18 @@ impl<W: Write> CaptureWriter<W> {
         self.write(chunk::END, &encode_totals(&totals))?;
         self.flush()?;
         Ok(self.out)
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, records: &[Record], profile: &Profile) -> Result<(), SinkError> {
+        for record in records {
+            let append = |word: u32| self.gathered.extend_from_slice(&word.to_le_bytes());
+            record.give_words(profile, append).map_err(SinkError::new)?;
+            if self.gathered.len() >= GATHERED_BYTES {
+                self.write_gathered().map_err(cannot_write)?;
+            }
+        }
+        Ok(())
     }
 
     fn write_gathered(&mut self) -> io::Result<()> {
@@ -99,14 +115,11 @@ impl<W: Durable> CaptureWriter<W> {
 impl<W: Write> RecordSink for CaptureWriter<W> {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         self.guarded(|_| Ok(())).map_err(cannot_write)?;
-        for record in records {
-            let bytes = record.to_bits(&self.profile).map_err(SinkError::new)?.to_le_bytes();
-            self.gathered.extend_from_slice(&bytes[..4 * self.profile.record.words]);
-            if self.gathered.len() >= GATHERED_BYTES {
-                self.write_gathered().map_err(cannot_write)?;
-            }
+        // As in unpacking, a format that the compiler knows is much faster.
+        match self.profile {
+            Profile::WIDE => self.gather(records, &Profile::WIDE),
+            other => self.gather(records, &other),
         }
-        Ok(())
     }
 
     fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {

@@ -46,6 +46,9 @@ pub enum DriverError {
         /// The `geometry` register.
         geometry: u32,
     },
+    /// The device's records have a format that came after this driver.
+    #[error("the device writes records of format {0}, which this hsc cannot read: update hsc")]
+    RecordFormat(u32),
     /// Anchored windows were asked of a pipeline.
     #[error("profile {0} cannot anchor its windows: use aligned windows, or profile classic")]
     CannotAnchor(&'static str),

@@ -41,8 +41,8 @@ impl RingReader {
             let first = u32::from(self.delivered) % capabilities.ring_depth;
             let before_the_end = waiting.min(capabilities.ring_depth - first);
             self.records.clear();
-            self.fetch(bus, capabilities, first, before_the_end)?;
-            self.fetch(bus, capabilities, 0, waiting - before_the_end)?;
+            self.fetch(bus, *capabilities, first, before_the_end)?;
+            self.fetch(bus, *capabilities, 0, waiting - before_the_end)?;
             confirm(bus)?;
             sink.accept(&self.records)?;
             self.delivered = written;
@@ -89,14 +89,15 @@ impl RingReader {
     fn fetch(
         &mut self,
         bus: &mut impl Bus,
-        Capabilities { profile, ring_depth, .. }: &Capabilities,
+        Capabilities { mut profile, record_format, ring_depth, .. }: Capabilities,
         first: u32,
         count: u32,
     ) -> Result<(), DriverError> {
         if count == 0 {
             return Ok(());
         }
-        let size = profile.record.words;
+        profile.record = record_format;
+        let size = record_format.words;
         let offset_of = |slot: u32| ring::OFFSET + 4 * size as u32 * slot;
         self.words.resize(count as usize * size, 0);
         bus.read(offset_of(first), &mut self.words)?;
@@ -105,7 +106,7 @@ impl RingReader {
             self.waiting(bus, ring_depth - 1)?;
         }
         let before = self.records.len();
-        Record::unpack_all(&self.words, profile, &mut self.records).map_err(|cause| {
+        Record::unpack_all(&self.words, &profile, &mut self.records).map_err(|cause| {
             let slot = first + (self.records.len() - before) as u32;
             DriverError::Record { offset: offset_of(slot), cause }
         })

@@ -1,9 +1,10 @@
 //! What a monitor says about itself.
 
 use hsc_regmap::reg::{self, capability, geometry, interrupt_status, status};
-use hsc_regmap::{Monitors, Profile, code};
+use hsc_regmap::{Monitors, Profile, RecordFormat, code};
 
 use super::link;
+use crate::record::format_with_code;
 use crate::{Bus, DriverError};
 
 /// What a monitor was built with.
@@ -16,6 +17,8 @@ pub struct Capabilities {
     pub monitors: Monitors,
     /// Whether windows may be anchored.
     pub can_anchor: bool,
+    /// The format of the records in its ring.
+    pub record_format: RecordFormat,
     /// The records that its ring holds.
     pub ring_depth: u32,
     /// The events that its FIFO holds.
@@ -35,11 +38,20 @@ impl Capabilities {
         }
         let capability = link::read(bus, &capability::REGISTER)?;
         let geometry = link::read(bus, &geometry::REGISTER)?;
-        Self::unpack(capability, geometry).ok_or(DriverError::Unsupported { capability, geometry })
+        let unsupported = || DriverError::Unsupported { capability, geometry };
+        let profile = Profile::with_code(capability::PROFILE.get(capability));
+        let (profile, code) =
+            (profile.ok_or_else(unsupported)?, geometry::RECORD_FORMAT.get(geometry));
+        let format = format_with_code(code, &profile).ok_or(DriverError::RecordFormat(code))?;
+        Self::unpack(profile, format, capability, geometry).ok_or_else(unsupported)
     }
 
-    fn unpack(capability: u32, geometry: u32) -> Option<Self> {
-        let mut profile = Profile::with_code(capability::PROFILE.get(capability))?;
+    fn unpack(
+        mut profile: Profile,
+        record_format: RecordFormat,
+        capability: u32,
+        geometry: u32,
+    ) -> Option<Self> {
         profile.entries = capability::ENTRIES.get(capability) as usize;
         profile.id_bits = capability::ID_BITS.get(capability);
         profile.address_bits = capability::ADDRESS_BITS.get(capability);
@@ -54,16 +66,22 @@ impl Capabilities {
             [false, false] => return None,
         };
 
-        let layout = profile.record;
-        let servable = geometry::RECORD_WORDS.get(geometry) as usize == layout.words
-            && profile.id_bits <= layout.source.width
-            && profile.address_bits <= layout.base.width
+        let own_words = if record_format == profile.record { record_format.words } else { 0 };
+        let servable = geometry::RECORD_WORDS.get(geometry) as usize == own_words
+            && [record_format, profile.record].iter().all(|&it| profile.with_format(it).is_some())
             && profile.entries as u32 <= reg::live::REGISTER.words / reg::LIVE_STRIDE
-            && ring_depth <= reg::ring::REGISTER.words / layout.words as u32
+            && ring_depth <= reg::ring::REGISTER.words / record_format.words as u32
             // The length of every wait follows from the FIFO's depth.
             && fifo_depth <= u32::from(u16::MAX);
         let can_anchor = capability::ANCHORED.is_set(capability);
-        servable.then_some(Self { profile, monitors, can_anchor, ring_depth, fifo_depth })
+        servable.then_some(Self {
+            profile,
+            monitors,
+            can_anchor,
+            record_format,
+            ring_depth,
+            fifo_depth,
+        })
     }
 }
 

@@ -33,7 +33,12 @@ impl StatIndex {
     #[doc(hidden)]
     #[inline]
     pub const fn in_field(field: Field, bits: u128) -> Self {
-        Self((field.extract(bits) % STAT_ENTRIES as u64) as u8)
+        Self::wrapping(field.extract(bits))
+    }
+
+    #[inline]
+    pub(crate) const fn wrapping(number: u64) -> Self {
+        Self((number % STAT_ENTRIES as u64) as u8)
     }
 }
 

@@ -6,7 +6,7 @@ use hsc_host::{
 };
 use hsc_regmap::{Core, Profile, transaction};
 
-use super::ring::Ring;
+use super::ring::{Ring, packed};
 
 const TYPES: usize = 1 << transaction::NAMES.len();
 
@@ -134,5 +134,5 @@ impl Dynamic {
 fn record(entry: Entry, reason: Reason, profile: &Profile) -> u128 {
     let (src, dst, kind) = entry.owner.parts();
     let base = WordAddress::new(entry.base);
-    DynamicRecord { src, dst, base, count: entry.count, kind, reason }.to_bits(profile)
+    packed(&DynamicRecord { src, dst, base, count: entry.count, kind, reason }.fields(profile))
 }

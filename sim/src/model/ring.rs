@@ -1,6 +1,6 @@
 //! The ring, and the one record that can wait in front of it.
 
-use hsc_regmap::Build;
+use hsc_regmap::{Build, Field};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ring {
@@ -14,7 +14,7 @@ pub(super) struct Ring {
 
 impl Ring {
     pub fn new(build: &Build) -> Self {
-        let record_words = build.profile.record.words;
+        let record_words = build.record_format().words;
         Self {
             ram: vec![0; build.ring_depth as usize * record_words],
             depth: build.ring_depth as u16,
@@ -83,6 +83,12 @@ impl Ring {
             }
         }
     }
+}
+
+/// A record as one number.
+#[inline(always)]
+pub(super) fn packed(fields: &[(Field, u64)]) -> u128 {
+    fields.iter().fold(0, |bits, (field, value)| bits | field.place(*value))
 }
 
 /// One of a number's 32-bit words, counted from the low end.

@@ -11,7 +11,7 @@ use hsc_regmap::reg::{
     self, STAT_ENTRIES, stat_live, stat_overflow, stat_overflow_seen, stat_page, stat_timer_event,
 };
 
-use super::ring::Ring;
+use super::ring::{Ring, packed};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Counter {
@@ -113,7 +113,7 @@ impl Static {
         while !ring.is_full()
             && let Some(record) = self.backlog.pop_front()
         {
-            ring.push(record.to_bits(&self.profile));
+            ring.push(packed(&record.fields(&self.profile)));
             if record.reason == Reason::Overflow {
                 self.last_overflow = record.counter;
                 self.overflows = self.overflows.wrapping_add(1);

@@ -31,8 +31,11 @@ crate::register::registers! {
         RING_LOG2 = 4:0,
         /// The event FIFO holds two to this power of events.
         FIFO_LOG2 = 12:8,
-        /// The 32-bit words of one record.
+        /// The 32-bit words of one record. Zero if its format is not the profile's own, so that a
+        /// driver that knows no formats refuses the device.
         RECORD_WORDS = 18:16,
+        /// The format of the ring's records: 1 two words, 2 four words. Zero means the profile's own.
+        RECORD_FORMAT = 23:19,
         /// The tap: 0 the event ports, 1 B-Link, 2 the traffic generator, 3 AXI4, 4 AXI4-Lite,
         /// 5 Wishbone, 6 pipelined Wishbone.
         TAP = 27:24,
@@ -159,8 +162,9 @@ crate::register::registers! {
     /// word first.
     lost[2] @ 0x058, ReadOnly {}
 
-    /// FRL_dyn's live counters, four words a slot: the record that SWAP_ALL would write now, or
-    /// zeros for a free slot. The words belong together while the monitor is idle.
+    /// FRL_dyn's live counters, four words a slot: the record that SWAP_ALL would write now, in
+    /// the profile's own format, or zeros for a free slot. The words belong together while the
+    /// monitor is idle.
     live[128] @ 0x400, ReadOnly {}
 
     /// The ring's RAM. Record number n starts at word (n modulo the ring's depth) times the record

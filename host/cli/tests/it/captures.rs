@@ -47,6 +47,7 @@ fn a_capture_of_version_1_1_keeps_its_rank_and_its_receivers() {
 fn a_capture_of_version_1_2_knows_that_its_one_source_was_named() {
     let report = Shell::with_file("c", VERSION_1_2).json("report c");
     assert_eq!(VERSION_1_2[8..12], [1, 0, 2, 0]);
+    assert_eq!(VERSION_1_2[169..177], [2, 0, 0, 0, 0, 0, 0, 0], "the header's record format");
     assert_eq!(report["matrix"], json!([{"src": 0, "dst": 1, "count": 2}]));
     assert_eq!([&report["exact"], &report["sharing_known"]], [true, true]);
 }

@@ -41,7 +41,10 @@ fn a_new_monitor_says_what_it_is() {
         let mut words = [0; 5];
         device.0.read(0, &mut words).unwrap();
         assert_eq!(words[..2], [0x4853_434d, 1]);
-        assert_eq!(words[2..], [0x1c05_1051, 0x0002_0808, 0x1]);
+        assert_eq!(words[2..], [0x1c05_1051, 0x000a_0808, 0x1]);
+    }
+    for mut device in both(Build::new(Profile::WIDE)) {
+        assert_eq!(device.get(0x0c), 0x0014_0808, "four words, in format 2");
     }
 }
 

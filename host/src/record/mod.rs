@@ -1,10 +1,23 @@
 //! What a monitor writes to its ring.
 
-use hsc_regmap::Profile;
 use hsc_regmap::code::{kind, reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
+use hsc_regmap::{Field, Profile, RecordFormat};
 
 use crate::{Event, Misfit, StatIndex, TransactionType, WordAddress};
+
+#[cfg(not(test))]
+const FORMATS: &[RecordFormat] = RecordFormat::ALL;
+#[cfg(test)]
+const FORMATS: &[RecordFormat] = tests::FORMATS;
+
+/// The format that a device or a capture names. Those that name none have the profile's own.
+pub(crate) fn format_with_code(code: u32, profile: &Profile) -> Option<RecordFormat> {
+    match code {
+        0 => Some(profile.record),
+        _ => FORMATS.iter().copied().find(|format| format.code == code),
+    }
+}
 
 /// One record of the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,17 +122,19 @@ pub enum RecordError {
 
 impl Record {
     /// Reads one record from its words, low word first.
+    ///
+    /// For another format than the profile's own, see [`Profile::with_format`].
     pub fn unpack(words: &[u32], profile: &Profile) -> Result<Self, RecordError> {
         let expected = profile.record.words;
         if words.len() != expected {
             return Err(RecordError::Length { expected, found: words.len() });
         }
-        let bits = joined(words);
-        match TAG.extract(bits) as u32 {
-            _ if bits == 0 => Err(RecordError::AllZeros),
-            tag::DYNAMIC => DynamicRecord::from_bits(bits, profile).map(Self::Dynamic),
-            tag::STATIC => StaticRecord::from_bits(bits, profile).map(Self::Static),
-            _ if words.iter().all(|&word| word == u32::MAX) => Err(RecordError::AllOnes),
+        let only = |bits| words.iter().all(|&word| word == bits);
+        match TAG.read(words) as u32 {
+            _ if only(0) => Err(RecordError::AllZeros),
+            tag::DYNAMIC => DynamicRecord::read(words, profile).map(Self::Dynamic),
+            tag::STATIC => StaticRecord::read(words, profile).map(Self::Static),
+            _ if only(u32::MAX) => Err(RecordError::AllOnes),
             other => Err(RecordError::Tag(other)),
         }
     }
@@ -134,7 +149,7 @@ impl Record {
         fn each(words: &[u32], of: &Profile, to: &mut Vec<Record>) -> Result<(), RecordError> {
             let mut whole = words.chunks_exact(of.record.words);
             for words in whole.by_ref() {
-                match DynamicRecord::from_bits(joined(words), of) {
+                match DynamicRecord::read(words, of) {
                     Ok(record) => to.push(Record::Dynamic(record)),
                     // It is FRL_stat's, or this says what is wrong with it.
                     Err(_) => to.push(Record::unpack(words, of)?),
@@ -154,23 +169,21 @@ impl Record {
 
     /// The record's words, low word first.
     pub fn pack(&self, profile: &Profile) -> Result<Vec<u32>, Misfit> {
-        let bits = self.to_bits(profile)?;
-        Ok((0..profile.record.words as u32)
-            .map(|word| (bits >> (word * u32::BITS)) as u32)
-            .collect())
+        let mut words = Vec::new();
+        self.give_words(profile, |word| words.push(word)).map(|()| words)
     }
 
-    /// The record as one number.
-    #[inline]
-    pub(crate) fn to_bits(self, profile: &Profile) -> Result<u128, Misfit> {
+    #[inline(always)]
+    pub(crate) fn give_words(self, profile: &Profile, to: impl FnMut(u32)) -> Result<(), Misfit> {
         match self {
             Self::Dynamic(record) => {
                 Event::new(record.src, record.dst, record.base, TransactionType::default())
                     .check(profile)?;
-                Ok(record.to_bits(profile))
+                words_of(&record.fields(profile), profile).for_each(to);
             }
-            Self::Static(record) => Ok(record.to_bits(profile)),
+            Self::Static(record) => words_of(&record.fields(profile), profile).for_each(to),
         }
+        Ok(())
     }
 
     /// The number of events that it stands for.
@@ -209,71 +222,80 @@ impl Record {
 }
 
 impl StaticRecord {
-    /// The record as one number.
+    /// Each field of the record, with its value.
     #[doc(hidden)]
-    pub const fn to_bits(&self, profile: &Profile) -> u128 {
-        COUNT.place(self.count as u64)
-            | REASON.place(self.reason as u64)
-            | TAG.place(tag::STATIC as u64)
-            | profile.record.counter.place(self.counter.get() as u64)
+    pub const fn fields(&self, profile: &Profile) -> [(Field, u64); 4] {
+        [
+            (COUNT, self.count as u64),
+            (REASON, self.reason as u64),
+            (TAG, tag::STATIC as u64),
+            (profile.record.counter, self.counter.get() as u64),
+        ]
     }
 
-    fn from_bits(bits: u128, profile: &Profile) -> Result<Self, RecordError> {
+    fn read(words: &[u32], profile: &Profile) -> Result<Self, RecordError> {
         let record = Self {
-            counter: StatIndex::in_field(profile.record.counter, bits),
-            count: COUNT.extract(bits) as u16,
-            reason: Reason::from_bits(bits)?,
+            counter: StatIndex::wrapping(profile.record.counter.read(words)),
+            count: COUNT.read(words) as u16,
+            reason: Reason::read(words)?,
         };
         if record.reason == Reason::Evicted {
             return Err(RecordError::EvictedCounter);
         }
-        refuse_stray(bits ^ record.to_bits(profile), profile).map(|()| record)
+        refuse_stray(words, &record.fields(profile), profile).map(|()| record)
     }
 }
 
 #[inline(always)]
-fn joined(words: &[u32]) -> u128 {
-    words.iter().rev().fold(0, |bits, &word| bits << u32::BITS | u128::from(word))
+fn words_of(fields: &[(Field, u64)], profile: &Profile) -> impl Iterator<Item = u32> {
+    (0..profile.record.words)
+        .map(|index| fields.iter().fold(0, |word, (field, value)| word | field.word(index, *value)))
 }
 
-#[inline]
-fn refuse_stray(stray: u128, profile: &Profile) -> Result<(), RecordError> {
-    match stray {
-        0 => Ok(()),
-        _ => Err(RecordError::StrayBit { bit: stray.trailing_zeros(), profile: profile.name }),
+/// Refuses words that have a bit which the `fullest` record lacks.
+#[inline(always)]
+fn refuse_stray(words: &[u32], fullest: &[(Field, u64)], of: &Profile) -> Result<(), RecordError> {
+    for (index, allowed) in words_of(fullest, of).enumerate() {
+        if let stray @ 1.. = words[index] & !allowed {
+            let bit = index as u32 * u32::BITS + stray.trailing_zeros();
+            return Err(RecordError::StrayBit { bit, profile: of.name });
+        }
     }
+    Ok(())
 }
 
 impl DynamicRecord {
-    /// The record as one number, cut to the profile's widths.
+    /// Each field of the record, with its value. The base is cut to the profile's width.
     #[doc(hidden)]
-    #[inline]
-    pub const fn to_bits(&self, profile: &Profile) -> u128 {
-        let layout = &profile.record;
-        COUNT.place(self.count as u64)
-            | REASON.place(self.reason as u64)
-            | KIND.place(self.kind as u64)
-            | TAG.place(tag::DYNAMIC as u64)
-            | layout.source.place(self.src as u64)
-            | layout.destination.place(self.dst as u64)
-            | layout.base.place(self.base.get() & ((1 << profile.address_bits) - 1))
+    #[inline(always)]
+    pub const fn fields(&self, profile: &Profile) -> [(Field, u64); 7] {
+        let format = &profile.record;
+        [
+            (COUNT, self.count as u64),
+            (REASON, self.reason as u64),
+            (KIND, self.kind as u64),
+            (TAG, tag::DYNAMIC as u64),
+            (format.source, self.src as u64),
+            (format.destination, self.dst as u64),
+            (format.base, self.base.get() & ((1 << profile.address_bits) - 1)),
+        ]
     }
 
     #[inline(always)]
-    fn from_bits(bits: u128, profile: &Profile) -> Result<Self, RecordError> {
-        let layout = &profile.record;
+    fn read(words: &[u32], profile: &Profile) -> Result<Self, RecordError> {
+        let format = &profile.record;
         let record = Self {
-            src: layout.source.extract(bits) as u16,
-            dst: layout.destination.extract(bits) as u16,
-            base: WordAddress::new(layout.base.extract(bits)),
-            count: COUNT.extract(bits) as u16,
-            kind: Kind::from_code(KIND.extract(bits) as u32),
-            reason: Reason::from_bits(bits)?,
+            src: format.source.read(words) as u16,
+            dst: format.destination.read(words) as u16,
+            base: WordAddress::new(format.base.read(words)),
+            count: COUNT.read(words) as u16,
+            kind: Kind::from_code(KIND.read(words) as u32),
+            reason: Reason::read(words)?,
         };
         let (src, dst, count) = (u16::MAX, u16::MAX, u16::MAX);
-        let base = WordAddress::new(layout.base.max());
+        let base = WordAddress::new(format.base.max());
         let fullest = Self { src, dst, base, count, kind: Kind::Lock, reason: Reason::Flushed };
-        refuse_stray(bits & !fullest.to_bits(profile), profile).map(|()| record)
+        refuse_stray(words, &fullest.fields(profile), profile).map(|()| record)
     }
 }
 
@@ -301,8 +323,8 @@ impl Kind {
 
 impl Reason {
     #[inline]
-    fn from_bits(record: u128) -> Result<Self, RecordError> {
-        match REASON.extract(record) as u32 {
+    fn read(words: &[u32]) -> Result<Self, RecordError> {
+        match REASON.read(words) as u32 {
             reason::EVICTED => Ok(Self::Evicted),
             reason::OVERFLOW => Ok(Self::Overflow),
             reason::FLUSHED => Ok(Self::Flushed),
@@ -319,3 +341,6 @@ impl Reason {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
