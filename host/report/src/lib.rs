@@ -37,9 +37,7 @@ pub mod internal {
     pub use crate::merge::roll_of;
     pub use crate::printable::printable;
     pub use crate::timeline::TimelineBuilder;
-    pub use crate::write::html::{
-        Escaped, ROWS, Scale, grouped, write_finding, write_html_with, write_page,
-    };
+    pub use crate::write::html::{ROWS, Scale, grouped, write_page, write_report_page};
     pub use crate::write::{
         Cell, Column, Finding, TotalsJson, plural, write_line, write_notes, write_table,
     };

@@ -62,7 +62,7 @@ fn names_of_symbols_and_files_stay_text() {
     let by_symbol = shell.hsc("run <img>\" --granularity 64 --elf program --csv --by-symbol");
     assert!(by_symbol.contains("\nbig,1,3,3,0,2,666.7\n") && by_symbol.contains("\n\"'=<"));
     let page = fs::read_to_string(shell.path("page")).unwrap();
-    assert!(page.contains("=&lt;script&gt;x&lt;/script&gt;&amp;&#39;"));
+    assert!(page.contains("=&lt;script&gt;x&lt;/script&gt;&amp;'"));
     assert!(page.contains("<h1>&lt;img&gt;&quot;</h1>"));
     assert!(!page.contains("<script") && !page.contains("<img"));
 }

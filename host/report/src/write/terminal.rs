@@ -17,7 +17,7 @@ impl Report {
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let verdict = if self.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} ({verdict})", self.totals)?;
-        self.write_summary(&mut out)?;
+        writeln!(out, "{}", self.summary())?;
         write_notes(&self.facts.notes, &mut out)?;
 
         let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
@@ -52,19 +52,18 @@ impl Report {
         Ok(())
     }
 
-    pub(super) fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(super) fn summary(&self) -> String {
         let settings = self.plan.settings();
-        write!(
-            out,
+        let summary = format!(
             "{} of {}, from {} of profile {}",
             plural(self.ranges.len() as u64, &format!("{} range", settings.window.name())),
             self.plan.granularity(),
             plural(self.record_count, "record"),
             self.profile,
-        )?;
+        );
         match settings.init.types() {
-            TypeMask::ALL => writeln!(out),
-            types => writeln!(out, ", type {types}"),
+            TypeMask::ALL => summary,
+            types => format!("{summary}, type {types}"),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
-use std::io::{self, Write};
 
-use hsc_report::internal::{Escaped, Scale, grouped};
+use hsc_report::internal::{Scale, grouped};
+use maud::{Markup, html};
 
 /// Room for the names of rows and columns.
 const LEFT: i32 = 44;
@@ -44,51 +44,56 @@ impl Lattice {
         self.marks.values().map(|&(load, _)| load)
     }
 
-    pub fn write(&self, scale: &Scale, out: &mut impl Write) -> io::Result<()> {
+    pub fn figure(&self, scale: &Scale) -> Markup {
         let [width, height] = self.corner([self.names[0].len() as u32, self.names[1].len() as u32]);
-        write!(out, "<figure><figcaption>{}</figcaption>", Escaped(&self.caption))?;
-        writeln!(out, "<svg role=img viewBox=\"0 0 {width} {height}\" style=\"width:{width}px\">")?;
-        self.write_names(out)?;
+        let view = format!("0 0 {width} {height}");
         let ground: String =
             self.boxes.keys().map(|&place| self.outline(place, Mark::Box)).collect();
-        writeln!(out, "<path class=node d=\"{ground}\"/>")?;
-        let mut by_shade = BTreeMap::<usize, String>::new();
-        for (&(place, mark), (load, link)) in &self.marks {
-            let (shade, outline) = (scale.shade(*load), self.outline(place, mark));
-            if self.marks.len() > MOST_TOOLTIPS {
-                by_shade.entry(shade).or_default().push_str(&outline);
-            } else {
-                let load = grouped(*load);
-                writeln!(
-                    out,
-                    "<path class=h{shade} d=\"{outline}\"><title>{link}: {load}</title></path>"
-                )?;
+        html! {
+            figure {
+                figcaption { (self.caption) }
+                svg role="img" viewBox=(view) style={ "width:" (width) "px" } {
+                    (self.axis_names())
+                    path.node d=(ground) {}
+                    (self.coloured_marks(scale))
+                    @for (&place, label) in self.boxes.iter().filter(|it| !it.1.is_empty()) {
+                        @let [x, y] = self.centre(place);
+                        text.name.middle x=(x) y=(y + 4) { (label) }
+                    }
+                }
             }
         }
-        for (shade, outlines) in by_shade {
-            writeln!(out, "<path class=h{shade} d=\"{outlines}\"/>")?;
-        }
-        for (&place, label) in self.boxes.iter().filter(|(_, label)| !label.is_empty()) {
-            let [x, y] = self.centre(place);
-            write!(out, "<text class=\"name middle\" x={x} y={}>{}</text>", y + 4, Escaped(label))?;
-        }
-        writeln!(out, "</svg></figure>")
     }
 
-    fn write_names(&self, out: &mut impl Write) -> io::Result<()> {
+    fn coloured_marks(&self, scale: &Scale) -> Markup {
+        let marks = self.marks.iter().map(|(&(place, mark), (load, link))| {
+            (scale.class(*load), self.outline(place, mark), link, *load)
+        });
+        if self.marks.len() <= MOST_TOOLTIPS {
+            return html! {
+                @for (class, outline, link, load) in marks {
+                    path class=(class) d=(outline) { title { (link) ": " (grouped(load)) } }
+                }
+            };
+        }
+        let mut by_class = BTreeMap::<String, String>::new();
+        marks.for_each(|(class, outline, ..)| *by_class.entry(class).or_default() += &outline);
+        html! { @for (class, outlines) in by_class { path class=(class) d=(outlines) {} } }
+    }
+
+    fn axis_names(&self) -> Markup {
         let every = |axis: usize, room: u32| {
             room.div_ceil((self.box_size[axis] + self.gap) as u32) as usize
         };
         let widest = self.names[0].iter().map(String::len).max().unwrap_or(0) as u32;
-        for (column, name) in (0..).zip(&self.names[0]).step_by(every(0, 7 * widest + 6)) {
-            let [x, _] = self.centre([column, 0]);
-            write!(out, "<text class=middle x={x} y={}>{name}</text>", TOP - 5)?;
+        html! {
+            @for (column, name) in (0..).zip(&self.names[0]).step_by(every(0, 7 * widest + 6)) {
+                text.middle x=(self.centre([column, 0])[0]) y=(TOP - 5) { (name) }
+            }
+            @for (row, name) in (0..).zip(&self.names[1]).step_by(every(1, 14)) {
+                text.end x=(LEFT - 4) y=(self.centre([0, row])[1] + 4) { (name) }
+            }
         }
-        for (row, name) in (0..).zip(&self.names[1]).step_by(every(1, 14)) {
-            let [_, y] = self.centre([0, row]);
-            write!(out, "<text class=end x={} y={}>{name}</text>", LEFT - 4, y + 4)?;
-        }
-        Ok(())
     }
 
     /// The first gap is for the arrows that wrap around.

@@ -9,100 +9,88 @@ mod text;
 use std::io::{self, Write};
 
 use hsc_host::Totals;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{Cell, Finding};
 use crate::insights::Insights;
+use crate::printable::printable;
 use crate::{Range, Report};
 pub use scale::Scale;
-pub use tables::write_finding;
-pub use text::{Escaped, grouped};
+pub use text::grouped;
 
 /// The most rows in a table. With the heat map's limits, it bounds the size of the page.
 pub const ROWS: usize = 100;
 
 /// Writes the frame of a self-contained page around its body.
-pub fn write_page<W: Write>(
-    title: &str,
-    out: &mut W,
-    body: impl FnOnce(&mut W) -> io::Result<()>,
-) -> io::Result<()> {
-    write!(
-        out,
-        "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
-         <meta name=viewport content=\"width=device-width\">\n\
-         <meta http-equiv=Content-Security-Policy \
-         content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title} · HSC</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n",
-        include_str!("style.css"),
-        title = Escaped(title),
-    )?;
-    body(out)?;
-    writeln!(out, "</html>")
+pub fn write_page(title: &str, body: Markup, mut out: impl Write) -> io::Result<()> {
+    let policy = "default-src 'none'; style-src 'unsafe-inline'";
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width";
+            meta http-equiv="Content-Security-Policy" content=(policy);
+            title { (title) " · HSC" }
+            style { (PreEscaped(include_str!("style.css"))) }
+            h1 { (title) }
+            (body)
+        }
+    };
+    // A page may be shown in a terminal too.
+    page.0.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 /// Writes a report's page, with more at its end.
-pub fn write_html_with<W: Write>(
-    report: &Report,
-    out: &mut W,
-    more: impl FnOnce(&mut W) -> io::Result<()>,
-) -> io::Result<()> {
+pub fn write_report_page(report: &Report, more: Markup, out: impl Write) -> io::Result<()> {
     let title = if report.name.is_empty() { "Memory accesses" } else { &report.name };
-    write_page(title, out, |out| report.write_body(out).and_then(|()| more(out)))
+    write_page(title, html! { (report.totals_html()) (report.findings_html()) (more) }, out)
 }
 
 impl Report {
     /// Writes a self-contained page.
-    pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
-        write_html_with(self, &mut out, |_| Ok(()))
+    pub fn write_html(&self, out: impl Write) -> io::Result<()> {
+        write_report_page(self, html! {}, out)
     }
 
-    fn write_body(&self, out: &mut impl Write) -> io::Result<()> {
-        self.write_totals(out)?;
-        if !self.ranges.is_empty() {
-            heat_map::write(self, out)?;
-            if let Some(symbols) = self.symbol_finding(ROWS) {
-                tables::write_finding(&symbols, &[], out)?;
-            }
-            self.write_hot_ranges(out)?;
-        }
-        if let Some(counters) = &self.counters {
-            let row =
-                |(name, count): &(String, u64)| vec![Cell::Text(name.clone()), Cell::Count(*count)];
-            let (summary, headings) = ("what FRL_stat counted".to_owned(), ["counter", "count"]);
-            let counters = Finding::new("Counters", summary, &headings, (counters, ROWS), row);
-            tables::write_finding(&counters, &[], out)?;
-        }
-        let insights = Insights::of(self);
-        tables::write_matrix(&insights.matrix, out)?;
-        for finding in self.advice(&insights, ROWS) {
-            tables::write_finding(&finding, &[], out)?;
-        }
-        Ok(())
-    }
-
-    fn write_totals(&self, out: &mut impl Write) -> io::Result<()> {
+    fn totals_html(&self) -> Markup {
         let Totals { seen, counted, filtered, lost } = self.totals;
         let [seen, counted, filtered, lost] = [seen, counted, filtered, lost].map(grouped);
         let (class, verdict) =
             if self.is_exact() { ("good", "exact") } else { ("bad", "NOT exact") };
-        writeln!(
-            out,
-            "<p class=law>seen <b>{seen}</b> = counted <b>{counted}</b> + filtered \
-             <b>{filtered}</b> + lost <b>{lost}</b> <b class={class}>({verdict})</b></p>"
-        )?;
-        let mut summary = Vec::new();
-        self.write_summary(&mut summary)?;
-        for line in String::from_utf8_lossy(&summary).lines() {
-            writeln!(out, "<p>{}</p>", Escaped(line))?;
+        html! {
+            p.law {
+                "seen " b { (seen) } " = counted " b { (counted) } " + filtered " b { (filtered) }
+                " + lost " b { (lost) } " " b class=(class) { "(" (verdict) ")" }
+            }
+            p { (self.summary()) }
+            @if !self.complete {
+                p.note { "The input is not complete: an unknown number of events may be missing." }
+            }
+            @for note in &self.facts.notes { p.note { (note) } }
         }
-        let cut = "The input is not complete: an unknown number of events may be missing.";
-        let notes = (!self.complete).then_some(cut).into_iter();
-        notes
-            .chain(self.facts.notes.iter().map(String::as_str))
-            .try_for_each(|note| writeln!(out, "<p class=note>{}</p>", Escaped(note)))
     }
 
-    fn write_hot_ranges(&self, out: &mut impl Write) -> io::Result<()> {
+    fn findings_html(&self) -> Markup {
+        let counters = self.counters.as_deref().map(|counters| {
+            let row =
+                |(name, count): &(String, u64)| vec![Cell::Text(name.clone()), Cell::Count(*count)];
+            let (summary, headings) = ("what FRL_stat counted".to_owned(), ["counter", "count"]);
+            Finding::new("Counters", summary, &headings, (counters, ROWS), row)
+        });
+        let insights = Insights::of(self);
+        html! {
+            @if !self.ranges.is_empty() {
+                (heat_map::section(self))
+                @if let Some(symbols) = self.symbol_finding(ROWS) { (symbols.html(&[])) }
+                (self.hot_ranges_html())
+            }
+            @if let Some(counters) = counters { (counters.html(&[])) }
+            @if insights.matrix.has_traffic_to_compare() { (tables::matrix(&insights.matrix)) }
+            @for finding in self.advice(&insights, ROWS) { (finding.html(&[])) }
+        }
+    }
+
+    fn hot_ranges_html(&self) -> Markup {
         let is_split = self.plan.settings().split;
         let kinds = ["reads", "writes", "locks"];
         let has_locks = self.ranges.iter().any(|range| range.locks > 0);
@@ -125,6 +113,6 @@ impl Report {
         let headings = self.headings(&headings);
         let finding = Finding::new("Hot ranges", summary, &headings, (&self.ranges, ROWS), row);
         let bars: Vec<u64> = self.ranges.iter().take(ROWS).map(|range| range.count).collect();
-        tables::write_finding(&finding, &bars, out)
+        finding.html(&bars)
     }
 }

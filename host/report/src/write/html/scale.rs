@@ -1,6 +1,6 @@
 //! A logarithmic colour scale that fits itself to the counts.
 
-use std::io::{self, Write};
+use maud::{Markup, html};
 
 use super::text::grouped;
 
@@ -24,24 +24,24 @@ impl Scale {
         Self { floors, most }
     }
 
-    pub fn shade(&self, count: u64) -> usize {
+    pub fn class(&self, count: u64) -> String {
         let step = self.floors.partition_point(|&floor| floor <= count).saturating_sub(1);
-        match self.floors.len() {
-            1 => SHADES / 2,
-            steps => step * (SHADES - 1) / (steps - 1),
-        }
+        let shade = (step * (SHADES - 1)).checked_div(self.floors.len() - 1);
+        format!("h{}", shade.unwrap_or(SHADES / 2))
     }
 
-    pub fn write_legend(&self, what: &str, out: &mut impl Write) -> io::Result<()> {
-        write!(out, "<p class=legend><span>{what}, log scale:</span>")?;
-        for (step, &floor) in self.floors.iter().enumerate() {
-            let ceiling = self.floors.get(step + 1).map_or(self.most, |next| next - 1);
-            write!(out, "<span><i class=h{}></i>{}", self.shade(floor), grouped(floor))?;
-            if ceiling > floor {
-                write!(out, "–{}", grouped(ceiling))?;
+    pub fn legend(&self, what: &str) -> Markup {
+        let ceilings = self.floors[1..].iter().map(|next| next - 1).chain([self.most]);
+        html! {
+            p.legend {
+                span { (what) ", log scale:" }
+                @for (&floor, ceiling) in self.floors.iter().zip(ceilings) {
+                    span {
+                        i class=(self.class(floor)) {}
+                        (grouped(floor)) @if ceiling > floor { "–" (grouped(ceiling)) }
+                    }
+                }
             }
-            write!(out, "</span>")?;
         }
-        writeln!(out, "</p>")
     }
 }

@@ -1,24 +1,5 @@
 //! Words and numbers as the page shows them.
 
-use std::fmt::{self, Write};
-
-/// Text that stays text, in an element or in a quoted attribute.
-pub struct Escaped<'a>(pub &'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '"' => out.write_str("&quot;"),
-            '\'' => out.write_str("&#39;"),
-            _ if character.is_control() => write!(out, "{}", character.escape_default()),
-            _ => out.write_char(character),
-        })
-    }
-}
-
 /// With a comma between thousands.
 pub fn grouped(number: impl Into<u128>) -> String {
     match number.into() {
