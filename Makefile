@@ -4,7 +4,7 @@
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 demo:
-	cargo run --locked --bin hsc -- demo
+	cargo run --locked --profile demo --bin hsc -- demo
 
 test: tools lint
 	cargo test --locked --workspace
