@@ -23,6 +23,7 @@ pub mod capture;
 mod driver;
 mod dump;
 mod event;
+mod facts;
 pub mod loader;
 #[doc(hidden)]
 pub mod lru;
@@ -44,10 +45,10 @@ pub use driver::{
 };
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
-pub use record::{DynamicRecord, Kind, Reason, Record, RecordError, StaticRecord};
+pub use facts::{Epoch, SourceFacts, TimeUnit};
+pub use record::{DynamicRecord, Reason, Record, RecordError, StaticRecord};
 pub use replay::{
-    Batch, Epoch, EpochError, Epochs, EventList, EventSource, Replay, ReplayError, SourceFacts,
-    TimeUnit, replay, replay_static,
+    Batch, EpochError, Epochs, EventList, EventSource, Replay, ReplayError, replay, replay_static,
 };
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
 pub use sink::{Mark, RecordSink, SinkError};
@@ -56,4 +57,4 @@ pub use stat::{
     Trigger,
 };
 pub use totals::Totals;
-pub use transaction::{TransactionType, TypeError, TypeMask};
+pub use transaction::{Kind, TransactionType, TypeError, TypeMask};

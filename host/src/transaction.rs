@@ -1,12 +1,48 @@
-//! An event's type, and the masks that select types.
+//! An event's type and kind, and the masks that select types.
 
 use std::fmt;
 use std::str::FromStr;
 
+use hsc_regmap::code::kind;
 use hsc_regmap::reg::init::TRANSACT_TYPE;
 use hsc_regmap::transaction::{self as bit, DIRECTION, NAMES, OPERATION, PHASE};
 
-use crate::{Kind, text};
+use crate::text;
+
+/// What a record's events did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// They had no operation, or the monitor was not split.
+    Unknown = kind::UNKNOWN as isize,
+    /// Reads and instruction fetches.
+    Read = kind::READ as isize,
+    /// Writes and moves.
+    Write = kind::WRITE as isize,
+    /// Locks.
+    Lock = kind::LOCK as isize,
+}
+
+impl Kind {
+    #[inline]
+    pub(crate) const fn from_code(code: u32) -> Self {
+        match code {
+            kind::READ => Self::Read,
+            kind::WRITE => Self::Write,
+            kind::LOCK => Self::Lock,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Lock => "lock",
+        }
+    }
+}
 
 /// The type of one event: at most one operation, one phase and one direction.
 ///

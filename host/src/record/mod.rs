@@ -1,10 +1,10 @@
 //! What a monitor writes to its ring.
 
-use hsc_regmap::code::{kind, reason, tag};
+use hsc_regmap::code::{reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
 use hsc_regmap::{Field, Profile, RecordFormat};
 
-use crate::{Event, Misfit, StatIndex, TransactionType, WordAddress};
+use crate::{Event, Kind, Misfit, StatIndex, TransactionType, WordAddress};
 
 #[cfg(not(test))]
 const FORMATS: &[RecordFormat] = RecordFormat::ALL;
@@ -55,19 +55,6 @@ pub struct DynamicRecord {
     pub kind: Kind,
     /// Why the entry was swapped out.
     pub reason: Reason,
-}
-
-/// What a record's events did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    /// They had no operation, or the monitor was not split.
-    Unknown = kind::UNKNOWN as isize,
-    /// Reads and instruction fetches.
-    Read = kind::READ as isize,
-    /// Writes and moves.
-    Write = kind::WRITE as isize,
-    /// Locks.
-    Lock = kind::LOCK as isize,
 }
 
 /// Why a record was written.
@@ -296,28 +283,6 @@ impl DynamicRecord {
         let base = WordAddress::new(format.base.max());
         let fullest = Self { src, dst, base, count, kind: Kind::Lock, reason: Reason::Flushed };
         refuse_stray(words, &fullest.fields(profile), profile).map(|()| record)
-    }
-}
-
-impl Kind {
-    #[inline]
-    pub(crate) const fn from_code(code: u32) -> Self {
-        match code {
-            kind::READ => Self::Read,
-            kind::WRITE => Self::Write,
-            kind::LOCK => Self::Lock,
-            _ => Self::Unknown,
-        }
-    }
-
-    /// The name in reports.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Unknown => "unknown",
-            Self::Read => "read",
-            Self::Write => "write",
-            Self::Lock => "lock",
-        }
     }
 }
 

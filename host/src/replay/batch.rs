@@ -40,7 +40,7 @@ impl Batch {
     }
 
     /// Gives the time of the events that are added next, in the source's
-    /// [`time_unit`](super::SourceFacts::time_unit). It holds until the next call, across batches.
+    /// [`time_unit`](crate::SourceFacts::time_unit). It holds until the next call, across batches.
     #[inline]
     pub fn set_time(&mut self, time: u64) {
         match self.times.last_mut() {

@@ -4,8 +4,7 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
-use super::TimeUnit;
-use crate::text;
+use crate::{Epoch, TimeUnit, text};
 
 const UNITS: [(&str, u64); 7] = [
     ("s", 10u64.pow(15)),
@@ -55,27 +54,6 @@ pub enum EpochError {
     /// Epochs of seconds were asked of a trace that counts cycles.
     #[error("the trace does not say how long its ticks are: give the epoch as in 5000ticks")]
     NoUnit,
-}
-
-/// The stretch between two flushes. Its records come before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Epoch {
-    /// Where it starts, in lengths of the shortest epoch. Idle stretches have no epochs.
-    pub step: u64,
-    /// How many steps long it is.
-    pub steps: u64,
-    /// The events that were seen in it.
-    pub events: u64,
-    /// The times of its earliest and latest event, in the source's unit.
-    pub time: Option<(u64, u64)>,
-}
-
-impl Epoch {
-    /// An epoch one step long.
-    pub const fn new(step: u64, events: u64, time: Option<(u64, u64)>) -> Self {
-        Self { step, steps: 1, events, time }
-    }
 }
 
 impl Epochs {

@@ -6,12 +6,12 @@ mod source;
 
 pub use batch::Batch;
 use epochs::Cutter;
-pub use epochs::{Epoch, EpochError, Epochs};
-pub use source::{EventList, EventSource, SourceFacts, TimeUnit};
+pub use epochs::{EpochError, Epochs};
+pub use source::{EventList, EventSource};
 
 use crate::{
-    Bus, Driver, DriverError, EventSink, Mark, Misfit, Record, RecordSink, Settings, SinkError,
-    StatIndex, StaticTables, Totals,
+    Bus, Driver, DriverError, Epoch, EventSink, Mark, Misfit, Record, RecordSink, Settings,
+    SinkError, StatIndex, StaticTables, Totals,
 };
 
 /// Why a replay stopped.

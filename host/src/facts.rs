@@ -1,0 +1,52 @@
+//! What is known beside the records: about their source, and about their time.
+
+/// What a source's times count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TimeUnit {
+    /// Ticks of this many femtoseconds.
+    Femtoseconds(u64),
+    /// Cycles, or whatever else the trace counts without saying how long it is.
+    Ticks,
+}
+
+/// What a source knows beside its events.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceFacts {
+    /// The unit of [its times](crate::Batch::set_time), if the trace has times. Known once the trace is open.
+    pub time_unit: Option<TimeUnit>,
+    /// The thread behind each source id, if the trace names threads. Reports show these numbers.
+    pub threads: Vec<u64>,
+    /// The nodes at which it saw requests come in. Another monitor may have seen those go out.
+    pub receivers: Vec<u16>,
+    /// Choices that were made in reading it and parts that were left out, one sentence each.
+    pub notes: Vec<String>,
+    /// The events may not be all that happened: the file is cut off, say, or contradicts the way
+    /// that it was read. A note says why, and no report of them is exact.
+    pub cut_short: bool,
+    /// Whether events of different sources have different ids. With `None`, a report takes them
+    /// to if it has threads or an id other than 0.
+    pub tells_sources_apart: Option<bool>,
+}
+
+/// The stretch between two flushes. Its records come before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// Where it starts, in lengths of the shortest epoch. Idle stretches have no epochs.
+    pub step: u64,
+    /// How many steps long it is.
+    pub steps: u64,
+    /// The events that were seen in it.
+    pub events: u64,
+    /// The times of its earliest and latest event, in the source's unit.
+    pub time: Option<(u64, u64)>,
+}
+
+impl Epoch {
+    /// An epoch one step long.
+    pub const fn new(step: u64, events: u64, time: Option<(u64, u64)>) -> Self {
+        Self { step, steps: 1, events, time }
+    }
+}
