@@ -14,6 +14,7 @@
 
 mod contents;
 mod input;
+mod table;
 mod trace;
 mod waveform;
 

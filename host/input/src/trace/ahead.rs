@@ -12,8 +12,8 @@ use std::thread;
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use hsc_host::Batch;
 
-use super::Placed;
 use super::chunks::{Chunk, Chunks};
+use super::error::Placed;
 use super::reader::Reader;
 
 /// Enough that no thread waits for a buffer while the monitor works through a batch.

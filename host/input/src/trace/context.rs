@@ -3,8 +3,9 @@
 use hsc_host::{Batch, ByteAddress, Event, SourceFacts, TransactionType, text};
 use rustc_hash::FxHashMap;
 
-use super::lackey::Log;
-use super::{Outline, Radix, TraceFault, TraceOptions};
+use super::error::TraceFault;
+use super::options::{Radix, TraceOptions};
+use super::outline::Outline;
 
 /// Something that a report mentions once, however often it happens.
 #[derive(Clone, Copy)]
@@ -15,6 +16,16 @@ pub(super) enum Remark {
     Miscellaneous,
     Processes,
     NoThreadYet,
+}
+
+/// What valgrind has said so far.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Log {
+    pub has_accesses: bool,
+    /// The process that spoke first.
+    pub process: Option<u64>,
+    /// The process whose banner has come, and whose summary has not.
+    pub unfinished: Option<u64>,
 }
 
 #[derive(Clone)]

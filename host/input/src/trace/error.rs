@@ -4,8 +4,11 @@ use std::{fmt, io};
 
 use hsc_host::{TypeError, text};
 
-use super::Format;
 use super::chunks::LONGEST_LINE;
+use super::options::Format;
+
+/// A fault and its line.
+pub(super) type Placed = (Option<u64>, TraceFault);
 
 /// A trace cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -88,7 +91,7 @@ pub enum TraceFault {
         found: Format,
     },
     /// A line is not of the trace's format.
-    #[error("`{line}` is not a {format} line such as `{}`: remove it, or give the right --format", format.example())]
+    #[error("`{line}` is not a {format} line such as `{}`: remove it, or give the right --format", format.row().example)]
     Line {
         /// The line.
         line: String,

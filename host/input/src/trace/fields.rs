@@ -2,7 +2,7 @@
 
 use hsc_host::text;
 
-use super::TraceFault;
+use super::error::TraceFault;
 
 /// Each field without its quotes and the white space around it. Doubled quotes stay doubled:
 /// no column that is read can hold one.

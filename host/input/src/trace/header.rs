@@ -2,7 +2,7 @@
 
 use hsc_host::{TimeUnit, text};
 
-use super::TraceFault;
+use super::error::TraceFault;
 use super::fields::Fields;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";

@@ -2,8 +2,10 @@
 
 use hsc_host::{Batch, text};
 
-use super::words::contains;
-use super::{Context, Format, LineParser, TraceFault};
+use super::context::Context;
+use super::error::TraceFault;
+use super::options::Format;
+use super::parser::{LineParser, Syntax};
 
 /// So many lines show how wide a number usually is.
 const PRECEDENTS: usize = 3;
@@ -28,12 +30,12 @@ impl LastLine<'_> {
     ) -> Result<(), TraceFault> {
         let shown = text::excerpt(self.line.trim_ascii());
         let number = context.line;
-        let is_table = self.format.is_table();
-        let is_summary = self.format == Format::Lackey && contains(self.line, "exit code:");
+        let &Syntax { is_table, is_typed, ends_in_symbol, .. } = self.format.row();
+        let is_summary = parser.is_summary(self.line);
         let is_open = self.has_open_address(parser);
         let is_suspect = !is_summary && !self.is_alone && (is_open || self.stops_early());
-        // People type the first two, and a sample's address comes long before its end.
-        let is_kept = is_table || self.format == Format::Dinero || (self.is_perf() && !is_open);
+        // A sample's address comes long before its symbol.
+        let is_kept = is_typed || (ends_in_symbol && !is_open);
         let mut note =
             format!("The trace is cut off in line {number}, `{shown}`, which was left out.");
         if !is_suspect || is_kept {
@@ -61,16 +63,11 @@ impl LastLine<'_> {
         Ok(())
     }
 
-    fn is_perf(&self) -> bool {
-        matches!(self.format, Format::PerfScript | Format::PerfMem)
-    }
-
     /// Whether it ends in an address that may have had more digits.
     fn has_open_address(&self, parser: &dyn LineParser) -> bool {
         let widths = self.earlier.iter().map(|line| ending_width(line));
         let is_narrow = ending_width(self.line) < widths.fold(self.widest_ending, usize::max);
-        parser.ends_in_address(self.line)
-            && (is_narrow || matches!(self.format, Format::Pin | Format::PerfScript))
+        parser.ends_in_address(self.line) && (is_narrow || self.format.row().has_unpadded_addresses)
     }
 
     /// Whether it has fewer fields than the rows before it, or only the start of their last.
@@ -93,11 +90,11 @@ impl LastLine<'_> {
             other == last
                 || (other.len() == last.len() && text::hex(other).and(text::hex(&last)).is_some())
         };
-        if self.is_perf() && !earlier.iter().any(|(_, other)| is_alike(other)) {
+        if self.format.row().ends_in_symbol && !earlier.iter().any(|(_, other)| is_alike(other)) {
             return true;
         }
         let fewest = earlier.iter().map(|&(count, _)| count).min();
-        let has_optional_fields = matches!(self.format, Format::Dinero | Format::Dramsys);
+        let has_optional_fields = self.format.row().has_optional_fields;
         earlier.iter().any(|(_, other)| other.len() > last.len() && other.starts_with(&last))
             || (!has_optional_fields && fewest.is_some_and(|fewest| count < fewest))
             || (is_narrow && earlier.len() >= PRECEDENTS)

@@ -5,9 +5,12 @@ use std::io::Read;
 use hsc_host::Batch;
 
 use super::chunks::{Chunk, Chunks, LONGEST_LINE, TAIL, unmarked};
+use super::context::Context;
+use super::error::{Placed, TraceFault};
 use super::last_line::{LastLine, ending_width};
+use super::options::Format;
+use super::parser::Parser;
 use super::template::Templates;
-use super::{Context, Format, Parser, Placed, TraceFault};
 
 /// All that turns a trace's chunks into events.
 #[derive(Clone)]
@@ -102,7 +105,7 @@ impl Reader {
             return Err(TraceFault::LongLine);
         }
         let line = unmarked(whole);
-        let is_indented = matches!(self.format, Format::Lackey | Format::PerfScript);
+        let is_indented = self.format.row().is_indented;
         let is_cut_in_indent = is_indented && end.is_none() && line.ends_with(b" ");
         if (line.trim_ascii().is_empty() && !is_cut_in_indent)
             || self.parser.is_comment(line.trim_ascii())

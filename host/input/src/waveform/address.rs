@@ -1,7 +1,9 @@
 //! What a bus's addresses count.
 
 use super::bus::Bus;
-use super::{AddressUnit, SignalRole as Role, WaveformFault};
+use super::error::WaveformFault;
+use super::options::AddressUnit;
+use super::role::SignalRole as Role;
 
 /// The bytes in a word, where nothing tells.
 const USUAL_WORD: u32 = 4;
@@ -25,6 +27,7 @@ impl Addresses {
         let known = sizes.into_iter().flatten().find(|bytes| bytes.is_power_of_two());
         let word = known.unwrap_or(USUAL_WORD);
         let (mut shifts, mut notes) = ([0; Role::ALL.len()], Vec::new());
+        let may_count_words = bus.protocol.row().may_count_words;
         let (mut doubtful_bits, mut are_assumed) = (0, false);
         for (&role, address) in bus.signals.iter().filter(|(role, _)| role.is_address()) {
             let (low, width, word_bits) = (address.low, address.width, word.ilog2());
@@ -40,14 +43,14 @@ impl Addresses {
                     (word_bits, unit)
                 }
                 Some(AddressUnit::Word) => (word_bits, format!("words of {word} bytes")),
-                None if role == Role::Adr && word > 1 && fills_a_word => (
+                None if may_count_words && word > 1 && fills_a_word => (
                     word_bits,
                     format!(
                         "words of {word} bytes, as the signal has {width} bits; \
                          --address-unit byte changes that"
                     ),
                 ),
-                None if role == Role::Adr => {
+                None if may_count_words => {
                     doubtful_bits = u64::from(word - 1);
                     (0, "bytes; --address-unit word changes that".to_owned())
                 }

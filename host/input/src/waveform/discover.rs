@@ -3,23 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-
 use super::bus::{Bus, Named, signal_option};
 use super::clocks::{Clocks, Timing, clock_option};
+use super::error::WaveformFault;
 use super::hierarchy::{Hierarchy, Signal};
-use super::naming::{MARKS, Names, Stem};
+use super::naming::{Names, Stem};
+use super::options::WaveformOptions;
 use super::paths::{nearest, plain, quoted};
-use super::{BusProtocol, SignalRole as Role, WaveformFault, WaveformOptions};
+use super::protocol::{marked_by, marks};
+use super::role::SignalRole as Role;
 
 const MOST_LISTED: usize = 40;
-
-/// What is the same in every scope that sees one bus. Simulators often give an address a net of
-/// its own in each.
-const HANDSHAKES: [Role; 9] = {
-    use Role::{Ack, ArReady, ArValid, ArwReady, ArwValid, AwReady, AwValid, Cyc, Stb};
-    [ArValid, ArReady, AwValid, AwReady, ArwValid, ArwReady, Cyc, Stb, Ack]
-};
 
 pub fn choose(
     hierarchy: &Hierarchy,
@@ -39,8 +33,7 @@ pub fn choose(
     };
 
     let mut bus = search.only_bus()?;
-    let axi = bus.protocol == BusProtocol::Axi;
-    if let Some(&role) = search.named.keys().find(|role| !role.belongs_to(axi)) {
+    if let Some(&role) = search.named.keys().find(|&&role| !bus.protocol.row().knows(role)) {
         return Err(WaveformFault::ForeignRole(role));
     }
     let timing = search.timing(&bus).map_err(WaveformFault::UnknownClock)?;
@@ -62,8 +55,8 @@ struct Search<'a> {
 struct View<'a> {
     stem: &'a Stem,
     signals: usize,
-    /// For each of `HANDSHAKES`, its net and its bit there.
-    nets: [Option<(u32, u32)>; HANDSHAKES.len()],
+    /// Each of its handshakes, with its net and its bit there.
+    nets: Vec<(Role, u32, u32)>,
 }
 
 impl Search<'_> {
@@ -80,8 +73,11 @@ impl Search<'_> {
                 }
                 continue;
             }
-            let piece = |role| bus.signals.get(&role)?.pieces.first();
-            let nets = HANDSHAKES.map(|role| piece(role).map(|one| (one.net as u32, one.skip)));
+            let net = |&role| {
+                let piece = bus.signals.get(&role)?.pieces.first()?;
+                Some((role, piece.net as u32, piece.skip))
+            };
+            let nets = bus.protocol.row().handshakes.iter().filter_map(net).collect();
             views.push(View { stem, signals, nets });
         }
         // A prefix alone is the way to ask for the port that has no number.
@@ -101,16 +97,19 @@ impl Search<'_> {
 
     /// The stems that the options leave.
     fn wanted_stems(&self) -> Result<Vec<Stem>, WaveformFault> {
-        let mark = MARKS.iter().find_map(|&role| Some((role, self.named.get(&role)?.as_ref()?)));
-        let axi = self.options.bus.map(|bus| bus == BusProtocol::Axi);
-        let axi = axi.or(mark.map(|(role, _)| role.belongs_to(true)));
-        let stems = self.names.stems.iter().filter(|stem| axi.is_none_or(|axi| axi == stem.axi));
+        let mark = marks().find_map(|role| Some((role, self.named.get(&role)?.as_ref()?)));
+        let family = self.options.bus.map(|bus| bus.row().family);
+        let family = family.or(mark.and_then(|(role, _)| marked_by(role)));
+        let stems = self.names.stems.iter();
+        let stems = stems.filter(|stem| family.is_none_or(|family| family == stem.family()));
         let marked = mark.and_then(|(role, signal)| Stem::of(&signal.path, role));
-        let marked = marked.filter(|stem| Some(stem.axi) == axi && self.names.stems.contains(stem));
+        let marked =
+            marked.filter(|stem| Some(stem.family()) == family && self.names.stems.contains(stem));
+        let bare = |prefix| mark.and(family).map(|family| Stem::bare(prefix, family));
 
         let Some(written) = &self.options.prefix else {
-            let bare = mark.map(|_| Stem::bare("", axi == Some(true)));
-            return Ok(marked.or(bare).map_or_else(|| stems.cloned().collect(), |stem| vec![stem]));
+            let stem = marked.or(bare(""));
+            return Ok(stem.map_or_else(|| stems.cloned().collect(), |stem| vec![stem]));
         };
         let prefix = plain(written);
         for separator in ["", "_", "."] {
@@ -128,8 +127,8 @@ impl Search<'_> {
                 _ => {}
             }
         }
-        if mark.is_some() {
-            return Ok(vec![Stem::bare(&prefix, axi == Some(true))]);
+        if let Some(stem) = bare(&prefix) {
+            return Ok(vec![stem]);
         }
         Err(WaveformFault::UnknownPrefix { prefix: written.clone(), near: self.near(&prefix) })
     }
@@ -165,8 +164,8 @@ impl Search<'_> {
         words.extend(self.timing(bus).ok().and_then(|one| Some(clock_option(&one.clock()?.path))));
         words.push(format!("--prefix {}", quoted(&bus.prefix)));
         if self.names.stems.iter().filter(|stem| stem.prefix == bus.prefix).count() > 1 {
-            let mark = |&role| Some(signal_option(role, &bus.signals.get(&role)?.path));
-            words.extend(MARKS.iter().find_map(mark));
+            let mark = |role| Some(signal_option(role, &bus.signals.get(&role)?.path));
+            words.extend(marks().find_map(mark));
         }
         words.join(" ")
     }
@@ -176,14 +175,16 @@ impl Search<'_> {
 /// another's handshakes is a part of that bus.
 fn distinct(mut views: Vec<View<'_>>) -> Vec<&Stem> {
     views.sort_by_cached_key(|View { stem, signals, nets }| {
-        (Reverse((nets.iter().flatten().count(), *signals)), stem.prefix.matches('.').count())
+        (Reverse((nets.len(), *signals)), stem.prefix.matches('.').count())
     });
-    let shapes: BTreeSet<_> = views.iter().map(|view| view.nets.map(|net| net.is_some())).collect();
-    let (mut kept, mut covered) = (Vec::new(), FxHashSet::default());
+    let shapes: BTreeSet<Vec<_>> =
+        views.iter().map(|view| view.nets.iter().map(|&(role, ..)| role).collect()).collect();
+    let (mut kept, mut covered) = (Vec::new(), BTreeSet::new());
     for view in views {
         if !covered.contains(&view.nets) {
-            let part =
-                |shape: &[bool; 9]| std::array::from_fn(|at| view.nets[at].filter(|_| shape[at]));
+            let part = |shape: &Vec<Role>| -> Vec<_> {
+                view.nets.iter().copied().filter(|(role, ..)| shape.contains(role)).collect()
+            };
             covered.extend(shapes.iter().map(part));
             kept.push(view.stem);
         }

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use super::SignalRole;
+use super::protocol::families;
+use super::role::SignalRole;
+use crate::table::alternatives;
 
 const PLAIN_SIGNALS: &str = "assign the members of a bus to plain signals in the test bench";
 
@@ -56,8 +58,9 @@ pub enum WaveformFault {
     },
     /// No signals are named like a bus.
     #[error(
-        "found no bus: no signal's name ends in arvalid, awvalid, stb or cyc as the bus needs; \
-         name the signals with --signal ROLE=PATH"
+        "found no bus: no signal's name ends in {} as the bus needs; \
+         name the signals with --signal ROLE=PATH",
+        alternatives(families().flat_map(|it| it.row().marks.iter().take(2)).map(SignalRole::to_string))
     )]
     NoBus,
     /// There is a choice to make. Holds the options for each bus.

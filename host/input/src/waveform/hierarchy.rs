@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::WaveformFault;
+use super::error::WaveformFault;
 use super::paths::{nearest, plain, split_range};
 
 pub const MOST_SIGNALS: usize = 10_000_000;

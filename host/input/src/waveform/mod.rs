@@ -1,4 +1,4 @@
-//! The transfers of an AXI or Wishbone bus, read from a VCD or FST waveform.
+//! The transfers of a bus, read from a VCD or FST waveform.
 //!
 //! Both readers are our own. The libraries for these formats either hold whole signals in memory,
 //! or trust the lengths in a damaged file and so panic or abort. Ours keep only the present value
@@ -8,6 +8,7 @@ mod address;
 mod bus;
 mod clocks;
 mod discover;
+mod dump;
 mod error;
 mod evidence;
 mod fst;
@@ -17,7 +18,10 @@ mod naming;
 mod nets;
 mod options;
 mod paths;
+mod probes;
+mod protocol;
 mod reading;
+mod role;
 mod sample;
 mod sampler;
 mod steps;
@@ -27,10 +31,12 @@ use std::io::{self, Cursor, Read};
 
 use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
+use dump::{Dump, DumpFormat, Placed};
 pub use error::{WaveformError, WaveformFault};
 use hierarchy::Hierarchy;
 use nets::Nets;
-pub use options::{AddressUnit, BusProtocol, SignalRole, WaveformOptions};
+pub use options::{AddressUnit, BusProtocol, WaveformOptions};
+pub use role::SignalRole;
 use sampler::Sampler;
 
 use crate::contents::contents;
@@ -39,27 +45,19 @@ use crate::contents::contents;
 const HEAD_BYTES: u64 = 4096;
 const PACKED_HEAD_BYTES: u64 = 16 << 20;
 
-/// How a file in GHDL's own format starts.
-const GHW: &[u8] = b"GHDLwave\n";
+/// GHDL's own format is known only to be refused with advice.
+const GHW: DumpFormat = DumpFormat {
+    recognises: |head| head.starts_with(b"GHDLwave\n"),
+    open: |_, _| Err((None, WaveformFault::Ghw)),
+};
 
-const PAUSED_NOTE: &str = "Dumping was switched off for a time, whose transfers are unknown.";
-
-/// The value changes of one file format.
-trait Dump {
-    /// Applies all the changes of the next instant and gives its time, or `None` at the end.
-    fn advance(&mut self, nets: &mut Nets) -> Result<Option<u64>, WaveformFault>;
-
-    /// The line that was reached, if the format has lines.
-    fn line(&self) -> Option<u64>;
-
-    /// Adds the time unit, and what was odd about the file.
-    fn describe(&self, facts: &mut SourceFacts);
-}
+/// The first that recognises a file reads it.
+const FORMATS: [DumpFormat; 3] = [GHW, fst::FST, vcd::VCD];
 
 /// A bus in a waveform, as a source of events.
 pub struct Waveform<'a> {
     name: String,
-    dump: Box<dyn Dump + Send + 'a>,
+    dump: Box<dyn Dump + 'a>,
     nets: Nets,
     sampler: Sampler,
 }
@@ -72,7 +70,7 @@ impl<'a> Waveform<'a> {
             Recorder { input: input.by_ref().take(PACKED_HEAD_BYTES), taken: &mut taken };
         // Whoever reads the stream next meets the same fault, and can say more about it.
         let _ = contents(recorder).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
-        let is_waveform = fst::recognises(&head) || vcd::recognises(&head) || head.starts_with(GHW);
+        let is_waveform = FORMATS.iter().any(|format| (format.recognises)(&head));
         (is_waveform, Cursor::new(taken).chain(input))
     }
 
@@ -89,22 +87,11 @@ impl<'a> Waveform<'a> {
         let mut input = contents(input).map_err(|cause| error(None, cause.into()))?;
         let read = input.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|cause| error(None, cause.into()))?;
-        if head.starts_with(GHW) {
-            return Err(error(None, WaveformFault::Ghw));
-        }
-        let (is_fst, is_vcd) = (fst::recognises(&head), vcd::recognises(&head));
-        let input = Cursor::new(head).chain(input);
-
+        let format = FORMATS.iter().find(|format| (format.recognises)(&head));
+        let format = format.ok_or_else(|| error(None, WaveformFault::NotAWaveform))?;
         let mut hierarchy = Hierarchy::default();
-        let dump: Box<dyn Dump + Send> = if is_fst {
-            Box::new(fst::Fst::open(input, &mut hierarchy).map_err(|fault| error(None, fault))?)
-        } else if is_vcd {
-            let mut vcd = vcd::Vcd::new(input);
-            vcd.read_header(&mut hierarchy).map_err(|fault| error(vcd.line(), fault))?;
-            Box::new(vcd)
-        } else {
-            return Err(error(None, WaveformFault::NotAWaveform));
-        };
+        let dump = (format.open)(Box::new(Cursor::new(head).chain(input)), &mut hierarchy);
+        let dump = dump.map_err(|(line, fault)| error(line, fault))?;
         hierarchy.finish();
 
         let found = discover::choose(&hierarchy, options);
@@ -116,7 +103,7 @@ impl<'a> Waveform<'a> {
         Ok(Self { name: name.to_owned(), dump, nets, sampler })
     }
 
-    fn read(&mut self, batch: &mut Batch) -> Result<(), (Option<u64>, WaveformFault)> {
+    fn read(&mut self, batch: &mut Batch) -> Result<(), Placed> {
         while !batch.is_full() {
             if self.sampler.work(batch)? {
                 continue;

@@ -1,14 +1,18 @@
 //! The conventions by which designers name the signals of a bus, and an index of such names.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::error::WaveformFault;
 use super::hierarchy::{Hierarchy, Signal, limit};
+use super::options::BusProtocol;
 use super::paths::scope_of;
-use super::{SignalRole as Role, WaveformFault};
+use super::protocol::marked_by;
+use super::role::SignalRole as Role;
 
 const MOST_BUSES: usize = 1_000_000;
 const MOST_PREFIX_BYTES: usize = 64 << 20;
@@ -32,9 +36,6 @@ const HALVES: [(&str, &str); 8] = [
     ("master", "slave"),
 ];
 
-/// The signals that mark a bus.
-pub const MARKS: [Role; 5] = [Role::ArValid, Role::AwValid, Role::ArwValid, Role::Stb, Role::Cyc];
-
 /// Every spelling with its role and its rank among that role's, by its last two letters.
 type Spellings = FxHashMap<[u8; 2], Vec<(&'static str, Role, u8)>>;
 static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
@@ -53,20 +54,24 @@ pub struct Stem {
     pub prefix: String,
     /// What follows the role in one of several ports, such as `[1]` or `_1`.
     pub port: String,
-    pub axi: bool,
+    family: Reverse<BusProtocol>,
     /// An index into `DIRECTIONS`, for the requests.
     direction: u8,
 }
 
 impl Stem {
-    /// The stem of a path that is named like a signal with this role.
-    pub fn of(path: &str, role: Role) -> Option<Self> {
-        parses(path).find(|parse| parse.role == role).map(|parse| parse.stem())
+    /// The stem of a path that is named like this mark.
+    pub fn of(path: &str, mark: Role) -> Option<Self> {
+        parses(path).find(|parse| parse.role == mark)?.stem()
     }
 
-    pub fn bare(prefix: &str, axi: bool) -> Self {
+    pub fn bare(prefix: &str, family: BusProtocol) -> Self {
         let direction = DIRECTIONS.len() as u8 - 1;
-        Self { prefix: prefix.to_owned(), port: String::new(), axi, direction }
+        Self { prefix: prefix.to_owned(), port: String::new(), family: Reverse(family), direction }
+    }
+
+    pub fn family(&self) -> BusProtocol {
+        self.family.0
     }
 }
 
@@ -80,9 +85,11 @@ struct Parse<'a> {
 }
 
 impl Parse<'_> {
-    fn stem(&self) -> Stem {
+    /// Only a mark has one.
+    fn stem(&self) -> Option<Stem> {
+        let family = Reverse(marked_by(self.role)?);
         let (prefix, port) = (self.prefix.to_owned(), self.port.to_owned());
-        Stem { prefix, port, axi: self.role.belongs_to(true), direction: self.direction }
+        Some(Stem { prefix, port, family, direction: self.direction })
     }
 }
 
@@ -125,7 +132,7 @@ impl<'h> Names<'h> {
             for parse in parses(&path) {
                 let Parse { prefix, port, role, rank, direction } = parse;
                 entries.push(Entry { key: key(prefix, port), signal, role, rank, direction });
-                if MARKS.contains(&role) && stems.insert(parse.stem()) {
+                if parse.stem().is_some_and(|stem| stems.insert(stem)) {
                     bytes += path.len();
                     limit(stems.len(), MOST_BUSES, "buses")?;
                     limit(bytes, MOST_PREFIX_BYTES, "bytes in the paths of buses")?;
@@ -141,7 +148,7 @@ impl<'h> Names<'h> {
 
     /// The signals that play these roles, under the stem or in the other half of the bus.
     pub fn find(&self, stem: &Stem, roles: impl Iterator<Item = Role>) -> Vec<(Role, Signal)> {
-        let is_mark = |entry: &Entry| MARKS.contains(&entry.role);
+        let is_mark = |entry: &Entry| marked_by(entry.role).is_some();
         let own = self.under(&stem.prefix, &stem.port);
         // Where `stb_i` and `stb_o` both exist, the other ending is another bus's.
         let is_shared = own.iter().any(|entry| is_mark(entry) && entry.direction != stem.direction);
@@ -166,7 +173,7 @@ impl<'h> Names<'h> {
         };
         let find = |role: Role| {
             let signal = pick(own, role, is_shared).or_else(|| match role {
-                Role::We | Role::Cyc | Role::Data | Role::Sel => pick(common, role, is_shared),
+                _ if role.is_shared() => pick(common, role, is_shared),
                 _ if role.is_answer() => halves.iter().find_map(|half| pick(half, role, false)),
                 _ => None,
             })?;

@@ -34,6 +34,7 @@ pub enum Change {
 }
 
 /// A signal whose value is followed: for each of its pieces, the slot that holds it.
+#[derive(Clone)]
 pub struct Probe(Vec<(usize, Piece)>);
 
 /// Each watched piece of a net, before the present instant and after it.

@@ -2,11 +2,12 @@
 
 use super::bus::{Bus, signal_option};
 use super::clocks::clock_option;
+use super::error::WaveformFault;
 use super::evidence::Polarity;
 use super::lane::Lane;
-use super::{BusProtocol, SignalRole as Role, WaveformFault, WaveformOptions};
-
-const WISHBONE_OPTIONS: [&str; 2] = ["--bus wishbone", "--bus wishbone-pipelined"];
+use super::options::{BusProtocol, WaveformOptions};
+use super::protocol::Unclear;
+use super::role::SignalRole as Role;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Reading {
@@ -55,7 +56,7 @@ impl Judge {
         lanes.truncate(1);
     }
 
-    pub fn choose(&self, lane: &Lane) -> Result<Reading, WaveformFault> {
+    pub fn choose(&self, lane: &Lane, taken: Option<Reading>) -> Result<Reading, WaveformFault> {
         if let Some(clock) = lane.clock_path() {
             if lane.samples == 0 {
                 let evidence = format!("the clock {clock} never rises");
@@ -68,28 +69,21 @@ impl Judge {
             }
         }
         let verdict = if self.given_reset { Some(Polarity::AsNamed) } else { lane.reset.verdict() };
-        let polarity = verdict.ok_or_else(|| self.unclear_reset(lane))?;
-        if self.given_protocol || !self.bus.has(Role::Ack) {
+        let polarity = (verdict.filter(|&shown| taken.is_none_or(|taken| taken.polarity == shown)))
+            .ok_or_else(|| self.unclear_reset(lane))?;
+        if self.given_protocol {
             return Ok(Reading { protocol: self.bus.protocol, polarity });
         }
-        let evidence = &lane.wishbone[polarity as usize];
-        if evidence.is_never_answered() {
-            let options = ["--signal ack=PATH", "--bus wishbone-pipelined --signal ack=none"];
-            return Err(WaveformFault::unclear("no request is ever answered".to_owned(), &options));
+        let rules = &lane.rules[polarity as usize];
+        match rules.verdict(self.bus.protocol, taken.map(|taken| taken.protocol)) {
+            Ok(protocol) => Ok(Reading { protocol, polarity }),
+            Err(Unclear(evidence, options)) => Err(WaveformFault::unclear(evidence, &options)),
         }
-        let protocol = evidence.verdict(self.bus.protocol);
-        Ok(Reading { protocol: protocol.ok_or_else(|| unclear_rule(lane, polarity))?, polarity })
     }
 
     /// Holds the reading against the whole waveform, of which it may have seen only the start.
     pub fn conclude(&mut self, lane: &Lane, reading: Reading) -> Result<(), WaveformFault> {
-        let (Reading { protocol, polarity }, last) = (reading, self.choose(lane)?);
-        if last.polarity != polarity {
-            return Err(self.unclear_reset(lane));
-        }
-        if last.protocol != protocol {
-            return Err(unclear_rule(lane, polarity));
-        }
+        let Reading { protocol, polarity } = self.choose(lane, Some(reading))?;
         if let Some((role, reset)) = self.bus.reset() {
             let other = if role == Role::Reset { Role::ResetN } else { Role::Reset };
             let evidence = format!("The bus is busy while {} is asserted as a {role}", reset.path);
@@ -99,21 +93,12 @@ impl Judge {
                 self.doubts.push(format!("{evidence}: see {}.", signal_option(other, &reset.path)));
             }
         }
-        let wishbone = &lane.wishbone[polarity as usize];
-        if protocol != self.bus.protocol {
-            self.notes.push(format!(
-                "It is read as {}, as {}.",
-                protocol.name(),
-                wishbone.summary()
-            ));
-        } else if protocol == BusProtocol::WishbonePipelined && !self.given_protocol {
-            let note = "It is taken as pipelined because it has a stall; --bus wishbone reads it as classic.";
-            self.notes.push(note.to_owned());
-        }
+        let rules = &lane.rules[polarity as usize];
+        self.notes
+            .extend(rules.grounds(self.bus.protocol, protocol).filter(|_| !self.given_protocol));
         let doubts = [
             lane.activity.misses_requests().then(|| format!("Check --clock: {}.", missed(lane))),
-            self.bus.has(Role::Ack).then(|| wishbone.doubt(protocol)).flatten(),
-            lane.axi[polarity as usize].doubt(&self.bus),
+            rules.doubt(protocol),
             lane.has_hole.then(|| "Dumping stops and starts again amid the traffic.".to_owned()),
         ];
         self.doubts.extend(doubts.into_iter().flatten());
@@ -131,12 +116,6 @@ impl Judge {
         let [high, low] = [Role::Reset, Role::ResetN].map(|role| signal_option(role, path));
         WaveformFault::unclear(evidence, &[&high, &low, "--signal reset=none"])
     }
-}
-
-fn unclear_rule(lane: &Lane, polarity: Polarity) -> WaveformFault {
-    let summary = lane.wishbone[polarity as usize].summary();
-    let evidence = format!("cannot tell whether the bus is classic or pipelined: {summary}");
-    WaveformFault::unclear(evidence, &WISHBONE_OPTIONS)
 }
 
 fn missed(lane: &Lane) -> String {

@@ -8,13 +8,16 @@ use hsc_host::{Batch, ByteAddress, Event, SourceFacts};
 use super::address::Addresses;
 use super::bus::Bus;
 use super::clocks::{Timing, own_name};
+use super::dump::Placed;
+use super::error::WaveformFault;
 use super::evidence::Edge;
-use super::lane::{Lane, Offer};
+use super::lane::Lane;
 use super::nets::{Change, Nets};
+use super::options::WaveformOptions;
+use super::probes::{Probes, check_width};
+use super::protocol::Offer;
 use super::reading::{Judge, Reading};
-use super::sample::{Probes, check_width};
 use super::steps::Steps;
-use super::{BusProtocol, WaveformFault, WaveformOptions};
 
 const HELD_OFFERS: usize = 1 << 16;
 
@@ -125,8 +128,7 @@ impl Sampler {
     }
 
     /// Does a part of what needs no more of the waveform, and tells whether there was any.
-    /// A fault comes with its line, if it has one.
-    pub fn work(&mut self, batch: &mut Batch) -> Result<bool, (Option<u64>, WaveformFault)> {
+    pub fn work(&mut self, batch: &mut Batch) -> Result<bool, Placed> {
         if let Some(reading) = self.reading
             && let Some(offer) = self.lanes[0].offers.pop_front()
         {
@@ -141,7 +143,7 @@ impl Sampler {
         let is_full = self.lanes.iter().any(|lane| lane.offers.len() >= HELD_OFFERS);
         if !is_full
             && let Some(steps) = &mut self.steps
-            && let Some(sample) = steps.pop(has_ended)?
+            && let Some(sample) = steps.pop(has_ended, self.judge.bus.protocol.row())?
         {
             self.lanes[0].take(&sample);
             return Ok(true);
@@ -149,7 +151,7 @@ impl Sampler {
         match self.reading {
             None if is_full || has_ended => {
                 self.judge.choose_clock(&mut self.lanes);
-                self.reading = Some(self.judge.choose(&self.lanes[0])?);
+                self.reading = Some(self.judge.choose(&self.lanes[0], None)?);
             }
             Some(reading) if self.progress == Progress::Ended => {
                 self.judge.conclude(&self.lanes[0], reading)?;
@@ -221,11 +223,8 @@ impl Sampler {
                  --signal reset=none counts them."
             ),
         );
-        let is_classic = protocol == BusProtocol::Wishbone;
-        let evidence = &lane.wishbone[self.reading.map_or(0, |reading| reading.polarity as usize)];
-        let refused = evidence.refused[usize::from(!is_classic)];
-        let fate = if is_classic { "left out" } else { "counted" };
-        note(refused > 0, format!("Requests that ended in ERR or RTY, and are {fate}: {refused}."));
+        let rules = &lane.rules[self.reading.map_or(0, |reading| reading.polarity as usize)];
+        rules.note(protocol).into_iter().for_each(|text| note(true, text));
         note(
             addresses.unaligned > 0,
             format!(

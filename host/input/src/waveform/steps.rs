@@ -3,11 +3,12 @@
 
 use std::collections::VecDeque;
 
-use super::WaveformFault;
 use super::clocks::clock_option;
+use super::error::WaveformFault;
 use super::hierarchy::{Signal, limit};
 use super::nets::{Change, Nets, Probe};
-use super::sample::Sample;
+use super::protocol::Protocol;
+use super::sample::{Requests, Sample};
 
 /// The instants from which the length of a step is told.
 const SURVEYED: usize = 1 << 16;
@@ -57,7 +58,11 @@ impl Steps {
     }
 
     /// The next sample, once it is known how long it stands.
-    pub fn pop(&mut self, has_ended: bool) -> Result<Option<Sample>, WaveformFault> {
+    pub fn pop(
+        &mut self,
+        has_ended: bool,
+        protocol: &Protocol,
+    ) -> Result<Option<Sample>, WaveformFault> {
         let step = match self.step {
             Some(step) => step,
             None if has_ended || self.samples.len() >= SURVEYED => {
@@ -74,7 +79,8 @@ impl Steps {
             let evidence = format!("the time {next} breaks the rhythm of one sample in {step}");
             return Err(WaveformFault::unclear(evidence, &["--clock PATH"]));
         }
-        if span <= step || sample.is_quiet() {
+        let is_quiet = sample.requests == Requests::default() && !(protocol.is_answering)(&sample);
+        if span <= step || is_quiet {
             return Ok(self.samples.pop_front());
         }
         limit((span / step) as usize, LONGEST_RUN, "equal samples of a busy bus")?;

@@ -4,49 +4,20 @@
 //! the first of each kind and says where its numbers are. Later ones are recognised with vector
 //! instructions, and their numbers taken from the same places. Any other line goes to the parser.
 
+mod line;
 mod number;
-mod outline;
 mod pattern;
 mod shelf;
+mod window;
 
 use fearless_simd::{Level, Simd, dispatch};
-use hsc_host::{Batch, ByteAddress, Event, TransactionType};
+use hsc_host::Batch;
 
-use self::number::{Number, OVERREAD};
-pub(super) use self::outline::Outline;
-use self::pattern::{BLOCK, Pattern, measure};
+use self::pattern::{Pattern, measure};
 use self::shelf::Shelf;
-use super::Context;
-
-/// The longest line that can have a template, with its line end.
-const LONGEST: usize = 4 * BLOCK;
-
-/// A line and what follows it.
-type Window = [u8; LONGEST + OVERREAD];
-
-#[derive(Clone)]
-struct Template {
-    pattern: Pattern,
-    address: Address,
-    /// The source and the destination.
-    ids: Option<[Number; 2]>,
-    thread: Option<Number>,
-    time: Option<Time>,
-    /// The type of each event that the line makes.
-    events: [Option<TransactionType>; 2],
-}
-
-#[derive(Clone, Copy)]
-enum Address {
-    Hex(Number),
-    Decimal(Number),
-    /// A zero in front would leave its base in doubt.
-    Unpadded(Number),
-}
-
-/// Each part with the factor that brings it to the trace's unit.
-#[derive(Clone, Copy)]
-struct Time([(Number, u64); 2]);
+use self::window::{BLOCK, LONGEST};
+use super::context::Context;
+use super::outline::Outline;
 
 #[derive(Clone)]
 pub(super) struct Templates {
@@ -145,51 +116,12 @@ impl Templates {
     }
 }
 
-impl Template {
-    #[inline(always)]
-    fn is_idle(&self) -> bool {
-        self.events[0].is_none()
-    }
-
-    /// Adds a line's events. With `None` it has added nothing, and the parser must decide.
-    #[inline(always)]
-    fn apply(
-        &self,
-        simd: impl Simd,
-        window: &Window,
-        line: u64,
-        context: &Context,
-        batch: &mut Batch,
-    ) -> Option<()> {
-        let [Some(first), second] = self.events else { return Some(()) };
-        let address = ByteAddress::new(match self.address {
-            Address::Hex(number) => number.hex(simd, window),
-            Address::Unpadded(number) if number.starts_with_zero(window) => return None,
-            Address::Unpadded(number) | Address::Decimal(number) => number.decimal(window),
-        });
-        let (mut src, mut dst) = (context.running, 0);
-        if let Some([source, destination]) = self.ids {
-            (src, dst) = (source.id(window), destination.id(window));
-        }
-        if let Some(thread) = self.thread {
-            src = context.known_source(thread.decimal(window))?;
-        }
-        if let Some(Time([(whole, unit), (fraction, step)])) = self.time {
-            batch.set_time(whole.decimal(window) * unit + fraction.decimal(window) * step);
-        }
-        let event = Event::new(src, dst, address.to_word(), first);
-        batch.push(event, line);
-        if let Some(transaction) = second {
-            batch.push(Event { transaction, ..event }, line);
-        }
-        Some(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use hsc_host::TransactionType;
+
     use super::*;
-    use crate::TraceOptions;
+    use crate::trace::options::TraceOptions;
 
     /// Every instruction set that this processor has.
     fn levels() -> Vec<Level> {

@@ -3,10 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8, u64x2};
 
-use super::{LONGEST, Window};
-
-/// The bytes that may be read from a number's start.
-pub(super) const OVERREAD: usize = 24;
+use super::window::{LONGEST, OVERREAD, Window};
 
 #[derive(Clone, Copy)]
 pub(super) struct Number {

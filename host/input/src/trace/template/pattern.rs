@@ -3,9 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::{LONGEST, Window};
+use super::window::{BLOCK, LONGEST, Window};
 
-pub(super) const BLOCK: usize = u32::BITS as usize;
 const LETTERS: u8 = 6;
 
 /// What each byte of a line may be.

@@ -1,6 +1,6 @@
 //! Templates by key. The standard map's probe takes longer than all the rest of a line.
 
-use super::Template;
+use super::line::Template;
 
 /// Far more than programs write, unless a column holds free text.
 const MOST: usize = 512;

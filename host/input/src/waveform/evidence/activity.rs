@@ -1,9 +1,10 @@
 //! A bus's activity against a clock: it moves at the edges, and each request stays for one.
 
-use super::CLEAR_MAJORITY;
 use crate::waveform::nets::Change;
-use crate::waveform::sample::Requests;
+use crate::waveform::sample::{MOST_CHANNELS, Requests};
 
+/// One side of the evidence outweighs the other when it is this many times as large.
+pub const CLEAR_MAJORITY: u64 = 10;
 /// Requests between two edges are glitches if together they last less than this part of a period.
 const GLITCH_PARTS: u64 = 4;
 /// Fewer changes than this may fall on another clock's edges by chance.
@@ -30,7 +31,7 @@ pub struct Activity {
     pub new_handshakes: u64,
     requests: Option<Requests>,
     /// For each request that no edge has seen yet, when it came.
-    unseen_since: [Option<u64>; 3],
+    unseen_since: [Option<u64>; MOST_CHANNELS],
     /// Requests that no edge saw, however brief.
     pub missed: u64,
     /// How long such requests lasted before the first rise, and since the last.
@@ -67,7 +68,7 @@ impl Activity {
 
     fn rise(&mut self, time: u64) {
         self.rises += 1;
-        self.unseen_since = [None; 3];
+        self.unseen_since = [None; MOST_CHANNELS];
         let missed = std::mem::take(&mut self.missed_lately);
         let Some(last) = self.last_rise.replace(time) else {
             self.missed_early = missed;
@@ -88,7 +89,7 @@ impl Activity {
 
     /// Dumping was off, so edges may have come that the file does not have.
     pub fn interrupt(&mut self) {
-        (self.requests, self.unseen_since) = (None, [None; 3]);
+        (self.requests, self.unseen_since) = (None, [None; MOST_CHANNELS]);
     }
 
     /// Whether the bus does things that this clock does not see. A few requests that last for half

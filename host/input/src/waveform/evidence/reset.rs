@@ -1,6 +1,6 @@
 //! Handshakes against the reset: a bus in reset stands still.
 
-use super::CLEAR_MAJORITY;
+use super::activity::CLEAR_MAJORITY;
 use crate::waveform::sample::Requests;
 
 /// Transfers that may still happen while a reset makes its way through a design.

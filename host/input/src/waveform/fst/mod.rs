@@ -12,10 +12,10 @@ use bytes::{Bytes, Packing};
 use hsc_host::{SourceFacts, TimeUnit};
 use storage::{Storage, WRAPPER, WRAPPER_BYTES};
 
-use super::WaveformFault::{self, CutHeader, Damaged};
+use super::dump::{Dump, DumpFormat, PAUSED_NOTE};
+use super::error::WaveformFault::{self, CutHeader, Damaged};
 use super::hierarchy::{Hierarchy, MOST_SIGNALS, limit};
 use super::nets::Nets;
-use super::{Dump, PAUSED_NOTE};
 
 const HEADER: u8 = 0;
 const PAUSES: u8 = 2;
@@ -29,13 +29,20 @@ const MOST_PAUSES: usize = 10_000_000;
 /// Where the header has the power of ten of a tick in seconds.
 const TIMESCALE_OFFSET: usize = 64;
 
-pub fn recognises(head: &[u8]) -> bool {
+pub const FST: DumpFormat = DumpFormat {
+    recognises,
+    open: |input, hierarchy| {
+        Ok(Box::new(Fst::open(input, hierarchy).map_err(|fault| (None, fault))?))
+    },
+};
+
+fn recognises(head: &[u8]) -> bool {
     let is_gzip = head.get(WRAPPER_BYTES..).is_some_and(|rest| rest.starts_with(b"\x1f\x8b"));
     // The header block has 329 bytes.
     head.starts_with(b"\0\0\0\0\0\0\0\x01\x49") || head.first() == Some(&WRAPPER) && is_gzip
 }
 
-pub struct Fst {
+struct Fst {
     file: Storage,
     femtoseconds: Option<u64>,
     /// By net, the bytes of a value that is written out in full.
@@ -49,7 +56,7 @@ pub struct Fst {
 }
 
 impl Fst {
-    pub fn open(input: impl Read, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
+    fn open(input: impl Read, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
         let file = Storage::copy_of(input)?;
         let (mut header, mut pauses, mut widths, mut names) = (None, None, None, None);
         let mut position = 0;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use flate2::read::GzDecoder;
 
 use super::bytes::{Bytes, Packing};
-use crate::waveform::WaveformFault;
+use crate::waveform::error::WaveformFault;
 use crate::waveform::hierarchy::limit;
 
 /// The kind of the block that holds a whole file in gzip, and the length of its header.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::waveform::WaveformFault;
+use crate::waveform::error::WaveformFault;
 use crate::waveform::hierarchy::{Hierarchy, MOST_SIGNALS, limit};
 
 /// Nearly every code fits a number, which needs no memory of its own and compares at once.

@@ -9,15 +9,25 @@ use codes::Codes;
 use hsc_host::{SourceFacts, TimeUnit};
 use tokens::Tokens;
 
+use super::dump::{Dump, DumpFormat, PAUSED_NOTE};
+use super::error::WaveformFault;
 use super::hierarchy::{Hierarchy, limit};
 use super::nets::Nets;
 use super::paths::plain;
-use super::{Dump, PAUSED_NOTE, WaveformFault};
 
 const LONGEST_DECLARATION: usize = 64 << 10;
 
+pub const VCD: DumpFormat = DumpFormat {
+    recognises,
+    open: |input, hierarchy| {
+        let mut vcd = Vcd::new(input);
+        vcd.read_header(hierarchy).map_err(|fault| (vcd.line(), fault))?;
+        Ok(Box::new(vcd))
+    },
+};
+
 /// Whether a line near the start opens a declaration. Some tools print a banner first.
-pub fn recognises(head: &[u8]) -> bool {
+fn recognises(head: &[u8]) -> bool {
     const OPENINGS: [&str; 7] =
         ["$date", "$version", "$timescale", "$comment", "$scope", "$var", "$attrbegin"];
     head.split(|&byte| byte == b'\n').any(|line| {
@@ -26,7 +36,7 @@ pub fn recognises(head: &[u8]) -> bool {
     })
 }
 
-pub struct Vcd<R> {
+struct Vcd<R> {
     tokens: Tokens<R>,
     codes: Codes,
     femtoseconds: Option<u64>,
@@ -45,7 +55,7 @@ pub struct Vcd<R> {
 }
 
 impl<R: Read> Vcd<R> {
-    pub fn new(input: R) -> Self {
+    fn new(input: R) -> Self {
         Self {
             tokens: Tokens::new(input),
             codes: Codes::default(),
@@ -62,7 +72,7 @@ impl<R: Read> Vcd<R> {
         }
     }
 
-    pub fn read_header(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
+    fn read_header(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
         while self.tokens.advance()? {
             match self.tokens.word() {
                 b"$scope" => {
@@ -191,7 +201,7 @@ impl<R: Read> Vcd<R> {
     }
 }
 
-impl<R: Read> Dump for Vcd<R> {
+impl<R: Read + Send> Dump for Vcd<R> {
     fn advance(&mut self, nets: &mut Nets) -> Result<Option<u64>, WaveformFault> {
         if self.ended {
             return Ok(None);

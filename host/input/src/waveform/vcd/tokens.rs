@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-use crate::waveform::WaveformFault;
+use crate::waveform::error::WaveformFault;
 use crate::waveform::hierarchy::limit;
 
 const LONGEST_WORD: usize = 16 << 20;

@@ -2,27 +2,21 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::context::Remark;
-use super::words::{contains, words};
-use super::{Context, LineParser, Outline, Radix, TraceFault};
+use crate::trace::context::{Context, Remark};
+use crate::trace::error::TraceFault;
+use crate::trace::options::Radix;
+use crate::trace::outline::Outline;
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{contains, words};
 
-pub(super) struct Lackey;
+pub const LACKEY: Syntax = Syntax {
+    fits: |line, _| Access::read(line).is_some() || is_commentary(line),
+    has_banner: true,
+    is_indented: true,
+    ..Syntax::new("lackey", " L 0400a000,8", |_, _| bare(Lackey))
+};
 
-/// What valgrind has said so far.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Log {
-    has_accesses: bool,
-    /// The process that spoke first.
-    process: Option<u64>,
-    /// The process whose banner has come, and whose summary has not.
-    unfinished: Option<u64>,
-}
-
-impl Lackey {
-    pub fn recognises(line: &[u8]) -> bool {
-        Access::read(line).is_some() || is_commentary(line)
-    }
-}
+struct Lackey;
 
 impl LineParser for Lackey {
     fn parse(
@@ -55,6 +49,10 @@ impl LineParser for Lackey {
             events: access.events().map(|kind| kind.filter(|&kind| context.wants(kind))),
             ..Outline::default()
         })
+    }
+
+    fn is_summary(&self, line: &[u8]) -> bool {
+        contains(line, "exit code:")
     }
 
     fn finish(&self, last_line: &[u8], context: &mut Context) -> Result<(), TraceFault> {

@@ -3,31 +3,51 @@
 //! No field is labelled. After the event come those that were asked for, always in this order:
 //! `addr`, `data_src`, `weight`, `ip` and `phys_addr`.
 
-use hsc_host::{Batch, TransactionType, text};
+use hsc_host::{Batch, TimeUnit, TransactionType, text};
 
-use super::context::Remark;
-use super::words::{contains, decimal, fixed_point, words};
-use super::{Context, Format, LineParser, Placed, TraceFault};
+use crate::trace::context::{Context, Remark};
+use crate::trace::error::{Placed, TraceFault};
+use crate::trace::options::Format;
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{contains, decimal, fixed_point, words};
 
+const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
 /// perf sets each number to the right of 16 columns, and gives the instruction pointer one more.
 const INSTRUCTION_COLUMNS: usize = 17;
 /// A period takes so many columns, and a thread fewer.
 const PERIOD_COLUMNS: usize = 10;
 
-pub(super) struct PerfScript {
+pub const PERF_SCRIPT: Syntax = Syntax {
+    fits: |line, _| PerfScript::recognises(line),
+    is_indented: true,
+    ends_in_symbol: true,
+    has_unpadded_addresses: true,
+    ..Syntax::new("perf-script", "ls 71 7.25: page-faults: 404020 401136", |opening, context| {
+        let mut samples = opening.lines().filter_map(PerfScript::read);
+        let has_times = samples.any(|(heading, _)| heading.nanoseconds.is_some());
+        context.facts.time_unit = has_times.then_some(NANOSECONDS);
+        let chosen = context.options.format.is_some();
+        if !chosen {
+            PerfScript::refuse_weights(&opening.0)?;
+        }
+        bare(PerfScript { chosen })
+    })
+};
+
+struct PerfScript {
     /// Whether the user vouches that a lone number is the address.
-    pub chosen: bool,
+    chosen: bool,
 }
 
 /// What stands up to the event's name.
-pub(super) struct Heading<'a> {
+struct Heading<'a> {
     thread: Option<u64>,
-    pub nanoseconds: Option<u64>,
+    nanoseconds: Option<u64>,
     event: &'a [u8],
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
+struct Field<'a> {
     word: &'a [u8],
     /// The word and its padding, without the one space that follows the field before.
     columns: usize,
@@ -44,7 +64,7 @@ fn fields(line: &[u8]) -> impl Iterator<Item = Field<'_>> {
 
 impl PerfScript {
     /// Reads `[comm] [pid/]tid [[cpu]] [misc] [time:] [period] event:`, and gives the words after it.
-    pub fn read(line: &[u8]) -> Option<(Heading<'_>, impl Iterator<Item = Field<'_>>)> {
+    fn read(line: &[u8]) -> Option<(Heading<'_>, impl Iterator<Item = Field<'_>>)> {
         let mut fields = fields(line);
         let (mut thread, mut nanoseconds, mut past_thread) = (None, None, false);
         // The thread if the last number turns out to be a period, which only the event follows.
@@ -74,7 +94,7 @@ impl PerfScript {
     }
 
     /// Refuses first samples whose first numbers are all decimal, and some too small for addresses.
-    pub fn refuse_weights(opening: &[(&[u8], u64)]) -> Result<(), Placed> {
+    fn refuse_weights(opening: &[(&[u8], u64)]) -> Result<(), Placed> {
         let firsts = || {
             opening
                 .iter()
@@ -116,7 +136,7 @@ impl PerfScript {
         }
     }
 
-    pub fn recognises(line: &[u8]) -> bool {
+    fn recognises(line: &[u8]) -> bool {
         Self::read(line).is_some_and(|(heading, mut rest)| {
             heading.nanoseconds.is_some() || rest.next().is_some_and(|it| is_pointer(it.word))
         })

@@ -2,11 +2,20 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::context::Remark;
-use super::words::{operation, words};
-use super::{Context, Format, LineParser, Radix, TraceFault};
+use crate::trace::context::{Context, Remark};
+use crate::trace::error::TraceFault;
+use crate::trace::options::{Format, Radix};
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{operation, words};
 
-pub(super) struct Dinero;
+pub const DINERO: Syntax = Syntax {
+    fits: Dinero::recognises,
+    is_typed: true,
+    has_optional_fields: true,
+    ..Syntax::new("dinero", "0 7ffe10` or `r 7ffe10 4", |_, _| bare(Dinero))
+};
+
+struct Dinero;
 
 #[derive(PartialEq)]
 enum Label {
@@ -19,7 +28,7 @@ enum Label {
 impl Dinero {
     /// Any comment may follow the address, but one that names another operation than the label
     /// does belongs to another format.
-    pub fn recognises(line: &[u8], radix: Option<Radix>) -> bool {
+    fn recognises(line: &[u8], radix: Option<Radix>) -> bool {
         let named = words(line).nth(2).filter(|_| words(line).count() == 3).and_then(operation);
         Self::read(line, radix)
             .is_some_and(|(_, label)| named.is_none_or(|kind| label == Label::Access(kind)))

@@ -1,23 +1,39 @@
 //! The samples that `perf mem -D report` printed.
 
+use std::sync::Arc;
+
 use hsc_host::{Batch, text};
 
-use super::context::Remark;
 use super::perf::{kind, push};
-use super::words::{contains, is_any};
-use super::{Context, Format, LineParser, TraceFault};
+use crate::trace::context::{Context, Remark};
+use crate::trace::error::TraceFault;
+use crate::trace::options::Format;
+use crate::trace::parser::{LineParser, Syntax};
+use crate::trace::words::{contains, is_any};
 
 /// `PERF_MEM_OP_LOAD` and `PERF_MEM_OP_STORE` of Linux's `perf_event.h`.
 const LOAD: u64 = 1 << 1;
 const STORE: u64 = 1 << 2;
 
-pub(super) struct PerfMem {
+pub const PERF_MEM: Syntax = Syntax {
+    fits: |line, _| PerfMem::new([].into_iter()).read(line).is_some(),
+    is_header: PerfMem::is_header,
+    ends_in_symbol: true,
+    ..Syntax::new("perf-mem", "71,71,0x401136,0x404020,0,0x42,ls:main", |opening, _| {
+        let parser = PerfMem::new(opening.lines());
+        let mut titles = opening.0.iter().take_while(|(line, _)| parser.read(line).is_none());
+        let header = titles.find(|(line, _)| PerfMem::is_header(line));
+        Ok((Arc::new(parser), header.map_or(0, |&(_, number)| number)))
+    })
+};
+
+struct PerfMem {
     /// The columns between ADDR and DSRC. Physical addresses and page sizes add some.
     between: usize,
 }
 
 impl PerfMem {
-    pub fn new<'a>(mut opening: impl Iterator<Item = &'a [u8]>) -> Self {
+    fn new<'a>(mut opening: impl Iterator<Item = &'a [u8]>) -> Self {
         let between = |header: &[u8]| {
             header
                 .split(|byte| b",;\t".contains(byte))
@@ -27,7 +43,7 @@ impl PerfMem {
         Self { between: opening.find(|line| Self::is_header(line)).and_then(between).unwrap_or(1) }
     }
 
-    pub fn is_header(line: &[u8]) -> bool {
+    fn is_header(line: &[u8]) -> bool {
         let mut names = cells(line).filter(|&name| name != b"#");
         ["pid", "tid", "ip", "addr"]
             .iter()
@@ -36,7 +52,7 @@ impl PerfMem {
     }
 
     /// The thread, the address and the data source.
-    pub fn read<'a>(&self, line: &'a [u8]) -> Option<(u64, &'a [u8], u64)> {
+    fn read<'a>(&self, line: &'a [u8]) -> Option<(u64, &'a [u8], u64)> {
         let is_hex = |cell: &&[u8]| matches!(cell, [b'0', b'x' | b'X', ..]);
         let mut cells = cells(line);
         text::number(cells.next()?)?;

@@ -1,7 +1,5 @@
 //! The kinds of trace, and the choices that a trace's content cannot settle.
 
-use std::fmt;
-
 /// A kind of trace file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,66 +26,6 @@ pub enum Format {
     PerfMem,
     /// DRAMSys's `31: (64) read 0x400140`.
     Dramsys,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Lackey,
-        Self::Csv,
-        Self::Tsv,
-        Self::Dramsim3,
-        Self::Ramulator,
-        Self::RamulatorCpu,
-        Self::Dinero,
-        Self::Pin,
-        Self::PerfScript,
-        Self::PerfMem,
-        Self::Dramsys,
-    ];
-
-    /// The name on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Lackey => "lackey",
-            Self::Csv => "csv",
-            Self::Tsv => "tsv",
-            Self::Dramsim3 => "dramsim3",
-            Self::Ramulator => "ramulator",
-            Self::RamulatorCpu => "ramulator-cpu",
-            Self::Dinero => "dinero",
-            Self::Pin => "pin",
-            Self::PerfScript => "perf-script",
-            Self::PerfMem => "perf-mem",
-            Self::Dramsys => "dramsys",
-        }
-    }
-
-    /// Whether it has columns under a header.
-    pub(super) const fn is_table(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv)
-    }
-
-    pub(super) const fn example(self) -> &'static str {
-        match self {
-            Self::Lackey => " L 0400a000,8",
-            Self::Csv | Self::Tsv => "0,1,0x1000,read",
-            Self::Dramsim3 => "0x1000 READ 30",
-            Self::Ramulator => "0x1000 R` or `LD 0x1000",
-            Self::RamulatorCpu => "3 4096 8192` or `3 4096 W",
-            Self::Dinero => "0 7ffe10` or `r 7ffe10 4",
-            Self::Pin => "0x400810: R 0x602040",
-            Self::PerfScript => "ls 71 7.25: page-faults: 404020 401136",
-            Self::PerfMem => "71,71,0x401136,0x404020,0,0x42,ls:main",
-            Self::Dramsys => "31: read 0x400140",
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
 }
 
 /// How to read an address that has no `0x`.

@@ -1,33 +1,80 @@
-//! What a parser says about a line that it has read, and the template that follows from it.
+//! One kind of line: its template, made from an outline, and the events of a line that fits it.
 
 use std::ops::Range;
 
-use hsc_host::TransactionType;
+use fearless_simd::Simd;
+use hsc_host::{Batch, ByteAddress, Event, TransactionType};
 
 use super::number::Number;
 use super::pattern::{Pattern, Place};
-use super::{Address, LONGEST, Template, Time};
-use crate::Radix;
+use super::window::{LONGEST, Window};
+use crate::trace::context::Context;
+use crate::trace::options::Radix;
+use crate::trace::outline::Outline;
 
-/// Parts of the line itself; what is absent stays empty. A line that differs only in the digits
-/// of these parts must be as valid, and mean the same but for their values.
-#[derive(Default)]
-pub(in crate::trace) struct Outline<'a> {
-    pub address: &'a [u8],
-    /// The base of an address without `0x`. With `None` it is decimal, and has no zero in front.
-    pub radix: Option<Radix>,
-    pub src: &'a [u8],
-    pub dst: &'a [u8],
-    pub thread: &'a [u8],
-    pub time: &'a [u8],
-    /// The decimal places that are kept of the time.
-    pub places: u32,
-    /// A decimal number whose value does not matter.
-    pub unused: &'a [u8],
-    /// Text whose hex digits do not matter, except in the parts above.
-    pub loose: [&'a [u8]; 2],
-    /// The type of each event. Without events, the line must do nothing.
-    pub events: [Option<TransactionType>; 2],
+#[derive(Clone)]
+pub(super) struct Template {
+    pub pattern: Pattern,
+    address: Address,
+    /// The source and the destination.
+    ids: Option<[Number; 2]>,
+    thread: Option<Number>,
+    time: Option<Time>,
+    /// The type of each event that the line makes.
+    events: [Option<TransactionType>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Address {
+    Hex(Number),
+    Decimal(Number),
+    /// A zero in front would leave its base in doubt.
+    Unpadded(Number),
+}
+
+/// Each part with the factor that brings it to the trace's unit.
+#[derive(Clone, Copy)]
+struct Time([(Number, u64); 2]);
+
+impl Template {
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.events[0].is_none()
+    }
+
+    /// Adds a line's events. With `None` it has added nothing, and the parser must decide.
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        simd: impl Simd,
+        window: &Window,
+        line: u64,
+        context: &Context,
+        batch: &mut Batch,
+    ) -> Option<()> {
+        let [Some(first), second] = self.events else { return Some(()) };
+        let address = ByteAddress::new(match self.address {
+            Address::Hex(number) => number.hex(simd, window),
+            Address::Unpadded(number) if number.starts_with_zero(window) => return None,
+            Address::Unpadded(number) | Address::Decimal(number) => number.decimal(window),
+        });
+        let (mut src, mut dst) = (context.running, 0);
+        if let Some([source, destination]) = self.ids {
+            (src, dst) = (source.id(window), destination.id(window));
+        }
+        if let Some(thread) = self.thread {
+            src = context.known_source(thread.decimal(window))?;
+        }
+        if let Some(Time([(whole, unit), (fraction, step)])) = self.time {
+            batch.set_time(whole.decimal(window) * unit + fraction.decimal(window) * step);
+        }
+        let event = Event::new(src, dst, address.to_word(), first);
+        batch.push(event, line);
+        if let Some(transaction) = second {
+            batch.push(Event { transaction, ..event }, line);
+        }
+        Some(())
+    }
 }
 
 /// What may stand in the place of each of a line's bytes.

@@ -1,15 +1,37 @@
 //! The input of memory simulators: DRAMsim3 and DRAMSim2, and Ramulator.
 
-use hsc_host::{Batch, TransactionType, text};
+use hsc_host::{Batch, TimeUnit, TransactionType, text};
 
-use super::words::{decimal, fits_as_hex, is_any, operation, words};
-use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
+use crate::trace::context::Context;
+use crate::trace::error::TraceFault;
+use crate::trace::options::{Format, Radix};
+use crate::trace::outline::Outline;
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{decimal, fits_as_hex, is_any, operation, words};
 
-pub(super) struct Dramsim3;
+pub const DRAMSIM3: Syntax = Syntax {
+    fits: |line, _| Dramsim3::read(line).is_some_and(|(address, ..)| text::hex(address).is_some()),
+    ..Syntax::new("dramsim3", "0x1000 READ 30", |_, context| {
+        context.facts.time_unit = Some(TimeUnit::Ticks);
+        bare(Dramsim3)
+    })
+};
+
+pub const RAMULATOR: Syntax = Syntax {
+    fits: |line, _| Ramulator::read(line).is_some(),
+    ..Syntax::new("ramulator", "0x1000 R` or `LD 0x1000", |_, _| bare(Ramulator))
+};
+
+pub const RAMULATOR_CPU: Syntax = Syntax {
+    fits: |line, radix| RamulatorCpu::read(line, radix).is_some(),
+    ..Syntax::new("ramulator-cpu", "3 4096 8192` or `3 4096 W", |_, _| bare(RamulatorCpu))
+};
+
+struct Dramsim3;
 
 impl Dramsim3 {
     #[inline]
-    pub fn read(line: &[u8]) -> Option<(&[u8], TransactionType, u64)> {
+    fn read(line: &[u8]) -> Option<(&[u8], TransactionType, u64)> {
         let mut words = words(line);
         let row = (words.next()?, operation(words.next()?)?, decimal(words.next()?)?);
         words.next().is_none().then_some(row)
@@ -39,9 +61,9 @@ impl LineParser for Dramsim3 {
     }
 }
 
-pub(super) struct Ramulator;
+struct Ramulator;
 
-pub(super) enum Request<'a> {
+enum Request<'a> {
     /// Ramulator 1's `0x1000 R`.
     AddressFirst(&'a [u8], TransactionType),
     /// Ramulator 2's `LD 4096`.
@@ -52,7 +74,7 @@ pub(super) enum Request<'a> {
 
 impl Ramulator {
     #[inline]
-    pub fn read(line: &[u8]) -> Option<Request<'_>> {
+    fn read(line: &[u8]) -> Option<Request<'_>> {
         let mut words = words(line);
         let (Some(first), Some(second), None) = (words.next(), words.next(), words.next()) else {
             return None;
@@ -106,13 +128,13 @@ impl LineParser for Ramulator {
     }
 }
 
-pub(super) struct RamulatorCpu;
+struct RamulatorCpu;
 
 impl RamulatorCpu {
     /// The access, and the address that is written back. A trace that no cache has filtered has
     /// `R` or `W` in the place of that.
     #[inline]
-    pub fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, TransactionType, Option<u64>)> {
+    fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, TransactionType, Option<u64>)> {
         let radix = radix.unwrap_or(Radix::Decimal);
         let mut words = words(line);
         words.next().filter(|bubbles| bubbles.iter().all(u8::is_ascii_digit))?;

@@ -3,9 +3,10 @@
 //! A classic master holds a request until it is answered. A pipelined one moves on once it is
 //! taken, and gets one answer for each. Every bus cycle is judged by which of these it did.
 
-use super::CLEAR_MAJORITY;
+use crate::waveform::evidence::CLEAR_MAJORITY;
+use crate::waveform::options::BusProtocol;
+use crate::waveform::role::SignalRole as Role;
 use crate::waveform::sample::Sample;
-use crate::waveform::{BusProtocol, SignalRole as Role};
 
 /// More requests than any pipelined target keeps waiting.
 const DEEPEST_PIPELINE: u64 = 1024;
@@ -65,7 +66,7 @@ impl Votes {
 }
 
 #[derive(Default)]
-pub struct WishboneEvidence {
+pub struct Cycles {
     votes: Votes,
     cycle: Cycle,
     start_is_seen: bool,
@@ -80,7 +81,7 @@ pub struct WishboneEvidence {
     pub refused: [u64; 2],
 }
 
-impl WishboneEvidence {
+impl Cycles {
     pub fn observe(&mut self, sample: &Sample) {
         let (asks, in_cycle) = (sample.requests[0].is_some(), sample.is_high(Role::Cyc));
         let cycle = &mut self.cycle;
@@ -186,7 +187,7 @@ fn sides(protocol: BusProtocol) -> (usize, usize) {
     if protocol == BusProtocol::Wishbone { (0, 1) } else { (1, 0) }
 }
 
-fn is_answered(sample: &Sample) -> bool {
+pub fn is_answered(sample: &Sample) -> bool {
     [Role::Ack, Role::Err, Role::Rty].into_iter().any(|role| sample.is_high(role))
 }
 

@@ -1,17 +1,31 @@
 //! The input of DRAMSys: `cycle: [(length)] command address [data]`.
 
-use hsc_host::{Batch, TransactionType};
+use hsc_host::{Batch, TimeUnit, TransactionType};
 
-use super::words::{decimal, is_any, operation, words};
-use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
+use crate::trace::context::Context;
+use crate::trace::error::TraceFault;
+use crate::trace::options::{Format, Radix};
+use crate::trace::outline::Outline;
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{decimal, is_any, operation, words};
 
-pub(super) struct Dramsys {
+pub const DRAMSYS: Syntax = Syntax {
+    fits: |line, _| Dramsys::read(line).is_some(),
+    has_optional_fields: true,
+    ..Syntax::new("dramsys", "31: read 0x400140", |opening, context| {
+        let has_times = opening.lines().filter_map(Dramsys::read).is_sorted_by_key(|row| row.cycle);
+        context.facts.time_unit = has_times.then_some(TimeUnit::Ticks);
+        bare(Dramsys { has_times })
+    })
+};
+
+struct Dramsys {
     /// In an `.rstl` file a line has only the wait since the last access ended.
-    pub has_times: bool,
+    has_times: bool,
 }
 
-pub(super) struct Row<'a> {
-    pub cycle: u64,
+struct Row<'a> {
+    cycle: u64,
     stamp: &'a [u8],
     kind: TransactionType,
     address: &'a [u8],
@@ -20,7 +34,7 @@ pub(super) struct Row<'a> {
 
 impl Dramsys {
     #[inline]
-    pub fn read(line: &[u8]) -> Option<Row<'_>> {
+    fn read(line: &[u8]) -> Option<Row<'_>> {
         let mut words = words(line).peekable();
         let stamp = words.next()?.strip_suffix(b":")?;
         words

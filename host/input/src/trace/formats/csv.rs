@@ -1,18 +1,39 @@
 //! The native trace: a header that names `address`, `type` and optionally `src`, `dst` and `time`.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use hsc_host::{Batch, ByteAddress, Event, StatIndex, TransactionType, text};
 
-use super::context::Remark;
-use super::fields::Fields;
-use super::header::{Column, Header};
-use super::words::{fixed_point, is_any, operation};
-use super::{Context, LineParser, Outline, Radix, TraceFault};
+use crate::trace::context::{Context, Remark};
+use crate::trace::error::TraceFault;
+use crate::trace::fields::Fields;
+use crate::trace::header::{Column, Header};
+use crate::trace::opening::Opening;
+use crate::trace::options::Radix;
+use crate::trace::outline::Outline;
+use crate::trace::parser::{LineParser, Opened, Syntax};
+use crate::trace::words::{fixed_point, is_any, operation};
+
+pub const CSV: Syntax =
+    Syntax { is_table: true, is_typed: true, ..Syntax::new("csv", "0,1,0x1000,read", open) };
+pub const TSV: Syntax = Syntax { name: "tsv", ..CSV };
+
+fn open(opening: &Opening, context: &mut Context) -> Opened {
+    let position = opening.header().unwrap_or(0);
+    let (header, number) = opening.0[position];
+    let csv = Csv::new(header, opening.lines().skip(position + 1), context);
+    let csv = csv.map_err(|fault| (Some(number), fault))?;
+    if let Some(&(row, line)) = opening.0[..position].iter().find(|(it, _)| csv.is_row(it)) {
+        let fault = TraceFault::AboveHeader { row: text::excerpt(row), header: number };
+        return Err((Some(line), fault));
+    }
+    Ok((Arc::new(csv), number))
+}
 
 type Cells<'a> = [&'a [u8]; Column::ALL.len()];
 
-pub(super) struct Csv {
+struct Csv {
     header: Header,
     /// The decimal places that are kept of a time.
     places: u32,
@@ -20,7 +41,7 @@ pub(super) struct Csv {
 
 impl Csv {
     /// The first `rows` show whether the times are numbers, and whether they have fractions.
-    pub fn new<'a>(
+    fn new<'a>(
         header: &[u8],
         rows: impl Iterator<Item = &'a [u8]>,
         context: &mut Context,
@@ -53,7 +74,7 @@ impl Csv {
     }
 
     /// Whether a line has an address and a type in their columns, as no title does.
-    pub fn is_row(&self, line: &[u8]) -> bool {
+    fn is_row(&self, line: &[u8]) -> bool {
         let fields: Vec<_> = Fields::new(line, self.header.separator).flatten().collect();
         let cell = |column| self.header.place(column).and_then(|place| fields.get(place));
         let is_type = |cell: &&[u8]| is_any(cell, &["global"]) || transaction_named(cell).is_ok();

@@ -2,15 +2,27 @@
 
 use hsc_host::{Batch, TransactionType, text};
 
-use super::words::{fits_as_hex, is_any, operation, words};
-use super::{Context, Format, LineParser, Outline, Radix, TraceFault};
+use crate::trace::context::Context;
+use crate::trace::error::TraceFault;
+use crate::trace::options::{Format, Radix};
+use crate::trace::outline::Outline;
+use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::words::{fits_as_hex, is_any, operation, words};
 
-pub(super) struct Pin;
+pub const PIN: Syntax = Syntax {
+    fits: |line, _| Pin::read(line).is_some(),
+    // A cycle can pass for an instruction's address, but Pin writes `R` and `W`.
+    yields_to: Some(Format::Dramsys),
+    has_unpadded_addresses: true,
+    ..Syntax::new("pin", "0x400810: R 0x602040", |_, _| bare(Pin))
+};
+
+struct Pin;
 
 impl Pin {
     /// Reads `0x400810: R 0x602040; TID: 7`. A size and a value may follow the address.
     #[inline]
-    pub fn read(line: &[u8]) -> Option<(&[u8], TransactionType, Option<u64>)> {
+    fn read(line: &[u8]) -> Option<(&[u8], TransactionType, Option<u64>)> {
         let mut parts = line.splitn(2, |&byte| byte == b';');
         let mut access = words(parts.next()?);
         text::hex(access.next()?.strip_suffix(b":")?)?;

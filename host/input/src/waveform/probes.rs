@@ -1,0 +1,100 @@
+//! The nets of a bus, from which its samples are taken.
+
+use super::bus::Bus;
+use super::error::WaveformFault;
+use super::hierarchy::Signal;
+use super::nets::{Change, Nets, Probe};
+use super::protocol::Channel;
+use super::role::{Roles, SignalRole as Role};
+use super::sample::{MOST_CHANNELS, Requests, Sample};
+
+struct ChannelProbes {
+    /// Its place among the protocol's channels.
+    number: usize,
+    asks: Vec<Probe>,
+    address: Probe,
+    id: Option<Probe>,
+}
+
+pub struct Probes {
+    channels: Vec<ChannelProbes>,
+    /// The roles that are levels, not numbers.
+    levels: Vec<(Role, Probe)>,
+    /// The roles that the bus does without, as if they were tied high or low.
+    tied: [Roles; 2],
+    /// How many of the first watched pieces are the bus's, the reset aside.
+    pieces: usize,
+}
+
+impl Probes {
+    pub fn new(bus: &Bus, merge_sources: bool, nets: &mut Nets) -> Result<Self, WaveformFault> {
+        let (mut probes, mut pieces) = (Vec::new(), 0);
+        let mut signals: Vec<_> = bus.signals.iter().collect();
+        signals.retain(|(role, _)| !(role.is_unread() || role.is_id() && merge_sources));
+        signals.sort_by_key(|(role, _)| role.is_reset());
+        for (&role, signal) in signals {
+            check_width(signal, role.name(), role.widest())?;
+            probes.push((role, nets.watch(signal)));
+            pieces = if role.is_reset() { pieces } else { nets.count() };
+        }
+        let probe = |role: &Role| probes.iter().find(|one| one.0 == *role).map(|one| one.1.clone());
+        let channel = |(number, Channel { asks, address, id, .. }): (usize, &Channel)| {
+            let asks = asks.iter().filter_map(probe).collect();
+            let id = id.as_ref().and_then(probe);
+            Some(ChannelProbes { number, asks, address: probe(address)?, id })
+        };
+        let channels = bus.channels().filter_map(channel).collect();
+        probes.retain(|(role, _)| !role.is_address() && !role.is_id());
+        let row = bus.protocol.row();
+        let tied = [row.tied_high, row.tied_low].map(|roles| {
+            roles.iter().copied().filter(|&role| !bus.has(role)).fold(Roles::default(), Roles::with)
+        });
+        Ok(Self { channels, levels: probes, tied, pieces })
+    }
+
+    /// Whether every request comes with an id.
+    pub fn has_ids(&self) -> bool {
+        self.channels.iter().all(|channel| channel.id.is_some())
+    }
+
+    pub fn change(&self, nets: &Nets) -> Change {
+        nets.change(self.pieces)
+    }
+
+    pub fn requests(&self, value: impl Fn(&Probe) -> Option<u64>) -> Requests {
+        let mut requests = Requests::default();
+        for ChannelProbes { number, asks, address, .. } in &self.channels {
+            requests[*number] =
+                asks.iter().all(|one| value(one) == Some(1)).then(|| value(address));
+        }
+        requests
+    }
+
+    pub fn sample(
+        &self,
+        time: u64,
+        line: Option<u64>,
+        value: impl Fn(&Probe) -> Option<u64>,
+    ) -> Sample {
+        let [mut high, mut low] = self.tied;
+        for (role, probe) in &self.levels {
+            match value(probe) {
+                Some(0) => low = low.with(*role),
+                Some(_) => high = high.with(*role),
+                None => {}
+            }
+        }
+        let mut ids = [Some(0); MOST_CHANNELS];
+        for channel in &self.channels {
+            ids[channel.number] = channel.id.as_ref().map_or(Some(0), &value);
+        }
+        Sample { time, line, requests: self.requests(&value), ids, high, low }
+    }
+}
+
+pub fn check_width(signal: &Signal, role: &'static str, widest: u32) -> Result<(), WaveformFault> {
+    if signal.width <= widest {
+        return Ok(());
+    }
+    Err(WaveformFault::TooWide { path: signal.path.clone(), role, width: signal.width, widest })
+}

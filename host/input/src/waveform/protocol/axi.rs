@@ -1,0 +1,149 @@
+//! AXI4 and AXI4-Lite. Requests are held against their responses: each burst gets one last read
+//! beat, or one B.
+
+use std::collections::VecDeque;
+
+use hsc_host::TransactionType;
+
+use super::rules::{Channel, Offer, Protocol, Rules};
+use crate::waveform::options::BusProtocol;
+use crate::waveform::role::Roles;
+use crate::waveform::role::SignalRole::{self as Role, *};
+use crate::waveform::sample::{Requests, Sample};
+
+pub const AXI: Protocol = Protocol {
+    name: "axi",
+    family: BusProtocol::Axi,
+    sign: None,
+    roles: &[
+        ArValid, ArReady, ArAddr, ArId, ArLock, ArLen, AwValid, AwReady, AwAddr, AwId, AwLock,
+        ArwValid, ArwReady, ArwAddr, ArwId, ArwLock, ArwWrite, RValid, RReady, RLast, BValid,
+        BReady,
+    ],
+    marks: &[ArValid, AwValid, ArwValid],
+    handshakes: &[ArValid, ArReady, AwValid, AwReady, ArwValid, ArwReady],
+    channels: &[
+        Channel { asks: &[ArValid], address: ArAddr, id: Some(ArId), needs: &[ArReady, ArAddr] },
+        Channel { asks: &[AwValid], address: AwAddr, id: Some(AwId), needs: &[AwReady, AwAddr] },
+        Channel {
+            asks: &[ArwValid],
+            address: ArwAddr,
+            id: Some(ArwId),
+            needs: &[ArwReady, ArwAddr, ArwWrite],
+        },
+    ],
+    tied_high: &[RLast],
+    tied_low: &[],
+    remarks: &[
+        (&[ArValid, ArwValid], "It has no arvalid, so only writes are seen."),
+        (&[AwValid, ArwValid], "It has no awvalid, so only reads are seen."),
+    ],
+    may_count_words: false,
+    is_answering: |sample| sample.is_high(RValid) || sample.is_high(BValid),
+    rules: |roles| Box::new(Axi { roles, ..Axi::default() }),
+};
+
+/// Of the read, the write and the shared address channel.
+const READY: [Role; 3] = [ArReady, AwReady, ArwReady];
+const LOCK: [Role; 3] = [ArLock, AwLock, ArwLock];
+
+/// More bursts than a bus keeps in flight, where a waveform starts or ends in their midst.
+const MOST_IN_FLIGHT: u64 = 256;
+
+#[derive(Clone, Copy, Default)]
+struct Direction {
+    requests: u64,
+    responses: u64,
+    open: u64,
+    /// Responses with no open request, when some may have been made before the waveform shows.
+    early: u64,
+    /// The same after a reset, when none can have been.
+    unasked: u64,
+    /// Requests that went before READY, which AXI forbids.
+    withdrawn: u64,
+}
+
+#[derive(Default)]
+struct Axi {
+    roles: Roles,
+    /// Reads, then writes.
+    directions: [Direction; 2],
+    waiting: Requests,
+    start_is_seen: bool,
+}
+
+impl Rules for Axi {
+    fn take(&self, sample: &Sample, offers: &mut VecDeque<Offer>) -> Requests {
+        let mut handshakes = sample.requests;
+        for (number, channel) in AXI.channels.iter().enumerate() {
+            handshakes[number] = handshakes[number].filter(|_| sample.is_high(READY[number]));
+            if handshakes[number].is_some() {
+                let writes = [Some(false), Some(true), sample.level(ArwWrite)][number];
+                let offer = Offer::new(sample, (number, channel), writes);
+                let locked = sample.is_high(LOCK[number]).then_some(TransactionType::LOCK);
+                offers.push_back(Offer { transaction: locked.or(offer.transaction), ..offer });
+            }
+        }
+        handshakes
+    }
+
+    fn observe(&mut self, sample: &Sample) {
+        for (channel, ready) in READY.into_iter().enumerate() {
+            let (request, is_ready) = (sample.requests[channel], sample.is_high(ready));
+            let writes = channel == 1 || channel == 2 && sample.is_high(ArwWrite);
+            let direction = &mut self.directions[usize::from(writes)];
+            direction.withdrawn += u64::from(self.waiting[channel].is_some() && request.is_none());
+            direction.requests += u64::from(request.is_some() && is_ready);
+            direction.open += u64::from(request.is_some() && is_ready);
+            self.waiting[channel] = request.filter(|_| !is_ready);
+        }
+        let ends = [&[RValid, RReady, RLast][..], &[BValid, BReady]];
+        for (direction, roles) in self.directions.iter_mut().zip(ends) {
+            if roles.iter().all(|&role| sample.is_high(role)) {
+                direction.responses += 1;
+                match direction.open {
+                    0 if self.start_is_seen => direction.unasked += 1,
+                    0 => direction.early += 1,
+                    _ => direction.open -= 1,
+                }
+            }
+        }
+    }
+
+    /// After a reset nothing is in flight; after a pause in dumping anything may be.
+    fn interrupt(&mut self, is_reset: bool) {
+        (self.waiting, self.start_is_seen) = (Requests::default(), is_reset);
+        for direction in &mut self.directions {
+            (direction.open, direction.early) = (0, 0);
+        }
+    }
+
+    fn doubt(&self, _: BusProtocol) -> Option<String> {
+        let (bus, [reads, writes]) = (self.roles, self.directions);
+        if reads.requests + writes.requests == 0 && reads.withdrawn + writes.withdrawn > 0 {
+            return Some(
+                "VALID comes and goes, and never meets READY: check --signal arready=PATH and \
+                 awready=PATH."
+                    .to_owned(),
+            );
+        }
+        // Without RLAST, the beats of a burst cannot be told from so many responses.
+        let ends_are_seen = bus.has(RLast) || !(bus.has(ArLen) || bus.has(ArwValid));
+        let checks = [
+            (reads, "read", ArValid, RValid, ends_are_seen),
+            (writes, "write", AwValid, BValid, true),
+        ];
+        checks.into_iter().find_map(|(direction, kind, request, response, ends_are_seen)| {
+            let Direction { requests, responses, open, early, unasked, withdrawn } = direction;
+            let too_many = unasked > 0 || early > if withdrawn > 0 { 0 } else { MOST_IN_FLIGHT };
+            let too_few = responses > 0 && open > MOST_IN_FLIGHT;
+            let is_read = bus.has(request) || bus.has(ArwValid);
+            (is_read && (too_many && ends_are_seen || too_few)).then(|| {
+                format!(
+                    "{requests} {kind} requests meet {responses} responses: check --clock and \
+                     --signal. If that is meant, --signal {response}=none turns the check off."
+                )
+            })
+        })
+    }
+}
