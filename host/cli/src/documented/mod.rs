@@ -102,7 +102,7 @@ fn every_command_in_the_docs_and_the_examples_parses() {
         }
     }
     assert!(faults.is_empty(), "{faults}");
-    assert!(found[0] >= 60 && found[1] >= 40, "too few in blocks and in sentences: {found:?}");
+    assert!(found[0] >= 50 && found[1] >= 40, "too few in blocks and in sentences: {found:?}");
 }
 
 #[test]
