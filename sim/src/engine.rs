@@ -1,28 +1,8 @@
 //! The choice between simulators.
 
-use hsc_host::{Bus, BusError, EventSink};
-use hsc_regmap::{Build, BuildError, Profile};
+use hsc_regmap::Build;
 
-use crate::Model;
-
-/// A simulated monitor, whichever engine runs it.
-pub trait Device: Bus + EventSink {
-    /// Ends the simulation, and completes its waveform if it writes one.
-    fn finish(&mut self) -> Result<(), BusError>;
-}
-
-impl Device for Model {
-    fn finish(&mut self) -> Result<(), BusError> {
-        Ok(())
-    }
-}
-
-/// The profile with the widths of the events that this build takes.
-pub(crate) fn event_widths(build: &Build) -> Profile {
-    let mut widths = build.profile;
-    widths.address_bits = build.address_bits();
-    widths
-}
+use crate::{Device, EngineError, Model};
 
 /// A way to simulate a monitor. All give the same records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,25 +16,6 @@ pub enum Engine {
     /// The exported Verilog, which Verilator compiles on first use. With event ports, its registers
     /// are reached without PCI.
     Verilator,
-}
-
-/// Why an engine did not start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
-    /// The monitor cannot be built.
-    #[error(transparent)]
-    Build(#[from] BuildError),
-    /// The simulator failed.
-    #[error(transparent)]
-    Simulator(#[from] BusError),
-    /// The exported Verilog could not be compiled or loaded.
-    #[cfg(feature = "gateware")]
-    #[error(transparent)]
-    Verilator(#[from] crate::VerilatorError),
-    /// The engine was left out of this build.
-    #[error("this build has no gateware: use the model, or build with the `gateware` feature")]
-    NoGateware,
 }
 
 impl Engine {
@@ -92,7 +53,7 @@ impl Engine {
                 let verilator = crate::verilator::Verilator::default().on_compile(on_compile);
                 Ok(match build.tap {
                     hsc_regmap::Tap::Events => {
-                        Box::new(crate::verilator::VerilatedDevice::new(build, &verilator)?)
+                        Box::new(crate::verilated_device::VerilatedDevice::new(build, &verilator)?)
                     }
                     _ => Box::new(crate::RtlDevice::verilated(build, &verilator)?),
                 })

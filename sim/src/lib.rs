@@ -23,21 +23,30 @@ pub mod verilator;
 pub mod waves;
 
 mod bridge;
+mod device;
 mod engine;
 mod model;
+#[cfg(feature = "gateware")]
+mod oscilloscope;
 #[cfg(feature = "gateware")]
 mod rtl;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[cfg(feature = "gateware")]
+mod verilated_device;
 #[doc(hidden)]
 pub mod workload;
 
 #[doc(hidden)]
 pub use bridge::{Bridge, RequestHeader};
-pub use engine::{Device, Engine, EngineError};
+pub use device::{Device, EngineError};
+pub use engine::Engine;
 pub use model::Model;
 #[doc(hidden)]
 pub use model::{Playback, Position};
+#[cfg(feature = "gateware")]
+#[doc(hidden)]
+pub use oscilloscope::Oscilloscope;
 #[cfg(feature = "gateware")]
 #[doc(hidden)]
 pub use rtl::EventPins;

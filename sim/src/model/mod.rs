@@ -19,7 +19,7 @@ use registers::Registers;
 use ring::Ring;
 use stat::Static;
 
-use crate::engine::event_widths;
+use crate::device::{Device, event_widths};
 
 /// The monitor in software. It has no clock: all that can happen has happened when a call returns.
 ///
@@ -227,4 +227,10 @@ fn first_stat(build: &Build) -> Option<Static> {
 
 fn first_totals(build: &Build) -> Totals {
     Totals { seen: build.totals_start, counted: build.totals_start, ..Totals::default() }
+}
+
+impl Device for Model {
+    fn finish(&mut self) -> Result<(), BusError> {
+        Ok(())
+    }
 }

@@ -12,7 +12,7 @@ const MOST_WAITS: u32 = 7;
 
 /// What the master has seen since it was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Observed {
     pub clocks: u64,
     pub transactions: u64,
     /// Clocks with PERR# low.
@@ -30,7 +30,7 @@ pub struct Master {
     /// The word on AD in the last clock is to get the wrong parity.
     spoil: bool,
     waits: Option<fastrand::Rng>,
-    tally: Tally,
+    observed: Observed,
 }
 
 impl Master {
@@ -45,7 +45,7 @@ impl Master {
             last: Wires::default(),
             spoil: false,
             waits: None,
-            tally: Tally::default(),
+            observed: Observed::default(),
         }
     }
 
@@ -56,8 +56,8 @@ impl Master {
     }
 
     /// The counts so far.
-    pub fn tally(&self) -> Tally {
-        self.tally
+    pub fn observed(&self) -> Observed {
+        self.observed
     }
 
     /// The bus at the last edge.
@@ -97,7 +97,7 @@ impl Master {
         if data.len() == 0 {
             return Ok(outcome);
         }
-        self.tally.transactions += 1;
+        self.observed.transactions += 1;
         // On a board IDSEL is tied to an AD line, so it means nothing after the address phase.
         // Holding it shows a target that looks at it later.
         let mut drive = MasterDrive {
@@ -182,9 +182,9 @@ impl Master {
         harness.after_settle();
         harness.bench().rise();
 
-        self.tally.clocks += 1;
-        self.tally.parity_errors += u64::from(self.last.perr());
-        self.tally.system_errors += u64::from(self.last.target.serr);
+        self.observed.clocks += 1;
+        self.observed.parity_errors += u64::from(self.last.perr());
+        self.observed.system_errors += u64::from(self.last.target.serr);
         self.checker.observe(&self.last)
     }
 }

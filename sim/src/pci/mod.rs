@@ -16,7 +16,7 @@ mod wires;
 pub use checker::Checker;
 pub use cycle::{Cycle, Data, Ending, Outcome, Phase, command};
 pub use host::{Bar, PciError};
-pub use master::{Master, Tally};
+pub use master::{Master, Observed};
 pub use rule::{Rule, Violation};
 pub use wires::{MasterDrive, TargetDrive, Wires};
 

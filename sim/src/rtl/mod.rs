@@ -10,7 +10,7 @@ use hsc_regmap::{Build, Profile};
 use self::link::Link;
 pub use self::source::EventPins;
 use crate::bench::{Bench, Pin};
-use crate::engine::event_widths;
+use crate::device::event_widths;
 use crate::pci::{Harness, Master, PciError};
 use crate::verilator::Verilator;
 use crate::{Device, EngineError, Waves};
@@ -129,7 +129,7 @@ impl RtlDevice {
 
     /// The clocks simulated so far.
     pub fn clocks(&self) -> u64 {
-        self.master.tally().clocks
+        self.master.observed().clocks
     }
 
     /// The bench that holds the monitor.

@@ -2,7 +2,6 @@
 
 mod cache;
 mod compile;
-mod device;
 mod library;
 mod shim;
 
@@ -14,7 +13,6 @@ use hsc_hdl::Port;
 
 use self::cache::Entry;
 use self::compile::Recipe;
-pub(crate) use self::device::VerilatedDevice;
 pub(crate) use self::library::Verilated;
 
 /// Why Verilog could not be made to run.

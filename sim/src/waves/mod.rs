@@ -1,6 +1,5 @@
 //! Waveforms: VCD files, and text diagrams drawn from them.
 
-mod capture;
 mod diagram;
 mod inside;
 mod samples;
@@ -10,7 +9,6 @@ use std::io::{self, BufWriter, Write};
 use hsc_hdl::{Design, Port};
 use vcd::{IdCode, SimulationCommand, TimescaleUnit, Value};
 
-pub use self::capture::Capture;
 pub use self::diagram::diagram;
 use self::inside::Inside;
 pub use self::samples::DiagramError;

@@ -98,7 +98,7 @@ fn enumeration_says_what_is_wrong() {
 fn errors(system: &mut System) -> (u64, u64, u32) {
     system.idle(2);
     let status = system.header(4) >> 30;
-    (system.master.tally().parity_errors, system.master.tally().system_errors, status)
+    (system.master.observed().parity_errors, system.master.observed().system_errors, status)
 }
 
 #[test]

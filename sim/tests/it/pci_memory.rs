@@ -92,11 +92,11 @@ fn a_burst_that_is_not_linear_moves_one_word() {
 fn an_address_may_follow_a_write_with_no_idle_clock() {
     let mut system = System::enumerated();
     let hasty = |command, address| Cycle { back_to_back: true, ..Cycle::new(command, address) };
-    let start = system.master.tally().clocks;
+    let start = system.master.observed().clocks;
     system.write(hasty(CONFIGURATION_WRITE, 0x10), &[0x4000_0000]);
     system.write(hasty(MEMORY_WRITE, 0x4000_0000), &[1]);
     system.write(hasty(MEMORY_WRITE, 0x4000_0004), &[2]);
-    assert_eq!(system.master.tally().clocks - start, 9);
+    assert_eq!(system.master.observed().clocks - start, 9);
     assert_eq!(system.read(Cycle::new(MEMORY_READ, 0x4000_0000), 2).1, [1, 2]);
 }
 

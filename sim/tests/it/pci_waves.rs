@@ -1,11 +1,10 @@
 //! A run for the export gates, and the target's timing diagrams.
 
 use hsc_hdl::PciIds;
-use hsc_sim::Detail;
 use hsc_sim::bench::Bench;
 use hsc_sim::pci::command::*;
 use hsc_sim::pci::{Cycle, Phase};
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use crate::pci_card::{BASE, SIZE, System};
 use crate::pci_memory::random_traffic;
@@ -27,8 +26,8 @@ pub fn exercised() -> Bench {
     random_traffic(&mut system, 5, 150);
     system.reset();
     system.header(4);
-    let tally = system.master.tally();
-    assert!(tally.parity_errors > 0 && tally.system_errors > 0, "{tally:?}");
+    let observed = system.master.observed();
+    assert!(observed.parity_errors > 0 && observed.system_errors > 0, "{observed:?}");
     system.card.bench
 }
 
@@ -46,10 +45,10 @@ fn draw(mut system: System, more: &[&str], run: impl FnOnce(&mut System)) -> Str
         "state",
     ];
     system.idle(1);
-    let capture = Capture::start(&mut system.card.bench, Detail::default());
+    let scope = Oscilloscope::start(&mut system.card.bench, Detail::default());
     run(&mut system);
     system.idle(2);
-    capture.diagram(&mut system.card.bench, &[&bus, more].concat(), ..).unwrap()
+    scope.diagram(&mut system.card.bench, &[&bus, more].concat(), ..).unwrap()
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use hsc_hdl::ports;
 use hsc_sim::bench::{Bench, Pins, Source};
-use hsc_sim::waves::{Capture, DiagramError, diagram};
-use hsc_sim::{Detail, Waves};
+use hsc_sim::waves::{DiagramError, diagram};
+use hsc_sim::{Detail, Oscilloscope, Waves};
 use rust_hdl::prelude::*;
 
 use crate::export_gates::{assert_faithful, tool};
@@ -62,24 +62,24 @@ fn run(bench: &mut Bench) {
 }
 
 fn vcd(mut bench: Bench, detail: Detail) -> String {
-    let capture = Capture::start(&mut bench, detail);
+    let scope = Oscilloscope::start(&mut bench, detail);
     run(&mut bench);
     bench.finish().unwrap();
-    String::from_utf8(capture.bytes()).unwrap()
+    String::from_utf8(scope.bytes()).unwrap()
 }
 
 #[test]
 fn a_diagram_shows_what_each_edge_sampled_and_folds_quiet_clocks() {
     let mut bench = bench();
-    let capture = Capture::start(&mut bench, Detail::EverySignal);
+    let scope = Oscilloscope::start(&mut bench, Detail::EverySignal);
     run(&mut bench);
-    insta::assert_snapshot!(capture.diagram(&mut bench, &["start", "busy", "state"], ..).unwrap(), @r"
+    insta::assert_snapshot!(scope.diagram(&mut bench, &["start", "busy", "state"], ..).unwrap(), @r"
     clock 0     1 2         ~ 9 10    11 12 13
     start ______‾‾__________~ _________________
     busy  ________‾‾‾‾‾‾‾‾‾‾~ ‾‾_______________
     state |IDLE   |SWAP_ALL ~   |IDLE
     ");
-    insta::assert_snapshot!(capture.diagram(&mut bench, &["elapsed"], 8..12).unwrap(), @r"
+    insta::assert_snapshot!(scope.diagram(&mut bench, &["elapsed"], 8..12).unwrap(), @r"
     clock   8  9  10 11
     elapsed |6 |7 |0
     ");

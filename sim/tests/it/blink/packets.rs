@@ -1,9 +1,8 @@
 //! Literal packets on node 1's link.
 
-use hsc_sim::Detail;
 use hsc_sim::bench::Bench;
 use hsc_sim::blink::Wire;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::{Rig, Seen};
 
@@ -102,7 +101,7 @@ fn a_reset_waits_for_a_stopped_clock() {
 
 fn diagram(send: impl FnOnce(&Wire)) -> String {
     let mut rig = rig();
-    let capture = Capture::start(&mut rig.bench, Detail::EverySignal);
+    let scope = Oscilloscope::start(&mut rig.bench, Detail::EverySignal);
     send(&rig.wire);
     (0..17).for_each(|_| rig.tick());
     let signals = [
@@ -115,7 +114,7 @@ fn diagram(send: impl FnOnce(&Wire)) -> String {
         "ev_type",
         "dropped",
     ];
-    capture.diagram(&mut rig.bench, &signals, ..).unwrap()
+    scope.diagram(&mut rig.bench, &signals, ..).unwrap()
 }
 
 #[test]

@@ -10,9 +10,8 @@ use hsc_flow::{Language, export};
 use hsc_hdl::PciIds;
 use hsc_host::{Bus, Driver, Kind, Record, Totals};
 use hsc_regmap::{AddressUnit, Build, ControlPort, Profile, Tap};
-use hsc_sim::Detail;
 use hsc_sim::bench::TOP_NAME;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use self::host::Host;
 use self::traffic::Load;
@@ -154,11 +153,11 @@ fn a_write_and_a_read_on_each_control_port() {
         [(ControlPort::AxiLite, "s_axil", &axi[..]), (ControlPort::Wishbone, "s_wb", &wishbone)];
     let diagrams = ports.map(|(port, prefix, signals)| {
         let mut host = Host::new(build(Tap::Axi, port), 0);
-        let capture = Capture::start(&mut host.bench, Detail::default());
+        let scope = Oscilloscope::start(&mut host.bench, Detail::default());
         host.write(0x18, &[0x7ff]).unwrap();
         host.read(0x18, &mut [0]).unwrap();
         let names: Vec<_> = signals.iter().map(|signal| format!("{prefix}_{signal}")).collect();
-        capture
+        scope
             .diagram(&mut host.bench, &names.iter().map(String::as_str).collect::<Vec<_>>(), ..)
             .unwrap()
     });

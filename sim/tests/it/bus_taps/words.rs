@@ -3,8 +3,7 @@
 use hsc_analysis::{BusProtocol, Waveform, WaveformOptions};
 use hsc_host::{Batch, EventSource};
 use hsc_regmap::{AddressUnit, Build, ControlPort, Profile, Tap};
-use hsc_sim::Detail;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::host::Host;
 use super::traffic::Load;
@@ -35,7 +34,7 @@ fn histogram_of(vcd: &str) -> Histogram {
 fn the_tap_and_a_waveform_of_the_same_run_agree_at_any_data_width() {
     for data_bits in [8, 16, 32, 64, 512] {
         let mut host = Host::new(counting_words(data_bits), 3);
-        let capture = Capture::start(&mut host.bench, Detail::default());
+        let scope = Oscilloscope::start(&mut host.bench, Detail::default());
         let load = Load { clocks: 100, busy: 0.7, sources: 1, top_bit: false };
         let (_, histogram, tally, mut host) = measure(host, load);
         assert_eq!(histogram, tally, "{data_bits} bits");
@@ -43,7 +42,7 @@ fn the_tap_and_a_waveform_of_the_same_run_agree_at_any_data_width() {
         // The tap has no data pins, so they are added to the dump of its ports.
         host.bench.finish().unwrap();
         let data = format!("$var wire {data_bits} data mon_wb_dat_w $end\n$var");
-        let vcd = String::from_utf8(capture.bytes()).unwrap().replacen("$var", &data, 1);
+        let vcd = String::from_utf8(scope.bytes()).unwrap().replacen("$var", &data, 1);
         assert_eq!(histogram_of(&vcd), histogram, "{data_bits} bits");
     }
 }

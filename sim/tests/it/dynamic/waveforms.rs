@@ -1,8 +1,7 @@
 //! Short scenarios of both cores, read back from their VCD.
 
 use hsc_regmap::Profile;
-use hsc_sim::Detail;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::rig::Rig;
 use super::script::{Step, pages, read, write};
@@ -17,11 +16,11 @@ fn scenario(before: &[Step], shown: &[Step]) -> String {
         let mut rig = Rig::new(profile, 0);
         rig.step(Step::Init(pages("read")));
         rig.run(before);
-        let capture = Capture::start(&mut rig.bench, Detail::default());
+        let scope = Oscilloscope::start(&mut rig.bench, Detail::default());
         rig.run(shown);
         rig.clock(None);
         let signals = [&["swap_all"][..], &EVENTS, state, &RECORDS].concat();
-        format!("{profile}\n{}", capture.diagram(&mut rig.bench, &signals, ..).unwrap())
+        format!("{profile}\n{}", scope.diagram(&mut rig.bench, &signals, ..).unwrap())
     });
     diagrams.join("\n")
 }

@@ -3,9 +3,8 @@
 use hsc_host::Bus;
 use hsc_host::loader::Mode;
 use hsc_regmap::Monitors;
-use hsc_sim::Detail;
 use hsc_sim::board::Board;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -153,7 +152,7 @@ fn waveforms() {
         board.port().set_settle(std::time::Duration::ZERO);
         board.write(0x1024, &[2]).unwrap();
         start(&mut board, mode);
-        let capture = Capture::start(board.bench(), Detail::default());
+        let scope = Oscilloscope::start(board.bench(), Detail::default());
         board.idle(if mode == Mode::Spi { 72 } else { 140 }).unwrap();
         let signals = [
             "cfg_program_n",
@@ -165,7 +164,7 @@ fn waveforms() {
             "monitor_rst",
             "step",
         ];
-        insta::assert_snapshot!(mode.name(), capture.diagram(board.bench(), &signals, ..).unwrap());
+        insta::assert_snapshot!(mode.name(), scope.diagram(board.bench(), &signals, ..).unwrap());
     }
 }
 

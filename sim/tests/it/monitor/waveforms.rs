@@ -2,8 +2,7 @@
 
 use hsc_host::Bus;
 use hsc_regmap::{Profile, reg};
-use hsc_sim::Detail;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::{gateware, tiny};
 use crate::dynamic::script::{pages, read};
@@ -15,7 +14,7 @@ fn full_ring() {
     let mut device = driver.into_bus();
     device.set_traffic((0..).map(|page| Some(read(page))));
     device.idle(26).unwrap();
-    let capture = Capture::start(device.bench(), Detail::EverySignal);
+    let scope = Oscilloscope::start(device.bench(), Detail::EverySignal);
     device.idle(20).unwrap();
     // Frees two records.
     device.write(reg::ring_read::OFFSET, &[0x0002_00c5]).unwrap();
@@ -28,5 +27,5 @@ fn full_ring() {
         "ev_room",
         "intake.lost",
     ];
-    insta::assert_snapshot!(capture.diagram(device.bench(), &signals, ..).unwrap());
+    insta::assert_snapshot!(scope.diagram(device.bench(), &signals, ..).unwrap());
 }

@@ -1,8 +1,7 @@
 //! Short scenarios, read back from their VCD.
 
 use hsc_regmap::Profile;
-use hsc_sim::Detail;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::reference::{Clock, Source, Tables};
 use super::rig::Rig;
@@ -12,12 +11,12 @@ fn scenario(tables: &Tables, before: &[Clock], shown: &[Clock], more: &[&str]) -
     let mut rig = Rig::new(Profile::CLASSIC, 0);
     rig.load(tables);
     rig.run(before);
-    let capture = Capture::start(&mut rig.bench, Detail::default());
+    let scope = Oscilloscope::start(&mut rig.bench, Detail::default());
     rig.run(shown);
     rig.pause(2);
     let signals =
         [&["ev_valid", "ev_ready", "counted"], more, &["rec_valid", "rec_data", "idle"]].concat();
-    capture.diagram(&mut rig.bench, &signals, ..).unwrap()
+    scope.diagram(&mut rig.bench, &signals, ..).unwrap()
 }
 
 #[test]

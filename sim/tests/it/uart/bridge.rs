@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use hsc_host::transport::ByteLink;
 use hsc_regmap::{Monitors, Profile};
-use hsc_sim::Detail;
 use hsc_sim::uart::SerialLine;
-use hsc_sim::waves::Capture;
+use hsc_sim::{Detail, Oscilloscope};
 
 use super::soft::SoftBoard;
 use super::{BAUD, board, line, small};
@@ -158,10 +157,10 @@ fn a_read_from_its_last_stop_bit_to_the_first_bit_of_its_reply() {
     let line = &mut bridge(BAUD);
     send(line, "02 01 000000");
     line.hold(false, 70);
-    let capture = Capture::start(line.bench(), Detail::EverySignal);
+    let scope = Oscilloscope::start(line.bench(), Detail::EverySignal);
     line.hold(false, 2);
     line.hold(true, 18);
     let signals =
         ["uart_rx", "receiver.valid", "uart_bridge.phase", "uart_bridge.reading", "uart_tx"];
-    insta::assert_snapshot!(capture.diagram(line.bench(), &signals, ..).unwrap());
+    insta::assert_snapshot!(scope.diagram(line.bench(), &signals, ..).unwrap());
 }

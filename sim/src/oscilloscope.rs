@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use std::ops::RangeBounds;
 use std::rc::Rc;
 
-use super::{Detail, DiagramError, Waves, diagram};
 use crate::bench::Bench;
+use crate::waves::{Detail, DiagramError, Waves, diagram};
 
 /// A writer whose clones share one buffer.
 #[derive(Clone, Default)]
-pub struct Capture(Rc<RefCell<Vec<u8>>>);
+pub struct Oscilloscope(Rc<RefCell<Vec<u8>>>);
 
-impl Capture {
+impl Oscilloscope {
     /// Watches `bench` from its next step on, which begins the diagram's clock 0.
     pub fn start(bench: &mut Bench, detail: Detail) -> Self {
-        let capture = Self::default();
-        bench.watch(Waves::new(Box::new(capture.clone()), detail));
-        capture
+        let scope = Self::default();
+        bench.watch(Waves::new(Box::new(scope.clone()), detail));
+        scope
     }
 
     /// Finishes the bench's waveform and draws it: see [`diagram`].
@@ -37,7 +37,7 @@ impl Capture {
     }
 }
 
-impl Write for Capture {
+impl Write for Oscilloscope {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.borrow_mut().write(bytes)
     }

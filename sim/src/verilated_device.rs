@@ -6,10 +6,10 @@ use hsc_hdl::{PciIds, READ_LATENCY};
 use hsc_host::{Bus, BusError, Event, EventSink};
 use hsc_regmap::{Build, ControlPort, Profile, reg};
 
-use super::Verilator;
 use crate::bench::{Bench, Pin};
-use crate::engine::event_widths;
+use crate::device::event_widths;
 use crate::rtl::{EventPins, PATIENCE};
+use crate::verilator::Verilator;
 use crate::{Device, EngineError};
 
 /// The clocks before each access. As on any real port, what came before it has then taken effect.
