@@ -1,8 +1,7 @@
 //! The transfers of a bus, read from a VCD or FST waveform.
 //!
-//! Both readers are our own. The libraries for these formats either hold whole signals in memory,
-//! or trust the lengths in a damaged file and so panic or abort. Ours keep only the present value
-//! of the bus's few nets, and for FST one block of their changes.
+//! Both readers are our own: `wellen` needs a file that it can seek in, and ours take a pipe or an
+//! archive. They keep only the present value of the bus's few nets. `fst` has the measurements.
 
 mod address;
 mod bus;

@@ -2,6 +2,9 @@
 
 use super::hierarchy::{Piece, Signal};
 
+/// The lowest bit of each byte.
+const LOW_BITS: u64 = u64::from_be_bytes([1; 8]);
+
 /// The low 64 bits of a net.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Value {
@@ -15,10 +18,22 @@ impl Value {
     /// Reads digits, the most significant first. A short value is extended with zeros, unless
     /// its first digit is unknown. VHDL's weak levels count as levels.
     fn parse(digits: &[u8]) -> Self {
-        let is_level = |digit: &u8| b"01lLhH".contains(digit);
+        if let &[digit @ (b'0' | b'1')] = digits {
+            return Self { ones: (digit & 1).into(), unknown: 0 };
+        }
+        let is_level = |digit: &u8| matches!(digit, b'0' | b'1' | b'l' | b'L' | b'h' | b'H');
         let known = digits.first().is_some_and(is_level);
         let mut value = if known { Self { ones: 0, unknown: 0 } } else { Self::UNKNOWN };
-        for digit in digits {
+        let mut rest = digits;
+        // Eight plain digits at once: the product gathers the low bit of each byte in its top one.
+        while let Some((&eight, more)) = rest.split_first_chunk()
+            && let bits = u64::from_be_bytes(eight) ^ u64::from_be_bytes(*b"00000000")
+            && bits & !LOW_BITS == 0
+        {
+            value.ones = value.ones << 8 | bits.wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            (value.unknown, rest) = (value.unknown << 8, more);
+        }
+        for digit in rest {
             value.ones = value.ones << 1 | u64::from(matches!(digit, b'1' | b'h' | b'H'));
             value.unknown = value.unknown << 1 | u64::from(!is_level(digit));
         }
@@ -68,6 +83,7 @@ impl Nets {
         self.slots.get(net).is_some_and(|slots| !slots.is_empty())
     }
 
+    #[inline]
     pub fn set(&mut self, net: usize, digits: &[u8]) {
         for &slot in self.slots.get(net).into_iter().flatten() {
             self.after[slot] = match digits.len().saturating_sub(self.skips[slot]) {

@@ -128,12 +128,16 @@ impl Sampler {
     }
 
     /// Does a part of what needs no more of the waveform, and tells whether there was any.
+    #[inline]
     pub fn work(&mut self, batch: &mut Batch) -> Result<bool, Placed> {
         if let Some(reading) = self.reading
             && let Some(offer) = self.lanes[0].offers.pop_front()
         {
             self.emit(&offer, reading, batch).map_err(|fault| (offer.line, fault))?;
             return Ok(true);
+        }
+        if self.reading.is_some() && self.steps.is_none() && !self.has_ended() {
+            return Ok(false);
         }
         self.weigh().map_err(|fault| (None, fault))
     }

@@ -39,3 +39,10 @@ fn options_for_the_other_kind_and_a_missing_file_are_refused() {
     let refusal = Input::open("no/such.vcd", &with_clock).err().unwrap();
     assert_eq!(refusal.to_string(), "cannot open no/such.vcd");
 }
+
+#[test]
+fn utf16_without_its_mark_is_refused_with_the_cause() {
+    let bytes: Vec<u8> = TRACE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let opened = Input::from_reader("t", std::io::Cursor::new(bytes), &InputOptions::default());
+    assert!(opened.err().unwrap().to_string().contains("UTF-16 needs its byte-order mark"));
+}

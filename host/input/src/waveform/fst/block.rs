@@ -39,10 +39,10 @@ impl Changes {
                 (1, true) => digits.push(b"01"[(code >> 1 & 1) as usize]),
                 (1, false) => digits.push(b"xzhuwl-?"[(code >> 1 & 7) as usize]),
                 (width, true) => {
-                    let packed = rest.take(width.div_ceil(8))?;
-                    digits.extend(
-                        (0..width).map(|bit| b'0' + (packed[bit / 8] >> (7 - bit % 8) & 1)),
-                    );
+                    for byte in rest.take(width.div_ceil(8))? {
+                        digits.extend([7, 6, 5, 4, 3, 2, 1, 0].map(|bit| b'0' + (byte >> bit & 1)));
+                    }
+                    digits.truncate(width);
                 }
                 (width, false) => digits.extend_from_slice(rest.take(width)?),
             }

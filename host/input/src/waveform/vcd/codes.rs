@@ -32,6 +32,7 @@ impl Codes {
         Ok(net)
     }
 
+    #[inline]
     pub fn net(&self, code: &[u8]) -> Option<usize> {
         let net =
             number(code).map_or_else(|| self.long.get(code), |number| self.short.get(&number));

@@ -6,7 +6,7 @@ mod tokens;
 use std::io::Read;
 
 use codes::Codes;
-use hsc_host::{SourceFacts, TimeUnit};
+use hsc_host::{SourceFacts, TimeUnit, text};
 use tokens::Tokens;
 
 use super::dump::{Dump, DumpFormat, PAUSED_NOTE};
@@ -253,11 +253,11 @@ fn syntax(expected: &'static str, word: &[u8]) -> WaveformFault {
     WaveformFault::Syntax { expected, found: word[..word.len().min(40)].escape_ascii().to_string() }
 }
 
-fn parse_time(text: &[u8]) -> Option<(u64, u64)> {
-    let text = str::from_utf8(text).ok()?;
-    if let Ok(ticks) = text.parse() {
+fn parse_time(word: &[u8]) -> Option<(u64, u64)> {
+    if let Some(ticks) = text::number(word).filter(|_| !matches!(word, [_, b'x' | b'X', ..])) {
         return Some((ticks, 0));
     }
+    let text = str::from_utf8(word).ok()?;
     let time = text.parse().ok().filter(|time| (0.0..u64::MAX as f64).contains(time))?;
     Some((time as u64, f64::fract(time).to_bits()))
 }

@@ -37,7 +37,7 @@ impl<R: Read> Tokens<R> {
     }
 
     /// Moves to the next word, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<bool, WaveformFault> {
         loop {
             while let Some(&byte) = self.buffer.get(self.word.end).filter(|&&byte| byte <= b' ') {

@@ -72,3 +72,15 @@ fn an_address_that_is_dumped_bit_by_bit_is_joined() {
     let text = vcd("cyc ack adr[4] adr[2] adr[3]", &["cyc ack adr[4] adr[3]=0 adr[2]"]);
     assert_eq!(found(text).events, ["R 0x14 from 0"]);
 }
+
+#[test]
+fn a_long_address_is_read_whole_and_lost_to_one_unknown_bit_anywhere() {
+    let digits = format!("{:b}", 0x1_a53c_81f4_u64);
+    let address = |digits: &str| {
+        found(vcd("arvalid arready araddr:33", &[&format!("arvalid arready araddr={digits}")]))
+    };
+    assert_eq!(address(&digits).events, ["R 0x1a53c81f4 from 0"]);
+    for place in 0..digits.len() {
+        assert_eq!(address(&[&digits[..place], "x", &digits[place + 1..]].concat()).lost, 1);
+    }
+}
