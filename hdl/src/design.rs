@@ -4,8 +4,6 @@ use std::slice::IterMut;
 
 use rust_hdl::prelude::*;
 
-use crate::parts::Fitted;
-
 /// A block that can be simulated and exported.
 pub trait Design: Block + Ports {}
 
@@ -45,14 +43,15 @@ pub trait Leaves: Synth {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! ports {
-    ($name:ident $(<$($width:ident),+>)? { $($port:ident),+ $(,)? }) => {
+    ($name:ident $(<$($width:ident),+>)? { $($port:ident),* $(,)? }) => {
+        #[allow(unused_variables)]
         impl $(<$(const $width: usize),+>)? $crate::Ports for $name $(<$($width),+>)? {
             fn describe(&self, name: &str, ports: &mut Vec<$crate::Port>) {
-                $($crate::Ports::describe(&self.$port, &$crate::Port::join(name, stringify!($port)), ports);)+
+                $($crate::Ports::describe(&self.$port, &$crate::Port::join(name, stringify!($port)), ports);)*
             }
 
             fn exchange(&mut self, values: &mut std::slice::IterMut<u128>) {
-                $($crate::Ports::exchange(&mut self.$port, values);)+
+                $($crate::Ports::exchange(&mut self.$port, values);)*
             }
         }
     };
@@ -111,20 +110,6 @@ impl<T: Leaves> Ports for Signal<Out, T> {
 
     fn exchange(&mut self, values: &mut IterMut<u128>) {
         self.val().store(values);
-    }
-}
-
-impl<P: Ports> Ports for Fitted<P> {
-    fn describe(&self, name: &str, ports: &mut Vec<Port>) {
-        if let Some(inner) = &self.0 {
-            inner.describe(name, ports);
-        }
-    }
-
-    fn exchange(&mut self, values: &mut IterMut<u128>) {
-        if let Some(inner) = &mut self.0 {
-            inner.exchange(values);
-        }
     }
 }
 

@@ -3,11 +3,13 @@
 use hsc_regmap::{Build, BuildError, ControlPort, Tap};
 use rust_hdl::prelude::*;
 
+use crate::monitor::Monitor;
 use crate::parts::{Fitted, Interval, Synchronizer};
-use crate::port::UartPins;
+use crate::port::{UartBridge, UartPins};
+use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
-use crate::sizes::sized;
-use crate::system::{System, widths};
+use crate::sizes::{sized, widths};
+use crate::tap::{Generator, TapOutput};
 use crate::{Design, ports};
 
 /// The monitor that `build` describes, with the serial port and the traffic generator whatever its
@@ -38,7 +40,9 @@ struct DevBoard<const I: usize, const A: usize, const N: usize> {
     led: Signal<Out, Bits<8>>,
     wifi_gpio0: Fitted<Signal<Out, Bit>>,
 
-    system: System<I, A, N>,
+    generator: Generator<I, A>,
+    uart_bridge: UartBridge,
+    monitor: Monitor<I, A, N>,
     /// Stops at its top bit. An iCE40's block RAM needs a few microseconds after configuration.
     age: DFF<Bits<8>>,
     lamps: Lamps,
@@ -49,7 +53,9 @@ impl<const I: usize, const A: usize, const N: usize> DevBoard<I, A, N> {
     fn new(build: &Build, has_esp32: bool) -> Self {
         Self {
             wifi_gpio0: Fitted::when(has_esp32, Default::default),
-            system: System::with_activity(build),
+            generator: Generator::new(),
+            uart_bridge: UartBridge::new(build),
+            monitor: Monitor::new(build),
             lamps: Lamps::new(build.clock_hz),
             ..Self::default()
         }
@@ -61,22 +67,23 @@ impl<const I: usize, const A: usize, const N: usize> Logic for DevBoard<I, A, N>
     fn update(&mut self) {
         dff_setup!(self, clk, age);
         self.age.d.next = self.age.q.val() + !self.age.q.val().get_bit(7);
-        self.system.clk.next = self.clk.val();
-        self.system.rst.next = !self.age.q.val().get_bit(7);
-        self.lamps.clock.next = self.clk.val();
+        clock!(self, clk, generator, uart_bridge, monitor, lamps);
+        self.generator.reset.next = !self.age.q.val().get_bit(7);
+        self.uart_bridge.reset.next = !self.age.q.val().get_bit(7);
+        self.monitor.reset.next = !self.age.q.val().get_bit(7);
+        TapOutput::<I, A>::join(&mut self.generator.monitor, &mut self.monitor.tap);
+        UartPins::link(&mut self.uart, &mut self.uart_bridge.uart);
+        RegisterPort::join(&mut self.uart_bridge.monitor, &mut self.monitor.registers);
+
+        self.lamps.rx.next = self.uart.rx.val();
+        self.lamps.tx.next = self.uart_bridge.uart.tx.val();
+        self.lamps.event.next = self.generator.monitor.valid.val();
+        self.lamps.full.next = !self.monitor.tap.room.val();
+        self.lamps.interrupt.next = self.monitor.registers.interrupt.val();
         self.lamps.awake.next = self.age.q.val().get_bit(7);
         self.led.next = self.lamps.lit.val();
         for i in 0..self.wifi_gpio0.count() {
             self.wifi_gpio0[i].next = true;
-        }
-        for i in 0..self.system.uart.count() {
-            self.system.uart[i].rx.next = self.uart.rx.val();
-            self.uart.tx.next = self.system.uart[i].tx.val();
-            self.lamps.rx.next = self.uart.rx.val();
-            self.lamps.tx.next = self.system.uart[i].tx.val();
-            self.lamps.event.next = self.system.activity[i].event.val();
-            self.lamps.full.next = self.system.activity[i].full.val();
-            self.lamps.interrupt.next = self.system.activity[i].interrupt.val();
         }
     }
 }

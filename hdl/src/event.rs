@@ -6,7 +6,7 @@
 use hsc_regmap::{Profile, transaction};
 use rust_hdl::prelude::*;
 
-use crate::{bundle, ports};
+use crate::bundle;
 
 pub const TYPE_BITS: usize = transaction::NAMES.len();
 pub const WIDEST_ID: usize = Profile::WIDE.id_bits as usize;
@@ -23,14 +23,16 @@ bundle! {
     }
 }
 
-/// An event as a tap delivers it, before it is known to fit the profile.
+/// An event of the widest profile.
 pub type WideEvent = Event<WIDEST_ID, WIDEST_ADDRESS>;
 
 /// Takes an event in each clock in which `valid` and `ready` are both high.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct EventInput<const I: usize, const A: usize> {
+    /// An event is offered. The offer may be withdrawn.
     pub valid: Signal<In, Bit>,
+    /// Read only with `valid`.
     pub event: Signal<In, Event<I, A>>,
+    /// The event would be taken in this clock.
     pub ready: Signal<Out, Bit>,
 }
-ports!(EventInput<I, A> { valid, event, ready });

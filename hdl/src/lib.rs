@@ -8,6 +8,7 @@
 #[macro_use]
 extern crate hsc_hdl_derive;
 
+mod counter;
 mod design;
 mod dev_board;
 mod event;
@@ -24,6 +25,7 @@ mod record;
 mod register_bus;
 mod settle;
 mod sizes;
+mod socket;
 mod system;
 mod tap;
 mod type_mask;

@@ -4,7 +4,7 @@ use hsc_regmap::record::{self, Layout};
 use rust_hdl::prelude::*;
 
 use crate::parts::Parameter;
-use crate::{bundle, constants, ports};
+use crate::{bundle, constants};
 
 pub const COUNT_BITS: usize = record::COUNT.width as usize;
 
@@ -38,7 +38,6 @@ pub struct RecordOutput<const I: usize, const A: usize> {
     pub record: Signal<Out, Record<I, A>>,
     pub ready: Signal<In, Bit>,
 }
-ports!(RecordOutput<I, A> { valid, record, ready });
 
 /// The other end of a [`RecordOutput`].
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -47,7 +46,6 @@ pub struct RecordInput<const I: usize, const A: usize> {
     pub record: Signal<In, Record<I, A>>,
     pub ready: Signal<Out, Bit>,
 }
-ports!(RecordInput<I, A> { valid, record, ready });
 
 constants! {
     struct Places {

@@ -11,7 +11,6 @@ use std::slice::IterMut;
 
 use rust_hdl::prelude::*;
 
-use crate::parts::{Fitted, Parameter};
 use crate::{Design, Port, Ports};
 
 /// A block that needs more rounds than this has a logic loop.
@@ -81,8 +80,6 @@ impl<T: Synth> Settle for DFF<T> {
 
 impl<T: Synth> Settle for Constant<T> {}
 
-impl<T: Synth> Settle for Parameter<T> {}
-
 macro_rules! settle_each {
     ([$($generics:tt)*] $collection:ty, $this:ident => $items:expr) => {
         impl<$($generics)*> Settle for $collection {
@@ -102,7 +99,7 @@ macro_rules! settle_each {
 }
 settle_each!([B: Settle] Vec<B>, self => self);
 settle_each!([B: Settle, const N: usize] [B; N], self => self);
-settle_each!([B: Settle] Fitted<B>, self => self.0);
+pub(crate) use settle_each;
 
 /// A top whose `update_all` settles it in one call. To an exporter it is the top itself.
 struct Scheduled<B>(B);

@@ -30,3 +30,8 @@ pub fn static_widths(profile: hsc_regmap::Profile) -> hsc_regmap::Profile {
         profile
     }
 }
+
+/// The profile whose widths a monitor's events have.
+pub fn widths(build: &hsc_regmap::Build) -> hsc_regmap::Profile {
+    if build.monitors.has_dynamic() { build.profile } else { static_widths(build.profile) }
+}

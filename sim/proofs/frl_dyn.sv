@@ -19,9 +19,9 @@
 `define TABLE dut.u_frl_dyn.u_five_state.u_table
 `define IN_CORE 6'd0
 `endif
-`define SLOTS dut.u_frl_dyn.u_tally.u_slots
-`define LEDGER dut.u_frl_dyn.u_tally.u_ledger
-`define QUEUE dut.u_frl_dyn.u_tally.u_ledger.u_queue
+`define SLOTS dut.u_frl_dyn.u_entries.u_slots
+`define COUNTS dut.u_frl_dyn.u_entries.u_counts
+`define QUEUE dut.u_frl_dyn.u_entries.u_counts.u_queue
 
 module proof (
     input clk, rst, init, aligned, split, swap_all, ev_valid, rec_ready,
@@ -85,7 +85,7 @@ module proof (
         if (counted) {placed_key, placed_addr} <= {counted_key, counted_addr};
     end
 
-    // The slot's count and key now (0) and in the clocks before, while the ledger catches up.
+    // The slot's count and key now (0) and in the clocks before, while the store catches up.
     reg [15:0] count0 = 0, count1 = 0, count2 = 0, count3 = 0, count4 = 0, count5 = 0;
     reg [KEY-1:0] key0 = 0, key1 = 0, key2 = 0, key3 = 0;
     // The record that the slot owes, if its count is not zero, on its way to the queue.
@@ -129,8 +129,8 @@ module proof (
     // ---- What the induction needs ----
 
     wire decided = `SLOTS.decided_evict || `SLOTS.decided_overflow || `SLOTS.decided_flush;
-    wire read = `LEDGER.reading_action_evict || `LEDGER.reading_action_overflow
-        || `LEDGER.reading_action_flush;
+    wire read = `COUNTS.reading_action_evict || `COUNTS.reading_action_overflow
+        || `COUNTS.reading_action_flush;
     wire empty = valid == 0 && !enabled && !counted && !place && `SLOTS.broom == 0 && !unplaced
         && !following && queued == 0 && !decided;
     wire holds_start = started == (age != 0) && (started || empty) && (age >= 2 || !read)
@@ -204,8 +204,8 @@ module proof (
         && (slot == other || !matched[slot] || !matched[other]);
 
     wire holds_valid_means_counted = valid[slot] == (count0 != 0) && count0 != 65535;
-    (* depth = 5 *) wire holds_counts_are_stored = count4 == 0 || `LEDGER.u_store.counts[slot] == count4;
-    (* depth = 4 *) wire holds_keys_are_stored = count3 == 0 || `LEDGER.u_store.keys[slot] == key3;
+    (* depth = 5 *) wire holds_counts_are_stored = count4 == 0 || `COUNTS.u_store.counts[slot] == count4;
+    (* depth = 4 *) wire holds_keys_are_stored = count3 == 0 || `COUNTS.u_store.keys[slot] == key3;
 
     wire [2:0] low_bits = {`SLOTS.u_brink.fours[slot], `SLOTS.u_brink.twos[slot], `SLOTS.u_brink.ones[slot]};
     wire holds_brink = count0 == 0
@@ -237,9 +237,9 @@ module proof (
     wire holds_hits_are_in_range = !hit || count0 != 0 && in_range;
 
     // A slot makes a record exactly when it owes one, with that count and its key.
-    wire pushed = `QUEUE.push && `LEDGER.counting_slot == slot;
+    wire pushed = `QUEUE.push && `COUNTS.counting_slot == slot;
     (* depth = 3 *) wire holds_records_are_owed = pushed == (owed2 != 0)
-        && (!`QUEUE.push || `LEDGER.counting_slot < N);
+        && (!`QUEUE.push || `COUNTS.counting_slot < N);
     (* depth = 5 *) wire holds_records_have_the_count = !pushed || `QUEUE.tail_count == owed2;
     (* depth = 4 *) wire holds_records_have_the_key = !pushed || pushed_key == key3;
 
@@ -273,8 +273,8 @@ module proof (
     // ---- Covers ----
 
     wire reaches_a_repeat = hit && count0 == 1;
-    (* depth = 3 *) wire meets_an_eviction = pushed && `LEDGER.counting_action_evict && owed2 == 1000;
+    (* depth = 3 *) wire meets_an_eviction = pushed && `COUNTS.counting_action_evict && owed2 == 1000;
     (* depth = 3 *) wire meets_an_overflow = pushed && owed2 == 65535;
-    (* depth = 3 *) wire meets_a_flush = pushed && `LEDGER.counting_action_flush;
+    (* depth = 3 *) wire meets_a_flush = pushed && `COUNTS.counting_action_flush;
     wire meets_a_crowded_queue = taken && following && ahead == 0 && queued > 8;
 endmodule

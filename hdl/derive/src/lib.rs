@@ -24,7 +24,7 @@ pub fn block(input: TokenStream) -> TokenStream {
     implement(&item, methods)
 }
 
-/// For a struct that derives `LogicInterface`.
+/// For a struct that derives `LogicInterface`. It also lists every field as a port.
 #[proc_macro_derive(SettlePorts)]
 pub fn interface(input: TokenStream) -> TokenStream {
     let item = parse_macro_input!(input as ItemStruct);
@@ -38,7 +38,10 @@ pub fn interface(input: TokenStream) -> TokenStream {
             #(crate::Settle::give_outputs(&mut self.#fields))|*
         }
     };
-    implement(&item, methods)
+    let (name, widths) = (&item.ident, item.generics.const_params().map(|width| &width.ident));
+    let widths = item.generics.lt_token.map(|_| quote!(<#(#widths),*>));
+    let ports: TokenStream = quote!(crate::ports!(#name #widths { #(#fields),* });).into();
+    [implement(&item, methods), ports].into_iter().collect()
 }
 
 /// As in RustHDL, a field whose name starts with `_` is no part of the circuit.

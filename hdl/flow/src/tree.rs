@@ -1,6 +1,7 @@
 //! A copy of a design's hierarchy, which RustHDL only shows to a visitor.
 
 use hsc_hdl::parts::Ram;
+use rust_hdl::core::ast::{VerilogLink, VerilogLinkDetails, VerilogStatement};
 use rust_hdl::prelude::*;
 
 use crate::leaf::{self, Leaf};
@@ -18,6 +19,7 @@ pub struct Node {
 /// A signal or a constant.
 pub struct Member {
     pub path: String,
+    id: usize,
     pub kind: AtomKind,
     /// Each leaf, with its present value.
     pub leaves: Vec<(Leaf, Option<u128>)>,
@@ -37,6 +39,25 @@ impl Node {
         design.accept("", &mut copier);
         let mut outside = copier.open.swap_remove(0);
         outside.children.pop().unwrap_or(outside)
+    }
+
+    /// Wires up the ports that a block shows as its own although they are its child's.
+    fn pass_pins(&mut self, child: &Self) {
+        let Verilog::Combinatorial(statements) = &mut self.logic else { return };
+        for inner in &child.members {
+            let Some(outer) = self.members.iter().find(|own| own.id == inner.id) else { continue };
+            let ends = VerilogLinkDetails {
+                my_name: String::new(),
+                owner_name: outer.path.clone(),
+                other_name: format!("{}${}", child.path, inner.path),
+            };
+            let link = match inner.kind {
+                AtomKind::InputParameter => VerilogLink::Forward(ends),
+                AtomKind::OutputParameter => VerilogLink::Backward(ends),
+                _ => continue,
+            };
+            statements.push(VerilogStatement::Link(vec![link]));
+        }
     }
 
     /// The two primitives are raw text in the syntax tree, and are known by that text.
@@ -85,7 +106,7 @@ impl Probe for Copier {
         leaf::for_each_value(&atom.vcd(), &mut |value| {
             leaves.extend(types.next().map(|leaf| (leaf.clone(), leaf.number(value))));
         });
-        let member = Member { path: self.path(name), kind: atom.kind(), leaves };
+        let member = Member { path: self.path(name), id: atom.id(), kind: atom.kind(), leaves };
         if let Some(node) = self.open.last_mut() {
             node.members.push(member);
         }
@@ -100,6 +121,7 @@ impl Probe for Copier {
     fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
         self.namespaces.pop();
         if let (Some(node), Some(parent)) = (self.open.pop(), self.open.last_mut()) {
+            parent.pass_pins(&node);
             parent.children.push(node);
         }
     }

@@ -2,13 +2,13 @@
 
 use rust_hdl::prelude::*;
 
-/// The count at which the ledger warns of an overflow: eight events before the brink.
+/// The count at which `Counts` warns of an overflow: eight events before the brink.
 pub const WARNING_COUNT: u16 = u16::MAX - 9;
 
 /// Keeps the low three bits of every slot's count.
 ///
 /// The counts are in RAM, several clocks downstream, yet an overflow frees its slot for the very
-/// next event. So the ledger gives a warning at [`WARNING_COUNT`], which has seven clocks to get
+/// next event. So `Counts` gives a warning at [`WARNING_COUNT`], which has seven clocks to get
 /// here. The next hit that finds the low bits at 5 brings the count to 65534.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Brink<const N: usize> {

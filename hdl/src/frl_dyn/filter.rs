@@ -4,21 +4,13 @@ use hsc_regmap::reg::init;
 use hsc_regmap::{code, transaction};
 use rust_hdl::prelude::*;
 
+use crate::constants;
+use crate::counter::Settings;
 use crate::event::{Event, TYPE_BITS};
 use crate::record::Key;
 use crate::type_mask::TypeMask;
-use crate::{bundle, constants};
 
 pub const RANGE_BITS: usize = init::MAXRANGE.width as usize;
-
-bundle! {
-    /// What `init` takes.
-    pub struct Settings {
-        word: Bits<32>,
-        aligned: Bit,
-        split: Bit,
-    }
-}
 
 constants! {
     struct Places {

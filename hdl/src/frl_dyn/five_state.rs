@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 
 use super::filter::Filter;
-use super::interfaces::{Front, TallyOutput};
+use super::interfaces::{EntriesOutput, Front};
 use super::table::Table;
 use crate::event::Event;
 use crate::parts::Lowest;
@@ -28,7 +28,7 @@ pub struct FiveState<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub front: Front<I, A>,
-    pub tally: TallyOutput<I, A, N>,
+    pub entries: EntriesOutput<I, A, N>,
 
     state: DFF<State>,
     current: DFF<Event<I, A>>,
@@ -50,11 +50,11 @@ impl<const I: usize, const A: usize, const N: usize> Logic for FiveState<I, A, N
     fn update(&mut self) {
         dff_setup!(self, clock, state, current, matching);
         clock!(self, clock, filter, table);
-        self.front.idle.next = self.state.q.val() == State::Idle && self.tally.idle.val();
+        self.front.idle.next = self.state.q.val() == State::Idle && self.entries.idle.val();
         self.front.events.ready.next = self.state.q.val() == State::Idle
             && !self.front.init.val()
             && !self.front.swap_all.val();
-        self.tally.start_sweep.next = self.front.swap_all.val() && self.front.idle.val();
+        self.entries.start_sweep.next = self.front.swap_all.val() && self.front.idle.val();
 
         self.filter.reset.next = self.reset.val();
         self.filter.load.next = self.front.init.val() && self.front.idle.val();
@@ -62,22 +62,22 @@ impl<const I: usize, const A: usize, const N: usize> Logic for FiveState<I, A, N
         self.filter.event.next = self.current.q.val();
 
         // `current` still holds the event in the clock after it was placed, when its key is taken.
-        self.tally.key.next = self.filter.key.val();
+        self.entries.key.next = self.filter.key.val();
         self.table.key.next = self.filter.key.val();
-        self.table.load.next = self.tally.fresh_slot.val();
+        self.table.load.next = self.entries.fresh_slot.val();
         self.table.probe.next = self.filter.key.val();
         self.table.probe.next.base = self.current.q.val().addr;
         self.table.reach.next = self.filter.reach.val();
         self.winner.all.next = self.matching.q.val();
-        self.tally.matched.next = self.winner.first.val();
+        self.entries.matched.next = self.winner.first.val();
 
         self.front.counted.next = false;
         self.front.filtered.next = false;
-        self.tally.place.next = false;
+        self.entries.place.next = false;
         match self.state.q.val() {
             State::Idle => {
                 self.current.d.next = self.front.events.event.val();
-                if self.tally.start_sweep.val() {
+                if self.entries.start_sweep.val() {
                     self.state.d.next = State::SwapAll;
                 } else if self.front.events.valid.val()
                     && self.front.events.ready.val()
@@ -87,7 +87,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for FiveState<I, A, N
                 }
             }
             State::Forward => {
-                self.matching.d.next = self.table.matching.val() & self.tally.valid.val();
+                self.matching.d.next = self.table.matching.val() & self.entries.valid.val();
                 if self.filter.passes.val() {
                     self.front.counted.next = true;
                     self.state.d.next = State::Busy;
@@ -97,21 +97,21 @@ impl<const I: usize, const A: usize, const N: usize> Logic for FiveState<I, A, N
                 }
             }
             State::Busy => {
-                if self.tally.would_swap.val() {
+                if self.entries.would_swap.val() {
                     self.state.d.next = State::Swap;
                 } else {
-                    self.tally.place.next = true;
+                    self.entries.place.next = true;
                     self.state.d.next = State::Idle;
                 }
             }
             State::Swap => {
-                if self.tally.room.val() {
-                    self.tally.place.next = true;
+                if self.entries.room.val() {
+                    self.entries.place.next = true;
                     self.state.d.next = State::Idle;
                 }
             }
             State::SwapAll => {
-                if !self.tally.sweeping.val() {
+                if !self.entries.sweeping.val() {
                     self.state.d.next = State::Idle;
                 }
             }

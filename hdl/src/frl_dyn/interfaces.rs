@@ -2,7 +2,7 @@
 
 use rust_hdl::prelude::*;
 
-use super::filter::Settings;
+use crate::counter::Settings;
 use crate::event::EventInput;
 use crate::record::Key;
 
@@ -23,10 +23,10 @@ pub struct Front<const I: usize, const A: usize> {
     pub filtered: Signal<Out, Bit>,
 }
 
-/// A core's side of the tally: see [`TallyInput`].
+/// A core's side of the entries: see [`EntriesInput`].
 #[derive(LogicInterface, SettlePorts, Default)]
-#[join = "TallyInput"]
-pub struct TallyOutput<const I: usize, const A: usize, const N: usize> {
+#[join = "EntriesInput"]
+pub struct EntriesOutput<const I: usize, const A: usize, const N: usize> {
     pub matched: Signal<Out, Bits<N>>,
     pub place: Signal<Out, Bit>,
     pub start_sweep: Signal<Out, Bit>,
@@ -39,9 +39,9 @@ pub struct TallyOutput<const I: usize, const A: usize, const N: usize> {
     pub idle: Signal<In, Bit>,
 }
 
-/// The other end of a [`TallyOutput`].
+/// The other end of an [`EntriesOutput`].
 #[derive(LogicInterface, SettlePorts, Default)]
-pub struct TallyInput<const I: usize, const A: usize, const N: usize> {
+pub struct EntriesInput<const I: usize, const A: usize, const N: usize> {
     /// The one valid slot that the event matches, if any.
     pub matched: Signal<In, Bits<N>>,
     /// Count the event now.

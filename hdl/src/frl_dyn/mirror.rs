@@ -7,7 +7,7 @@ use super::store::{Store, Writes};
 use crate::parts::Parameter;
 use crate::record::Record;
 
-/// A copy of the ledger's store, so that the host's reads never hold an event up.
+/// A copy of the store, so that the host's reads never hold an event up.
 ///
 /// One clock after `slot`, `record` is what a flush would write, with a reason of zero if the slot
 /// is free. While events are under way it may mix a slot's old and new contents.

@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 
 use super::filter::Filter;
-use super::interfaces::{Front, TallyOutput};
+use super::interfaces::{EntriesOutput, Front};
 use super::table::Table;
 use crate::record::Key;
 
@@ -17,7 +17,7 @@ pub struct Pipeline<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub front: Front<I, A>,
-    pub tally: TallyOutput<I, A, N>,
+    pub entries: EntriesOutput<I, A, N>,
 
     rejected: DFF<Bit>,
     comparing: DFF<Bit>,
@@ -51,12 +51,12 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Pipeline<I, A, N>
         self.front.idle.next = !self.rejected.q.val()
             && !self.comparing.q.val()
             && !self.placing.q.val()
-            && self.tally.idle.val();
-        self.front.events.ready.next = self.tally.room.val()
-            && !self.tally.sweeping.val()
+            && self.entries.idle.val();
+        self.front.events.ready.next = self.entries.room.val()
+            && !self.entries.sweeping.val()
             && !self.front.init.val()
             && !self.front.swap_all.val();
-        self.tally.start_sweep.next = self.front.swap_all.val() && self.front.idle.val();
+        self.entries.start_sweep.next = self.front.swap_all.val() && self.front.idle.val();
 
         self.filter.reset.next = self.reset.val();
         self.filter.load.next = self.front.init.val() && self.front.idle.val();
@@ -74,26 +74,26 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Pipeline<I, A, N>
 
         self.table.probe.next = self.compared_key.q.val();
         self.table.reach.next = self.filter.reach.val();
-        self.compared.next = self.table.matching.val() & !self.tally.fresh_slot.val();
+        self.compared.next = self.table.matching.val() & !self.entries.fresh_slot.val();
         if self.compared_key.q.val() == self.loaded_key.q.val() {
-            self.compared.next = self.compared.val() | self.tally.fresh_slot.val();
+            self.compared.next = self.compared.val() | self.entries.fresh_slot.val();
         }
         self.matching.d.next = self.compared.val();
         self.repeats.d.next = self.compared_key.q.val() == self.placed_key.q.val();
         self.placing.d.next = self.comparing.q.val();
         self.placed_key.d.next = self.compared_key.q.val();
 
-        self.current.next = self.matching.q.val() & !self.tally.fresh_slot.val();
+        self.current.next = self.matching.q.val() & !self.entries.fresh_slot.val();
         if self.repeats.q.val() {
-            self.current.next = self.current.val() | self.tally.fresh_slot.val();
+            self.current.next = self.current.val() | self.entries.fresh_slot.val();
         }
-        self.tally.matched.next = self.current.val() & self.tally.valid.val();
-        self.tally.place.next = self.placing.q.val();
+        self.entries.matched.next = self.current.val() & self.entries.valid.val();
+        self.entries.place.next = self.placing.q.val();
         self.loaded_key.d.next = self.placed_key.q.val();
 
-        self.table.load.next = self.tally.fresh_slot.val();
+        self.table.load.next = self.entries.fresh_slot.val();
         self.table.key.next = self.loaded_key.q.val();
-        self.tally.key.next = self.loaded_key.q.val();
+        self.entries.key.next = self.loaded_key.q.val();
 
         if self.reset.val() {
             self.rejected.d.next = false;

@@ -36,7 +36,7 @@ pub struct Slots<const N: usize> {
     pub would_swap: Signal<Out, Bit>,
     pub place: Signal<In, Bit>,
     pub start_sweep: Signal<In, Bit>,
-    /// The ledger can take a record: a sweep waits for it.
+    /// A record can be taken: a sweep waits for it.
     pub room: Signal<In, Bit>,
     pub sweeping: Signal<Out, Bit>,
     pub warning: Signal<In, Bits<N>>,

@@ -7,20 +7,13 @@ use super::ENTRIES;
 use super::event_entry::{EventEntry, Located, OFFSET_BITS};
 use super::page_entry::{PAGE_BITS, PageEntry, PageName};
 use super::tables::Load;
+use crate::counter::Signalled;
 use crate::event::WideEvent;
 use crate::parts::{Encoder, Lowest, Parameter};
 use crate::{bundle, constants};
 
 /// The clocks from an event to `fired`.
 const STAGES: usize = 4;
-
-bundle! {
-    /// One of sixteen event entries or global events, or none.
-    pub struct Signalled {
-        valid: Bit,
-        number: Bits<4>,
-    }
-}
 
 bundle! {
     /// What happened in one clock.

@@ -9,9 +9,7 @@ use rust_hdl::prelude::*;
 use super::ENTRIES;
 use super::tables::{Load, Tables};
 use crate::constants;
-use crate::monitor::page::{Access, Page};
-use crate::monitor::setting::Setting;
-use crate::register_bus::RegisterTarget;
+use crate::register_bus::{Access, Page, RegisterTarget, Setting};
 
 constants! {
     struct Map {

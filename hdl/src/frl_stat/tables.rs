@@ -7,9 +7,8 @@ use hsc_regmap::reg::{
 use rust_hdl::prelude::*;
 
 use super::ENTRIES;
-use crate::monitor::page::Access;
 use crate::parts::{Parameter, Ram};
-use crate::register_bus::ADDRESS_BITS;
+use crate::register_bus::{ADDRESS_BITS, Access};
 use crate::{bundle, constants};
 
 const TABLES: usize = 6;

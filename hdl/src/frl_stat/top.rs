@@ -3,7 +3,8 @@
 use hsc_regmap::Profile;
 use rust_hdl::prelude::*;
 
-use super::{ENTRIES, FrlStat, Signalled};
+use super::{ENTRIES, FrlStat};
+use crate::counter::Signalled;
 use crate::event::Event;
 use crate::record::RecordPacker;
 use crate::register_bus::RegisterTarget;

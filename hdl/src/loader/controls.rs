@@ -7,10 +7,8 @@ use rust_hdl::prelude::*;
 
 use super::{ImageRam, Job, Report, SPAN_BITS};
 use crate::constants;
-use crate::monitor::page::{Access, Page};
-use crate::monitor::setting::Setting;
 use crate::parts::Parameter;
-use crate::register_bus::Request;
+use crate::register_bus::{Access, Page, Request, Setting};
 
 constants! {
     struct Map {

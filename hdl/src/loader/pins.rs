@@ -3,7 +3,6 @@
 use rust_hdl::prelude::*;
 
 use super::WORD_BITS;
-use crate::ports;
 
 /// A synchronous single-port RAM: `read_data` answers in the clock after `read`.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -16,7 +15,6 @@ pub struct ImageRamPins {
     pub byte_enable: Signal<Out, Bits<4>>,
     pub read_data: Signal<In, Bits<32>>,
 }
-ports!(ImageRamPins { read, write, address, write_data, byte_enable, read_data });
 
 /// The second FPGA's configuration pins. The inputs may change at any time.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -31,4 +29,3 @@ pub struct ConfigurationPins {
     pub init_n: Signal<In, Bit>,
     pub done: Signal<In, Bit>,
 }
-ports!(ConfigurationPins { program_n, select_n, clock, data, init_n, done });

@@ -4,23 +4,9 @@ use hsc_regmap::code::{self, opcode};
 use hsc_regmap::reg::{STAT_ENTRIES, command, init, mode, settings};
 use rust_hdl::prelude::*;
 
-use super::page::Access;
-use super::setting::Setting;
-use crate::frl_dyn::Settings;
-use crate::frl_stat::Signalled;
-use crate::{bundle, constants};
-
-bundle! {
-    /// A command as the monitors take it. What asks for an action is high for one clock.
-    pub struct Orders {
-        init: Bit,
-        enable: Bit,
-        settings: Settings,
-        swap_all: Bit,
-        swap_static: Bits<STAT_ENTRIES>,
-        global: Signalled,
-    }
-}
+use crate::constants;
+use crate::counter::Orders;
+use crate::register_bus::{Access, Setting};
 
 constants! {
     struct Map {

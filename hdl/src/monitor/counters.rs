@@ -1,130 +1,90 @@
-//! FRL_dyn, FRL_stat or both, behind one set of ports.
+//! The fitted counters, as if they were one.
 
-use hsc_regmap::{Build, reg};
+use hsc_regmap::reg::status;
+use hsc_regmap::{Build, Field};
 use rust_hdl::prelude::*;
 
-use super::commands::Orders;
-use super::window::Window;
-use crate::event::EventInput;
-use crate::frl_dyn::FrlDyn;
-use crate::frl_stat::FrlStat;
-use crate::parts::Fitted;
-use crate::record::RecordOutput;
-use crate::register_bus::RegisterTarget;
+use crate::counter::CounterPorts;
+use crate::frl_dyn::FrlDynPlug;
+use crate::frl_stat::FrlStatPlug;
+use crate::parts::Parameter;
+use crate::socket::Socket;
 
-/// An event moves when every fitted monitor can take it. Orders come only while all are idle.
+/// An event moves when every counter can take it. An earlier counter's records go first, and the
+/// totals are the last one's.
 #[derive(LogicBlock, Settle, Default)]
-pub struct Counters<const I: usize, const A: usize, const N: usize> {
+pub struct Counters<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub orders: Signal<In, Orders>,
-    /// The live counters and FRL_stat's page. The interrupt is FRL_stat's overflow.
-    pub registers: RegisterTarget,
-    pub events: EventInput<I, A>,
-    pub records: RecordOutput<I, A>,
-    pub counted: Signal<Out, Bit>,
-    pub filtered: Signal<Out, Bit>,
-    pub dynamic_busy: Signal<Out, Bit>,
-    pub static_busy: Signal<Out, Bit>,
+    pub all: CounterPorts<I, A>,
+    /// The busy counters' bits of `status`.
+    pub status: Signal<Out, Bits<32>>,
 
-    frl_dyn: Fitted<FrlDyn<I, A, N>>,
-    live: Fitted<Window<I, A>>,
-    frl_stat: Fitted<FrlStat<I, A>>,
-    static_enable: Fitted<DFF<Bit>>,
-    dynamic_ready: Signal<Local, Bit>,
-    static_ready: Signal<Local, Bit>,
-    static_record: Signal<Local, Bit>,
+    counter: Vec<Socket<CounterPorts<I, A>>>,
+    busy_bit: Vec<Parameter<Bits<32>>>,
+    /// Bit n is high while counter n can take no event.
+    stalling: Signal<Local, Bits<8>>,
 }
 
-impl<const I: usize, const A: usize, const N: usize> Counters<I, A, N> {
-    pub fn new(build: &Build) -> Self {
-        let Build { profile, monitors, .. } = *build;
-        let live = || Window::new(reg::live::OFFSET, N as u32, reg::LIVE_STRIDE, profile.record);
-        Self {
-            frl_dyn: Fitted::when(monitors.has_dynamic(), || FrlDyn::new(profile, true)),
-            live: Fitted::when(monitors.has_dynamic(), live),
-            frl_stat: Fitted::when(monitors.has_static(), || FrlStat::new(profile)),
-            static_enable: Fitted::when(monitors.has_static(), DFF::default),
-            ..Self::default()
+impl<const I: usize, const A: usize> Counters<I, A> {
+    pub fn new<const N: usize>(build: &Build) -> Self {
+        let mut counters = Self::default();
+        let mut add = |busy: Field, counter| {
+            counters.busy_bit.push(Parameter::new(busy.mask()));
+            counters.counter.push(counter);
+        };
+        // FRL_stat's records are rare, so they cannot starve FRL_dyn's.
+        if build.monitors.has_static() {
+            add(status::STATIC_BUSY, Box::new(FrlStatPlug::new(build.profile)));
         }
+        if build.monitors.has_dynamic() {
+            add(status::DYNAMIC_BUSY, Box::new(FrlDynPlug::<I, A, N>::new(build.profile)));
+        }
+        counters
     }
 }
 
-impl<const I: usize, const A: usize, const N: usize> Logic for Counters<I, A, N> {
+impl<const I: usize, const A: usize> Logic for Counters<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        self.dynamic_ready.next = true;
-        self.static_ready.next = true;
-        self.static_record.next = false;
-        self.dynamic_busy.next = false;
-        self.static_busy.next = false;
-        self.registers.read_data.next = 0.into();
-        self.registers.interrupt.next = false;
-        for i in 0..self.frl_dyn.count() {
-            self.dynamic_ready.next = self.frl_dyn[i].front.events.ready.val();
+        self.stalling.next = 0.into();
+        for i in 0..self.counter.len() {
+            self.stalling.next =
+                self.stalling.val().replace_bit(i, !self.counter[i].monitor().events.ready.val());
         }
+        self.all.events.ready.next = !self.stalling.val().any();
 
-        for i in 0..self.frl_stat.count() {
-            self.static_enable[i].clock.next = self.clock.val();
-            self.static_enable[i].d.next = self.static_enable[i].q.val();
-            if self.reset.val() {
-                self.static_enable[i].d.next = false;
-            } else if self.orders.val().init {
-                self.static_enable[i].d.next = self.orders.val().enable;
-            }
-            self.frl_stat[i].clock.next = self.clock.val();
-            self.frl_stat[i].reset.next = self.reset.val();
-            self.frl_stat[i].enable.next = self.static_enable[i].q.val();
-            self.frl_stat[i].global.next = self.orders.val().global;
-            self.frl_stat[i].swap.next = self.orders.val().swap_static;
-            self.frl_stat[i].events.valid.next =
-                self.events.valid.val() && self.dynamic_ready.val();
-            self.frl_stat[i].events.event.next = self.events.event.val();
-            self.frl_stat[i].records.ready.next = self.records.ready.val();
-            self.frl_stat[i].registers.request.next = self.registers.request.val();
-            self.registers.read_data.next = self.frl_stat[i].registers.read_data.val();
-            self.registers.interrupt.next = self.frl_stat[i].registers.interrupt.val();
-            self.static_ready.next = self.frl_stat[i].events.ready.val();
-            self.static_busy.next = !self.frl_stat[i].idle.val();
-            self.static_record.next = self.frl_stat[i].records.valid.val();
-            self.records.record.next = self.frl_stat[i].records.record.val();
-            self.counted.next = self.frl_stat[i].counted.val();
-            self.filtered.next = self.frl_stat[i].filtered.val();
-        }
-        self.events.ready.next = self.dynamic_ready.val() && self.static_ready.val();
-        self.records.valid.next = self.static_record.val();
-
-        for i in 0..self.frl_dyn.count() {
-            self.frl_dyn[i].clock.next = self.clock.val();
-            self.frl_dyn[i].reset.next = self.reset.val();
-            self.frl_dyn[i].front.init.next = self.orders.val().init;
-            self.frl_dyn[i].front.settings.next = self.orders.val().settings;
-            self.frl_dyn[i].front.swap_all.next = self.orders.val().swap_all;
-            self.frl_dyn[i].front.events.valid.next =
-                self.events.valid.val() && self.static_ready.val();
-            self.frl_dyn[i].front.events.event.next = self.events.event.val();
-            self.dynamic_busy.next = !self.frl_dyn[i].front.idle.val();
-            self.counted.next = self.frl_dyn[i].front.counted.val();
-            self.filtered.next = self.frl_dyn[i].front.filtered.val();
-
-            // FRL_stat's records go first: they are rare, so they cannot starve FRL_dyn's.
-            self.frl_dyn[i].records.ready.next =
-                self.records.ready.val() && !self.static_record.val();
-            self.records.valid.next =
-                self.static_record.val() || self.frl_dyn[i].records.valid.val();
-            self.records.record.next = self.frl_dyn[i].records.record.val();
-            for j in 0..self.frl_stat.count() {
-                if self.static_record.val() {
-                    self.records.record.next = self.frl_stat[j].records.record.val();
-                }
+        self.all.records.valid.next = false;
+        self.all.registers.read_data.next = 0.into();
+        self.all.registers.interrupt.next = false;
+        self.status.next = 0.into();
+        for i in 0..self.counter.len() {
+            Signal::<In, Clock>::link(&mut self.clock, self.counter[i].clock());
+            Signal::<In, Bit>::link(&mut self.reset, self.counter[i].reset());
+            self.counter[i].monitor().orders.next = self.all.orders.val();
+            self.counter[i].monitor().events.valid.next =
+                self.all.events.valid.val() && !self.stalling.val().replace_bit(i, false).any();
+            self.counter[i].monitor().events.event.next = self.all.events.event.val();
+            self.all.counted.next = self.counter[i].monitor().counted.val();
+            self.all.filtered.next = self.counter[i].monitor().filtered.val();
+            if self.counter[i].monitor().busy.val() {
+                self.status.next = self.status.val() | self.busy_bit[i].val();
             }
 
-            self.live[i].clock.next = self.clock.val();
-            self.live[i].request.next = self.registers.request.val();
-            self.frl_dyn[i].live_slot.next = self.live[i].position.val().get_bits::<5>(0);
-            self.live[i].record.next = self.frl_dyn[i].live.val();
-            self.registers.read_data.next =
-                self.registers.read_data.val() | self.live[i].read_data.val();
+            self.counter[i].monitor().records.ready.next =
+                self.all.records.ready.val() && !self.all.records.valid.val();
+            if !self.all.records.valid.val() {
+                self.all.records.record.next = self.counter[i].monitor().records.record.val();
+            }
+            self.all.records.valid.next =
+                self.all.records.valid.val() || self.counter[i].monitor().records.valid.val();
+
+            self.counter[i].monitor().registers.request.next = self.all.registers.request.val();
+            self.all.registers.read_data.next = self.all.registers.read_data.val()
+                | self.counter[i].monitor().registers.read_data.val();
+            self.all.registers.interrupt.next = self.all.registers.interrupt.val()
+                || self.counter[i].monitor().registers.interrupt.val();
         }
+        self.all.busy.next = self.status.val().any();
     }
 }

@@ -2,24 +2,10 @@
 
 use rust_hdl::prelude::*;
 
-use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
+use crate::event::Event;
 use crate::parts::Fifo;
-use crate::tap::Order;
-
-/// A monitor's side of a tap. The watched bus never waits, so there is no handshake.
-#[derive(LogicInterface, SettlePorts, Default)]
-pub struct TapInput {
-    pub valid: Signal<In, Bit>,
-    pub event: Signal<In, WideEvent>,
-    /// The events that the tap itself has dropped while `order` said that they count, added up in
-    /// every clock.
-    pub dropped: Signal<In, Bits<8>>,
-    /// An event would not be lost for want of room now. A source that can wait looks at this.
-    pub room: Signal<Out, Bit>,
-    pub order: Signal<Out, Order>,
-    /// With this clock's event, the tap has given all that it took before the pending command.
-    pub passed: Signal<In, Bit>,
-}
+use crate::register_bus::Request;
+use crate::tap::TapInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Gate {
@@ -36,7 +22,9 @@ enum Gate {
 pub struct Intake<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub tap: TapInput,
+    pub tap: TapInput<I, A>,
+    /// Goes straight on to the tap's registers.
+    pub request: Signal<In, Request>,
     /// High while a command is pending. Events behind it wait in the FIFO.
     pub hold: Signal<In, Bit>,
     /// Whether the monitor is enabled once the pending command has acted.
@@ -57,8 +45,6 @@ pub struct Intake<const I: usize, const A: usize> {
     ahead: DFF<Bits<16>>,
     counting: DFF<Bit>,
     losses: DFF<Bits<16>>,
-    narrow: Signal<Local, Event<I, A>>,
-    fits: Signal<Local, Bit>,
 }
 
 impl<const I: usize, const A: usize> Intake<I, A> {
@@ -72,18 +58,10 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
     fn update(&mut self) {
         dff_setup!(self, clock, gate, closed, ahead, counting, losses);
         clock!(self, clock, fifo);
-        self.narrow.next.src = bit_cast::<I, WIDEST_ID>(self.tap.event.val().src);
-        self.narrow.next.dst = bit_cast::<I, WIDEST_ID>(self.tap.event.val().dst);
-        self.narrow.next.addr = bit_cast::<A, WIDEST_ADDRESS>(self.tap.event.val().addr);
-        self.narrow.next.type_ = self.tap.event.val().type_;
-        self.fits.next = bit_cast::<WIDEST_ID, I>(self.narrow.val().src)
-            == self.tap.event.val().src
-            && bit_cast::<WIDEST_ID, I>(self.narrow.val().dst) == self.tap.event.val().dst
-            && bit_cast::<WIDEST_ADDRESS, A>(self.narrow.val().addr) == self.tap.event.val().addr;
-
+        self.tap.request.next = self.request.val();
         self.fifo.reset.next = self.reset.val();
-        self.fifo.push.next = self.tap.valid.val() && self.fits.val();
-        self.fifo.tail.next = self.narrow.val();
+        self.fifo.push.next = self.tap.valid.val() && self.tap.fits.val();
+        self.fifo.tail.next = self.tap.event.val();
         self.tap.room.next = !self.fifo.full.val();
         self.busy.next = self.fifo.level.val().any();
 
@@ -93,7 +71,7 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
         self.losses.d.next = bit_cast::<16, 8>(self.tap.dropped.val())
             + (self.counting.q.val()
                 && self.tap.valid.val()
-                && (!self.fits.val() || self.fifo.full.val()));
+                && (!self.tap.fits.val() || self.fifo.full.val()));
         self.lost.next = self.losses.q.val();
 
         self.valid.next = self.fifo.head_valid.val() && !self.closed.q.val();

@@ -4,37 +4,34 @@ mod commands;
 mod counters;
 mod intake;
 mod overview;
-pub mod page;
 mod ring;
-pub mod setting;
 mod totals;
-mod window;
 
 use hsc_regmap::{Build, reg};
 use rust_hdl::prelude::*;
 
 use self::commands::Commands;
 use self::counters::Counters;
-use self::intake::{Intake, TapInput};
+use self::intake::Intake;
 use self::overview::Overview;
-use self::page::Page;
 use self::ring::Ring;
 use self::totals::Totals;
 use crate::record::RecordOutput;
-use crate::register_bus::RegisterTarget;
+use crate::register_bus::{Page, RegisterTarget};
+use crate::tap::TapInput;
 
 /// The event FIFO, the counters, the ring and the registers.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub tap: TapInput,
+    pub tap: TapInput<I, A>,
     pub registers: RegisterTarget,
 
     page: Page,
     commands: Commands,
     intake: Intake<I, A>,
-    counters: Counters<I, A, N>,
+    counters: Counters<I, A>,
     ring: Ring<I, A>,
     totals: Totals,
     overview: Overview,
@@ -46,7 +43,7 @@ impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
             page: Page::at(reg::identity::OFFSET),
             commands: Commands::new(),
             intake: Intake::new(build.fifo_depth),
-            counters: Counters::new(build),
+            counters: Counters::new::<N>(build),
             ring: Ring::new(build),
             totals: Totals::new(build),
             overview: Overview::new(build),
@@ -66,29 +63,26 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
         self.totals.reset.next = self.commands.clear.val();
         self.overview.reset.next = self.commands.clear.val();
 
-        TapInput::link(&mut self.tap, &mut self.intake.tap);
-        self.counters.events.valid.next = self.intake.valid.val();
-        self.counters.events.event.next = self.intake.event.val();
-        self.intake.ready.next = self.counters.events.ready.val();
-        RecordOutput::<I, A>::join(&mut self.counters.records, &mut self.ring.records);
-        self.totals.counted.next = self.counters.counted.val();
-        self.totals.filtered.next = self.counters.filtered.val();
+        TapInput::<I, A>::link(&mut self.tap, &mut self.intake.tap);
+        self.counters.all.events.valid.next = self.intake.valid.val();
+        self.counters.all.events.event.next = self.intake.event.val();
+        self.intake.ready.next = self.counters.all.events.ready.val();
+        RecordOutput::<I, A>::join(&mut self.counters.all.records, &mut self.ring.records);
+        self.totals.counted.next = self.counters.all.counted.val();
+        self.totals.filtered.next = self.counters.all.filtered.val();
         self.totals.lost.next = self.intake.lost.val();
 
         self.intake.hold.next = self.commands.pending.val();
         self.intake.will_count.next = self.commands.will_count.val();
-        self.commands.quiet.next = self.intake.held.val()
-            && !self.counters.dynamic_busy.val()
-            && !self.counters.static_busy.val();
-        self.counters.orders.next = self.commands.orders.val();
+        self.commands.quiet.next = self.intake.held.val() && !self.counters.all.busy.val();
+        self.counters.all.orders.next = self.commands.orders.val();
 
         self.overview.activity.next.command_pending = self.commands.pending.val();
         self.overview.activity.next.ring_full = !self.ring.records.ready.val();
         self.overview.activity.next.fifo_full = !self.intake.tap.room.val();
         self.overview.activity.next.fifo_busy = self.intake.busy.val();
-        self.overview.activity.next.dynamic_busy = self.counters.dynamic_busy.val();
-        self.overview.activity.next.static_busy = self.counters.static_busy.val();
-        self.overview.overflowed.next = self.counters.registers.interrupt.val();
+        self.overview.activity.next.counters = self.counters.status.val();
+        self.overview.overflowed.next = self.counters.all.registers.interrupt.val();
         self.overview.ring_filled.next = self.ring.filled.val();
         self.registers.interrupt.next = self.overview.interrupt.val();
 
@@ -101,10 +95,12 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
             | self.ring.value.val()
             | self.totals.value.val()
             | self.overview.value.val();
+        self.intake.request.next = self.registers.request.val();
         self.ring.request.next = self.registers.request.val();
-        self.counters.registers.request.next = self.registers.request.val();
+        self.counters.all.registers.request.next = self.registers.request.val();
         self.registers.read_data.next = self.page.read_data.val()
+            | self.tap.read_data.val()
             | self.ring.read_data.val()
-            | self.counters.registers.read_data.val();
+            | self.counters.all.registers.read_data.val();
     }
 }

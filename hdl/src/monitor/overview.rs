@@ -4,9 +4,8 @@ use hsc_regmap::reg::{self, interrupt_enable, interrupt_status, status};
 use hsc_regmap::{Build, code};
 use rust_hdl::prelude::*;
 
-use super::page::Access;
-use super::setting::Setting;
 use crate::parts::Parameter;
+use crate::register_bus::{Access, Setting};
 use crate::{bundle, constants};
 
 bundle! {
@@ -16,8 +15,8 @@ bundle! {
         ring_full: Bit,
         fifo_full: Bit,
         fifo_busy: Bit,
-        dynamic_busy: Bit,
-        static_busy: Bit,
+        /// The busy counters' bits, in their places.
+        counters: Bits<32>,
     }
 }
 
@@ -46,8 +45,6 @@ constants! {
         ring_full: 5 = status::RING_FULL.lsb,
         fifo_full: 5 = status::FIFO_FULL.lsb,
         fifo_busy: 5 = status::FIFO_BUSY.lsb,
-        dynamic_busy: 5 = status::DYNAMIC_BUSY.lsb,
-        static_busy: 5 = status::STATIC_BUSY.lsb,
         overflow_interrupt: 5 = interrupt_status::OVERFLOW.lsb,
         ring_interrupt: 5 = interrupt_status::RING.lsb,
     }
@@ -95,7 +92,7 @@ impl Logic for Overview {
         dff_setup!(self, clock, sampled, raised);
         clock!(self, clock, interrupt_enable);
         self.sampled.d.next = self.activity.val();
-        self.status.next = 0.into();
+        self.status.next = self.sampled.q.val().counters;
         self.status.next = self
             .status
             .val()
@@ -103,15 +100,12 @@ impl Logic for Overview {
                 self.at.idle.val().index(),
                 !self.activity.val().command_pending
                     && !self.sampled.q.val().fifo_busy
-                    && !self.sampled.q.val().dynamic_busy
-                    && !self.sampled.q.val().static_busy,
+                    && !self.sampled.q.val().counters.any(),
             )
             .replace_bit(self.at.command_pending.val().index(), self.activity.val().command_pending)
             .replace_bit(self.at.ring_full.val().index(), self.sampled.q.val().ring_full)
             .replace_bit(self.at.fifo_full.val().index(), self.sampled.q.val().fifo_full)
-            .replace_bit(self.at.fifo_busy.val().index(), self.sampled.q.val().fifo_busy)
-            .replace_bit(self.at.dynamic_busy.val().index(), self.sampled.q.val().dynamic_busy)
-            .replace_bit(self.at.static_busy.val().index(), self.sampled.q.val().static_busy);
+            .replace_bit(self.at.fifo_busy.val().index(), self.sampled.q.val().fifo_busy);
 
         self.interrupt_enable.reset.next = self.reset.val();
         self.interrupt_enable.access.next = self.access.val();

@@ -4,13 +4,10 @@ use hsc_regmap::reg::{self, ring_read, ring_threshold, ring_write};
 use hsc_regmap::{Build, code};
 use rust_hdl::prelude::*;
 
-use super::page::Access;
-use super::setting::Setting;
-use super::window::Window;
 use crate::constants;
 use crate::parts::{Parameter, Ram};
 use crate::record::{Record, RecordInput};
-use crate::register_bus::Request;
+use crate::register_bus::{Access, Request, Setting, Window};
 
 constants! {
     struct Map {

@@ -4,10 +4,9 @@ use hsc_regmap::reg::{self, snapshot};
 use hsc_regmap::{Build, code};
 use rust_hdl::prelude::*;
 
-use super::page::Access;
 use crate::constants;
 use crate::parts::Parameter;
-use crate::register_bus::ADDRESS_BITS;
+use crate::register_bus::{ADDRESS_BITS, Access};
 
 const HIGH_BITS: usize = code::TOTAL_BITS as usize - 32;
 

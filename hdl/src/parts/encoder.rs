@@ -6,9 +6,10 @@ use super::Parameter;
 
 /// The position of the one high bit of `one_hot`, or zero. Combinational, for up to 32 bits.
 #[derive(LogicBlock, Settle)]
-#[allow(missing_docs)]
 pub struct Encoder<const N: usize> {
+    /// At most one bit is high. Several give their numbers ORed.
     pub one_hot: Signal<In, Bits<N>>,
+    /// In the same clock.
     pub position: Signal<Out, Bits<5>>,
     /// For each bit of `position`, the inputs whose number has it.
     with_bit: [Parameter<Bits<N>>; 5],

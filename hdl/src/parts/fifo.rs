@@ -7,17 +7,24 @@ use super::{Parameter, Ram};
 /// A first-word-fall-through FIFO in RAM, with a register after the RAM.
 ///
 /// A word pushed in one clock is at `head` three clocks later, and words then leave at one a
-/// clock. A push while `full` and a pop without `head_valid` are ignored.
+/// clock.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Fifo<T: Synth> {
+    /// Everything happens at its rising edge.
     pub clock: Signal<In, Clock>,
+    /// Empties it at the next edge, whatever is pushed.
     pub reset: Signal<In, Bit>,
+    /// Takes `tail` at this edge, unless `full`.
     pub push: Signal<In, Bit>,
+    /// Read only with `push`.
     pub tail: Signal<In, T>,
+    /// `level` is the depth. A pop makes room only from the next clock.
     pub full: Signal<Out, Bit>,
+    /// Removes `head` at this edge, if `head_valid`.
     pub pop: Signal<In, Bit>,
+    /// The oldest word. Not promised without `head_valid`.
     pub head: Signal<Out, T>,
+    /// Stays high until a pop. It may be low while `level` is not zero.
     pub head_valid: Signal<Out, Bit>,
     /// The words pushed and not yet popped.
     pub level: Signal<Out, Bits<16>>,

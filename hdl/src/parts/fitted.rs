@@ -1,8 +1,12 @@
 //! A part that only some builds have.
 
 use std::ops::{Index, IndexMut};
+use std::slice::IterMut;
 
 use rust_hdl::prelude::*;
+
+use crate::settle::settle_each;
+use crate::{Port, Ports, Settle};
 
 /// A block or an interface that may be left out.
 ///
@@ -65,5 +69,17 @@ impl<B: Block> Block for Fitted<B> {
         if let Some(part) = &self.0 {
             part.accept(name, probe);
         }
+    }
+}
+
+settle_each!([B: Settle] Fitted<B>, self => self.0);
+
+impl<P: Ports> Ports for Fitted<P> {
+    fn describe(&self, name: &str, ports: &mut Vec<Port>) {
+        self.0.iter().for_each(|part| part.describe(name, ports));
+    }
+
+    fn exchange(&mut self, values: &mut IterMut<u128>) {
+        self.0.iter_mut().for_each(|part| part.exchange(values));
     }
 }

@@ -6,10 +6,12 @@ use super::Parameter;
 
 /// Raises `due` for one clock, `first` clocks after `restart` was last high and then every `period`.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Interval {
+    /// Everything happens at its rising edge.
     pub clock: Signal<In, Clock>,
+    /// Holds the count at its start while it is high.
     pub restart: Signal<In, Bit>,
+    /// Depends on no input of the same clock.
     pub due: Signal<Out, Bit>,
 
     left: DFF<Bits<32>>,

@@ -4,9 +4,10 @@ use rust_hdl::prelude::*;
 
 /// Keeps the lowest high bit of `all`. Combinational.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Lowest<const N: usize> {
+    /// Up to 32 bits.
     pub all: Signal<In, Bits<N>>,
+    /// One high bit or none, in the same clock.
     pub first: Signal<Out, Bits<N>>,
     /// High from the lowest high bit upwards.
     above: Signal<Local, Bits<N>>,

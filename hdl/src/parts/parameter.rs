@@ -32,6 +32,8 @@ impl<T: Synth> Default for Parameter<T> {
     }
 }
 
+impl<T: Synth> crate::Settle for Parameter<T> {}
+
 impl<T: Synth> Logic for Parameter<T> {
     fn update(&mut self) {}
 }

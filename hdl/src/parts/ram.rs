@@ -9,20 +9,24 @@ use super::Parameter;
 /// Beside RustHDL's `DFF`, this is the only primitive: the exporter knows it by
 /// [`MARK`](Self::MARK). Unlike RustHDL's own RAM it has a read enable, a depth chosen at run
 /// time, and the same contents (zeros) at power-up in every simulator.
-///
-/// `read_data` changes one clock after `read_enable` and holds otherwise. Address bits beyond the
-/// depth are ignored. What a read of the word being written returns is not promised, so that a
-/// synthesiser need add no bypass logic.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Ram<T: Synth> {
+    /// A word is written at its rising edge.
     pub write_clock: Signal<In, Clock>,
+    /// Writes at this edge.
     pub write_enable: Signal<In, Bit>,
+    /// Bits beyond the depth are ignored.
     pub write_address: Signal<In, Bits<16>>,
+    /// Read only with `write_enable`.
     pub write_data: Signal<In, T>,
+    /// A word is read at its rising edge.
     pub read_clock: Signal<In, Clock>,
+    /// Reads at this edge.
     pub read_enable: Signal<In, Bit>,
+    /// Bits beyond the depth are ignored.
     pub read_address: Signal<In, Bits<16>>,
+    /// Changes one clock after `read_enable` and holds otherwise. What a read of the word being
+    /// written returns is not promised, so that a synthesiser need add no bypass logic.
     pub read_data: Signal<Out, T>,
     depth: Parameter<Bits<32>>,
     _words: Vec<T>,

@@ -9,12 +9,16 @@ use super::Synchronizer;
 /// A four-phase handshake: `near_reset` rises with `reset`, and falls only after the far domain
 /// has been reset and released.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct ResetBridge {
+    /// The clock of `reset` and `near_reset`.
     pub clock: Signal<In, Clock>,
+    /// One clock of it is enough.
     pub reset: Signal<In, Bit>,
+    /// Rises in the same clock as `reset`, and stays high while `far_clock` stands still.
     pub near_reset: Signal<Out, Bit>,
+    /// The clock of `far_reset`.
     pub far_clock: Signal<In, Clock>,
+    /// High for two clocks or more, and only while `near_reset` is.
     pub far_reset: Signal<Out, Bit>,
 
     wanted: DFF<Bit>,

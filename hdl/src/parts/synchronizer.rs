@@ -4,10 +4,12 @@ use rust_hdl::prelude::*;
 
 /// Two registers in a row. Safe for one bit, or for a Gray code that comes straight from a register.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Synchronizer<T: Synth> {
+    /// The receiving clock.
     pub clock: Signal<In, Clock>,
+    /// May change at any time. A value that lasts less than a clock may be missed.
     pub foreign: Signal<In, T>,
+    /// `foreign`, two edges later.
     pub safe: Signal<Out, T>,
     metastable: DFF<T>,
     stable: DFF<T>,
@@ -27,13 +29,16 @@ impl<T: Synth> Logic for Synchronizer<T> {
 ///
 /// The word stands still in `offered` from a change of `sent` until `taken` has followed it.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct Relay<const W: usize> {
+    /// The clock of `word` and `delivered`.
     pub clock: Signal<In, Clock>,
+    /// A value that changes again before `delivered` may be skipped.
     pub word: Signal<In, Bits<W>>,
     /// `copy` equals `word`.
     pub delivered: Signal<Out, Bit>,
+    /// The clock of `copy`.
     pub far_clock: Signal<In, Clock>,
+    /// Follows three edges after `word` was offered. Zero at power-up.
     pub copy: Signal<Out, Bits<W>>,
 
     offered: DFF<Bits<W>>,

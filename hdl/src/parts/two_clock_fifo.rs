@@ -6,20 +6,29 @@ use super::{Parameter, Ram, Synchronizer};
 
 /// A first-word-fall-through FIFO whose pointers cross as Gray codes.
 ///
-/// A push while `full` and a pop without `head_valid` are ignored. The two resets must overlap as
-/// those of a [`ResetBridge`](super::ResetBridge) do, with the reader on its near side.
+/// The two resets must overlap as those of a [`ResetBridge`](super::ResetBridge) do, with the
+/// reader on its near side.
 #[derive(LogicBlock, Settle, Default)]
-#[allow(missing_docs)]
 pub struct TwoClockFifo<T: Synth> {
+    /// The clock of `write_reset`, `push`, `tail` and `full`.
     pub write_clock: Signal<In, Clock>,
+    /// Clears the writer's pointer at the next edge.
     pub write_reset: Signal<In, Bit>,
+    /// Takes `tail` at this edge, unless `full`.
     pub push: Signal<In, Bit>,
+    /// Read only with `push`.
     pub tail: Signal<In, T>,
+    /// Rises with the push that fills it, and falls two clocks after the reader has made room.
     pub full: Signal<Out, Bit>,
+    /// The clock of the other ports.
     pub read_clock: Signal<In, Clock>,
+    /// Clears the reader's pointer and `head_valid` at the next edge.
     pub read_reset: Signal<In, Bit>,
+    /// Removes `head` at this edge, if `head_valid`.
     pub pop: Signal<In, Bit>,
+    /// The oldest word. Not promised without `head_valid`.
     pub head: Signal<Out, T>,
+    /// Rises three edges after a push into an empty queue, and stays high until a pop.
     pub head_valid: Signal<Out, Bit>,
     /// The words that the reader knows to have been pushed, as a Gray code.
     pub arrived: Signal<Out, Bits<16>>,

@@ -5,6 +5,7 @@ use rust_hdl::prelude::*;
 
 use super::Sample;
 use crate::constants;
+use crate::parts::Parameter;
 
 /// The numbers by which an operating system knows the card.
 ///
@@ -77,7 +78,7 @@ constants! {
 
 /// `read_data` follows `register` in the same clock. A write takes its data and byte enables from
 /// the sample, and is in force for an address phase that follows it at once.
-#[derive(LogicBlock, Settle)]
+#[derive(LogicBlock, Settle, Default)]
 pub(super) struct ConfigurationSpace {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -107,42 +108,18 @@ pub(super) struct ConfigurationSpace {
     /// Those of them that it writes with one.
     ones: Signal<Local, Bits<32>>,
     status: Signal<Local, Bits<32>>,
-    ids: Constant<Bits<32>>,
-    subsystem_ids: Constant<Bits<32>>,
+    ids: Parameter<Bits<32>>,
+    subsystem_ids: Parameter<Bits<32>>,
     layout: Layout,
 }
 
 impl ConfigurationSpace {
     pub(super) fn new(ids: PciIds) -> Self {
-        let pair =
-            |low: u16, high: u16| Constant::new(bits(u64::from(high) << 16 | u64::from(low)));
+        let pair = |low: u16, high: u16| Parameter::new(u32::from(high) << 16 | u32::from(low));
         Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            sample: Signal::default(),
-            register: Signal::default(),
-            write: Signal::default(),
-            read_data: Signal::default(),
-            interrupt: Signal::default(),
-            parity_error: Signal::default(),
-            system_error: Signal::default(),
-            in_bar: Signal::default(),
-            parity_response: Signal::default(),
-            serr_enable: Signal::default(),
-            inta: Signal::default(),
-            command: DFF::default(),
-            base: DFF::default(),
-            line: DFF::default(),
-            detected_parity: DFF::default(),
-            signalled_serr: DFF::default(),
-            pending: DFF::default(),
-            interrupting: DFF::default(),
-            lanes: Signal::default(),
-            ones: Signal::default(),
-            status: Signal::default(),
             ids: pair(ids.vendor, ids.device),
             subsystem_ids: pair(ids.subsystem_vendor, ids.subsystem),
-            layout: Layout::default(),
+            ..Self::default()
         }
     }
 }

@@ -13,6 +13,7 @@ use self::parity::Parity;
 use self::sequencer::Sequencer;
 use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
+use crate::socket::plug;
 use crate::{Design, bundle, ports};
 
 pub use configuration::PciIds;
@@ -38,32 +39,24 @@ bundle! {
 /// Every output comes from a register, but for one gate: `reset` (active high) floats them all
 /// without a clock. It clears the state at the next rising edge.
 #[doc(hidden)]
-#[derive(LogicBlock, Settle)]
+#[derive(LogicBlock, Settle, Default)]
 pub struct PciTarget {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub pins: PciPins,
-    pub registers: RegisterPort,
+    pub pci: PciPins,
+    pub monitor: RegisterPort,
 
     sample: DFF<Sample>,
     sequencer: Sequencer,
     configuration: ConfigurationSpace,
     parity: Parity,
 }
+plug!(PciTarget: RegisterPort { pci });
 
 impl PciTarget {
     /// A target whose header shows `ids`.
     pub fn new(ids: PciIds) -> Self {
-        Self {
-            clock: Signal::default(),
-            reset: Signal::default(),
-            pins: PciPins::default(),
-            registers: RegisterPort::default(),
-            sample: DFF::default(),
-            sequencer: Sequencer::default(),
-            configuration: ConfigurationSpace::new(ids),
-            parity: Parity::default(),
-        }
+        Self { configuration: ConfigurationSpace::new(ids), ..Self::default() }
     }
 }
 
@@ -73,67 +66,67 @@ impl Logic for PciTarget {
         dff_setup!(self, clock, sample);
         clock!(self, clock, sequencer, configuration, parity);
 
-        self.sample.d.next.ad = self.pins.ad_i.val();
-        self.sample.d.next.cbe_n = self.pins.cbe_n.val();
-        self.sample.d.next.idsel = self.pins.idsel.val();
+        self.sample.d.next.ad = self.pci.ad_i.val();
+        self.sample.d.next.cbe_n = self.pci.cbe_n.val();
+        self.sample.d.next.idsel = self.pci.idsel.val();
         // FRAME# is followed during a reset too, which may end in the middle of a transaction.
-        self.sample.d.next.frame_n = self.pins.frame_n.val();
+        self.sample.d.next.frame_n = self.pci.frame_n.val();
         self.sample.d.next.address_phase =
-            !self.pins.frame_n.val() && self.sample.q.val().frame_n && !self.reset.val();
+            !self.pci.frame_n.val() && self.sample.q.val().frame_n && !self.reset.val();
 
         self.sequencer.reset.next = self.reset.val();
-        self.sequencer.frame_n.next = self.pins.frame_n.val();
-        self.sequencer.irdy_n.next = self.pins.irdy_n.val();
+        self.sequencer.frame_n.next = self.pci.frame_n.val();
+        self.sequencer.irdy_n.next = self.pci.irdy_n.val();
         self.sequencer.sample.next = self.sample.q.val();
         self.sequencer.in_bar.next = self.configuration.in_bar.val();
         self.sequencer.distrust.next = self.parity.distrust.val();
-        self.sequencer.memory_data.next = self.registers.read_data.val();
+        self.sequencer.memory_data.next = self.monitor.read_data.val();
         self.sequencer.header_data.next = self.configuration.read_data.val();
 
-        self.registers.request.next.read = self.sequencer.memory_read.val();
-        self.registers.request.next.write = self.sequencer.memory_write.val();
-        self.registers.request.next.address = self.sequencer.word.val();
-        self.registers.request.next.write_data = self.sample.q.val().ad;
-        self.registers.request.next.byte_enable = !self.sample.q.val().cbe_n;
+        self.monitor.request.next.read = self.sequencer.memory_read.val();
+        self.monitor.request.next.write = self.sequencer.memory_write.val();
+        self.monitor.request.next.address = self.sequencer.word.val();
+        self.monitor.request.next.write_data = self.sample.q.val().ad;
+        self.monitor.request.next.byte_enable = !self.sample.q.val().cbe_n;
 
         self.configuration.reset.next = self.reset.val();
         self.configuration.sample.next = self.sample.q.val();
         self.configuration.register.next = self.sequencer.word.val().get_bits::<6>(0);
         self.configuration.write.next = self.sequencer.header_write.val();
-        self.configuration.interrupt.next = self.registers.interrupt.val();
+        self.configuration.interrupt.next = self.monitor.interrupt.val();
         self.configuration.parity_error.next = self.parity.detected.val();
         self.configuration.system_error.next = self.parity.serr.val();
 
         self.parity.reset.next = self.reset.val();
         self.parity.sample.next = self.sample.q.val();
         self.parity.received.next = self.sequencer.received.val();
-        self.parity.par_i.next = self.pins.par_i.val();
-        self.parity.cbe_n.next = self.pins.cbe_n.val();
+        self.parity.par_i.next = self.pci.par_i.val();
+        self.parity.cbe_n.next = self.pci.cbe_n.val();
         self.parity.ad_o.next = self.sequencer.ad_o.val();
         self.parity.ad_oe.next = self.sequencer.ad_oe.val();
         self.parity.respond.next = self.configuration.parity_response.val();
         self.parity.serr_enable.next = self.configuration.serr_enable.val();
 
-        self.pins.ad_o.next = self.sequencer.ad_o.val();
-        self.pins.par_o.next = self.parity.par_o.val();
-        self.pins.devsel_n.next = self.sequencer.devsel_n.val();
-        self.pins.trdy_n.next = self.sequencer.trdy_n.val();
-        self.pins.stop_n.next = self.sequencer.stop_n.val();
-        self.pins.perr_n.next = self.parity.perr_n.val();
+        self.pci.ad_o.next = self.sequencer.ad_o.val();
+        self.pci.par_o.next = self.parity.par_o.val();
+        self.pci.devsel_n.next = self.sequencer.devsel_n.val();
+        self.pci.trdy_n.next = self.sequencer.trdy_n.val();
+        self.pci.stop_n.next = self.sequencer.stop_n.val();
+        self.pci.perr_n.next = self.parity.perr_n.val();
 
-        self.pins.ad_oe.next = self.sequencer.ad_oe.val() && !self.reset.val();
-        self.pins.par_oe.next = self.parity.par_oe.val() && !self.reset.val();
-        self.pins.devsel_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
-        self.pins.trdy_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
-        self.pins.stop_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
-        self.pins.perr_oe.next = self.parity.perr_oe.val() && !self.reset.val();
-        self.pins.serr_oe.next = self.parity.serr.val() && !self.reset.val();
-        self.pins.inta_oe.next = self.configuration.inta.val() && !self.reset.val();
+        self.pci.ad_oe.next = self.sequencer.ad_oe.val() && !self.reset.val();
+        self.pci.par_oe.next = self.parity.par_oe.val() && !self.reset.val();
+        self.pci.devsel_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
+        self.pci.trdy_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
+        self.pci.stop_oe.next = self.sequencer.control_oe.val() && !self.reset.val();
+        self.pci.perr_oe.next = self.parity.perr_oe.val() && !self.reset.val();
+        self.pci.serr_oe.next = self.parity.serr.val() && !self.reset.val();
+        self.pci.inta_oe.next = self.configuration.inta.val() && !self.reset.val();
     }
 }
 
 /// The target under the port names that every exported design uses.
-#[derive(LogicBlock, Settle)]
+#[derive(LogicBlock, Settle, Default)]
 struct Top {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -148,18 +141,12 @@ impl Logic for Top {
     fn update(&mut self) {
         self.target.clock.next = self.clk.val();
         self.target.reset.next = self.rst.val();
-        PciPins::link(&mut self.pci, &mut self.target.pins);
-        RegisterPort::link(&mut self.registers, &mut self.target.registers);
+        PciPins::link(&mut self.pci, &mut self.target.pci);
+        RegisterPort::link(&mut self.registers, &mut self.target.monitor);
     }
 }
 
 /// The target alone, for a monitor of your own: ports `clk`, `rst`, `pci_*` and `registers_*`.
 pub fn pci_target(ids: PciIds) -> Box<dyn Design> {
-    scheduled(Top {
-        clk: Signal::default(),
-        rst: Signal::default(),
-        pci: PciPins::default(),
-        registers: RegisterPort::default(),
-        target: PciTarget::new(ids),
-    })
+    scheduled(Top { target: PciTarget::new(ids), ..Top::default() })
 }

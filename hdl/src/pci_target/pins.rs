@@ -2,8 +2,6 @@
 
 use rust_hdl::prelude::*;
 
-use crate::ports;
-
 /// PCI's wires, split so that the only tri-state is in the pads.
 ///
 /// `_n` is active low, as on the bus. A pad drives its wire while `_oe` is high. SERR# and INTA#
@@ -32,25 +30,3 @@ pub struct PciPins {
     pub serr_oe: Signal<Out, Bit>,
     pub inta_oe: Signal<Out, Bit>,
 }
-ports!(PciPins {
-    frame_n,
-    irdy_n,
-    idsel,
-    cbe_n,
-    ad_i,
-    ad_o,
-    ad_oe,
-    par_i,
-    par_o,
-    par_oe,
-    devsel_n,
-    devsel_oe,
-    trdy_n,
-    trdy_oe,
-    stop_n,
-    stop_oe,
-    perr_n,
-    perr_oe,
-    serr_oe,
-    inta_oe,
-});

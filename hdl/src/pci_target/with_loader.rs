@@ -8,7 +8,7 @@ use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
 use crate::{Design, ports};
 
-#[derive(LogicBlock, Settle)]
+#[derive(LogicBlock, Settle, Default)]
 struct Interface {
     clk: Signal<In, Clock>,
     rst: Signal<In, Bit>,
@@ -28,8 +28,8 @@ impl Logic for Interface {
         clock!(self, clk, target, loader);
         self.target.reset.next = self.rst.val();
         self.loader.reset.next = self.rst.val();
-        PciPins::link(&mut self.pci, &mut self.target.pins);
-        RegisterPort::join(&mut self.target.registers, &mut self.loader.host);
+        PciPins::link(&mut self.pci, &mut self.target.pci);
+        RegisterPort::join(&mut self.target.monitor, &mut self.loader.host);
         RegisterPort::link(&mut self.registers, &mut self.loader.monitor);
         self.monitor_rst.next = self.loader.monitor_reset.val();
         ImageRamPins::link(&mut self.ram, &mut self.loader.ram);
@@ -40,15 +40,6 @@ impl Logic for Interface {
 /// The target with the loader, for a monitor in a second FPGA: the ports of
 /// [`pci_target`](super::pci_target), and `monitor_rst`, `ram_*` and `cfg_*`.
 pub fn pci_target_with_loader(ids: PciIds, ram: ImageRam) -> Box<dyn Design> {
-    scheduled(Interface {
-        clk: Signal::default(),
-        rst: Signal::default(),
-        pci: PciPins::default(),
-        registers: RegisterPort::default(),
-        monitor_rst: Signal::default(),
-        ram: ImageRamPins::default(),
-        cfg: ConfigurationPins::default(),
-        target: PciTarget::new(ids),
-        loader: Loader::new(ram),
-    })
+    let (target, loader) = (PciTarget::new(ids), Loader::new(ram));
+    scheduled(Interface { target, loader, ..Interface::default() })
 }

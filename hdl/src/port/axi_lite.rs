@@ -2,8 +2,9 @@
 
 use rust_hdl::prelude::*;
 
-use crate::ports;
-use crate::register_bus::{ADDRESS_BITS, READ_LATENCY, Request};
+use super::awaited::Awaited;
+use crate::register_bus::{ADDRESS_BITS, RegisterPort, Request};
+use crate::socket::plug;
 
 const BYTE_ADDRESS_BITS: usize = ADDRESS_BITS + 2;
 
@@ -28,25 +29,6 @@ pub struct AxiLitePins {
     pub rdata: Signal<Out, Bits<32>>,
     pub rresp: Signal<Out, Bits<2>>,
 }
-ports!(AxiLitePins {
-    awvalid,
-    awready,
-    awaddr,
-    wvalid,
-    wready,
-    wdata,
-    wstrb,
-    bvalid,
-    bready,
-    bresp,
-    arvalid,
-    arready,
-    araddr,
-    rvalid,
-    rready,
-    rdata,
-    rresp,
-});
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Phase {
@@ -64,72 +46,74 @@ enum Phase {
 pub struct AxiLitePort {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub pins: AxiLitePins,
-    pub request: Signal<Out, Request>,
-    pub read_data: Signal<In, Bits<32>>,
+    pub s_axil: AxiLitePins,
+    pub irq: Signal<Out, Bit>,
+    pub monitor: RegisterPort,
 
     phase: DFF<Phase>,
     wrote_last: DFF<Bit>,
     asked: DFF<Request>,
-    /// The read's place on its way through the monitor.
-    awaited: DFF<Bits<READ_LATENCY>>,
+    awaited: Awaited,
     answer: DFF<Bits<32>>,
 }
+plug!(AxiLitePort: RegisterPort { s_axil, irq });
 
 impl Logic for AxiLitePort {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, phase, wrote_last, asked, awaited, answer);
-        self.request.next = self.asked.q.val();
-        self.pins.awready.next = self.phase.q.val() == Phase::TakeWrite;
-        self.pins.wready.next = self.phase.q.val() == Phase::TakeWrite;
-        self.pins.bvalid.next = self.phase.q.val() == Phase::Written;
-        self.pins.bresp.next = 0.into();
-        self.pins.arready.next = self.phase.q.val() == Phase::TakeRead;
-        self.pins.rvalid.next = self.phase.q.val() == Phase::Answer;
-        self.pins.rdata.next = self.answer.q.val();
-        self.pins.rresp.next = 0.into();
+        dff_setup!(self, clock, phase, wrote_last, asked, answer);
+        clock!(self, clock, awaited);
+        self.irq.next = self.monitor.interrupt.val();
+        self.monitor.request.next = self.asked.q.val();
+        self.s_axil.awready.next = self.phase.q.val() == Phase::TakeWrite;
+        self.s_axil.wready.next = self.phase.q.val() == Phase::TakeWrite;
+        self.s_axil.bvalid.next = self.phase.q.val() == Phase::Written;
+        self.s_axil.bresp.next = 0.into();
+        self.s_axil.arready.next = self.phase.q.val() == Phase::TakeRead;
+        self.s_axil.rvalid.next = self.phase.q.val() == Phase::Answer;
+        self.s_axil.rdata.next = self.answer.q.val();
+        self.s_axil.rresp.next = 0.into();
 
         self.asked.d.next.write = self.phase.q.val() == Phase::TakeWrite;
         self.asked.d.next.read = self.phase.q.val() == Phase::TakeRead;
-        self.awaited.d.next = (self.awaited.q.val() << 1).replace_bit(0, self.asked.q.val().read);
+        self.awaited.reset.next = self.reset.val();
+        self.awaited.read.next = self.asked.q.val().read;
         match self.phase.q.val() {
             Phase::Idle => {
-                if self.pins.awvalid.val()
-                    && self.pins.wvalid.val()
-                    && !(self.pins.arvalid.val() && self.wrote_last.q.val())
+                if self.s_axil.awvalid.val()
+                    && self.s_axil.wvalid.val()
+                    && !(self.s_axil.arvalid.val() && self.wrote_last.q.val())
                 {
                     self.phase.d.next = Phase::TakeWrite;
-                } else if self.pins.arvalid.val() {
+                } else if self.s_axil.arvalid.val() {
                     self.phase.d.next = Phase::TakeRead;
                 }
             }
             Phase::TakeWrite => {
-                self.asked.d.next.address = self.pins.awaddr.val().get_bits::<ADDRESS_BITS>(2);
-                self.asked.d.next.write_data = self.pins.wdata.val();
-                self.asked.d.next.byte_enable = self.pins.wstrb.val();
+                self.asked.d.next.address = self.s_axil.awaddr.val().get_bits::<ADDRESS_BITS>(2);
+                self.asked.d.next.write_data = self.s_axil.wdata.val();
+                self.asked.d.next.byte_enable = self.s_axil.wstrb.val();
                 self.wrote_last.d.next = true;
                 self.phase.d.next = Phase::Written;
             }
             Phase::Written => {
-                if self.pins.bready.val() {
+                if self.s_axil.bready.val() {
                     self.phase.d.next = Phase::Idle;
                 }
             }
             Phase::TakeRead => {
-                self.asked.d.next.address = self.pins.araddr.val().get_bits::<ADDRESS_BITS>(2);
+                self.asked.d.next.address = self.s_axil.araddr.val().get_bits::<ADDRESS_BITS>(2);
                 self.wrote_last.d.next = false;
                 self.phase.d.next = Phase::Reading;
             }
             Phase::Reading => {
-                self.answer.d.next = self.read_data.val();
-                // The bit is about to leave the register.
-                if self.awaited.q.val().any() && !(self.awaited.q.val() << 1).any() {
+                self.answer.d.next = self.monitor.read_data.val();
+                if self.awaited.due.val() {
                     self.phase.d.next = Phase::Answer;
                 }
             }
             Phase::Answer => {
-                if self.pins.rready.val() {
+                if self.s_axil.rready.val() {
                     self.phase.d.next = Phase::Idle;
                 }
             }
@@ -139,7 +123,6 @@ impl Logic for AxiLitePort {
             self.phase.d.next = Phase::Idle;
             self.asked.d.next.write = false;
             self.asked.d.next.read = false;
-            self.awaited.d.next = 0.into();
         }
     }
 }

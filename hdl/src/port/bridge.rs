@@ -6,9 +6,10 @@ use rust_hdl::prelude::*;
 use super::checksum::Checksum;
 use super::receiver::Receiver;
 use super::transmitter::Transmitter;
+use crate::constants;
 use crate::parts::Interval;
-use crate::register_bus::{ADDRESS_BITS, READ_LATENCY, Request};
-use crate::{constants, ports};
+use crate::register_bus::{ADDRESS_BITS, READ_LATENCY, RegisterPort};
+use crate::socket::plug;
 
 /// A serial line, named as the monitor sees it. `rx` need not be synchronous.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -16,7 +17,6 @@ pub struct UartPins {
     pub rx: Signal<In, Bit>,
     pub tx: Signal<Out, Bit>,
 }
-ports!(UartPins { rx, tx });
 
 constants! {
     struct Protocol {
@@ -55,9 +55,8 @@ enum Phase {
 pub struct UartBridge {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub pins: UartPins,
-    pub request: Signal<Out, Request>,
-    pub read_data: Signal<In, Bits<32>>,
+    pub uart: UartPins,
+    pub monitor: RegisterPort,
 
     receiver: Receiver,
     transmitter: Transmitter,
@@ -85,6 +84,7 @@ pub struct UartBridge {
     damaged: Signal<Local, Bit>,
     protocol: Protocol,
 }
+plug!(UartBridge: RegisterPort { uart });
 
 impl UartBridge {
     pub fn new(build: &Build) -> Self {
@@ -105,7 +105,7 @@ impl Logic for UartBridge {
         dff_setup!(self, clock, is_checked, step, reading, writing);
         clock!(self, clock, receiver, transmitter, checksum, silence);
         self.receiver.reset.next = self.reset.val();
-        self.receiver.line.next = self.pins.rx.val();
+        self.receiver.line.next = self.uart.rx.val();
         self.transmitter.reset.next = self.reset.val();
         self.listening.next = self.phase.q.val() == Phase::Count
             || self.phase.q.val() == Phase::Address
@@ -119,7 +119,7 @@ impl Logic for UartBridge {
         }
         self.transmitter.valid.next = self.sending.val();
         self.transmitter.data.next = self.outgoing.val();
-        self.pins.tx.next = self.transmitter.line.val();
+        self.uart.tx.next = self.transmitter.line.val();
 
         self.checksum.restart.next = self.phase.q.val() == Phase::Command;
         self.checksum.valid.next = self.receiver.valid.val()
@@ -132,11 +132,11 @@ impl Logic for UartBridge {
         self.summing.next = self.is_checked.q.val() && self.checksum.busy.val();
         self.damaged.next = self.is_checked.q.val() && self.checksum.sum.val().any();
 
-        self.request.next.read = self.reading.q.val();
-        self.request.next.write = self.writing.q.val();
-        self.request.next.address = bit_cast::<ADDRESS_BITS, 32>(self.address.q.val());
-        self.request.next.write_data = self.word.q.val();
-        self.request.next.byte_enable = 0xf.into();
+        self.monitor.request.next.read = self.reading.q.val();
+        self.monitor.request.next.write = self.writing.q.val();
+        self.monitor.request.next.address = bit_cast::<ADDRESS_BITS, 32>(self.address.q.val());
+        self.monitor.request.next.write_data = self.word.q.val();
+        self.monitor.request.next.byte_enable = 0xf.into();
         self.in_map.next = !(self.address.q.val() & self.protocol.beyond.val()).any();
 
         self.reading.d.next = false;
@@ -218,7 +218,7 @@ impl Logic for UartBridge {
                 }
             }
             Phase::Fetch => {
-                self.word.d.next = self.read_data.val();
+                self.word.d.next = self.monitor.read_data.val();
                 self.step.d.next = self.step.q.val() + 1;
                 if self.step.q.val() == self.protocol.latency.val() {
                     self.step.d.next = 0.into();

@@ -2,7 +2,7 @@
 
 use rust_hdl::prelude::*;
 
-use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID, WideEvent};
+use crate::event::Event;
 use crate::parts::{ResetBridge, Synchronizer, TwoClockFifo};
 
 /// Enough for a short burst, and few enough that no event is long in crossing.
@@ -20,19 +20,25 @@ const DEPTH: usize = 32;
 #[derive(LogicBlock, Settle, Default)]
 pub struct Crossing<const I: usize, const A: usize> {
     pub bus_clock: Signal<In, Clock>,
+    /// `reset`, on the bus's clock.
     pub bus_reset: Signal<Out, Bit>,
+    /// High for one clock of the bus for each thing that the tap saw.
     pub seen: Signal<In, Bit>,
     /// With `seen`: the tap could make no event of what it saw.
     pub spoiled: Signal<In, Bit>,
+    /// With `seen`: the event that it made.
     pub bus_event: Signal<In, Event<I, A>>,
 
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     /// Both sides are out of reset.
     pub running: Signal<Out, Bit>,
+    /// High for one clock for each event, which is in `event`.
     pub valid: Signal<Out, Bit>,
-    pub event: Signal<Out, WideEvent>,
+    pub event: Signal<Out, Event<I, A>>,
+    /// The losses that have crossed since the clock before.
     pub dropped: Signal<Out, Bits<8>>,
+    /// A command is pending.
     pub pending: Signal<In, Bit>,
     /// The events ahead of the command have left in earlier clocks.
     pub behind: Signal<Out, Bit>,
@@ -43,7 +49,6 @@ pub struct Crossing<const I: usize, const A: usize> {
 
     bridge: ResetBridge,
     fifo: TwoClockFifo<Event<I, A>>,
-    head: Signal<Local, Event<I, A>>,
     /// A running count, so that a slow reader can skip values and still miss nothing.
     losses: DFF<Bits<8>>,
     one_more: Signal<Local, Bits<8>>,
@@ -83,11 +88,7 @@ impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
         self.fifo.read_reset.next = self.bridge.near_reset.val();
         self.fifo.pop.next = !self.pause.val();
         self.valid.next = self.fifo.head_valid.val() && !self.pause.val();
-        self.head.next = self.fifo.head.val();
-        self.event.next.src = bit_cast::<WIDEST_ID, I>(self.head.val().src);
-        self.event.next.dst = bit_cast::<WIDEST_ID, I>(self.head.val().dst);
-        self.event.next.addr = bit_cast::<WIDEST_ADDRESS, A>(self.head.val().addr);
-        self.event.next.type_ = self.head.val().type_;
+        self.event.next = self.fifo.head.val();
 
         dff_setup!(self, bus_clock, losses, losses_gray);
         self.one_more.next = self.losses.q.val() + 1;

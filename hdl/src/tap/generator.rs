@@ -4,10 +4,11 @@ use hsc_regmap::reg::{generator_command, generator_events, generator_status};
 use rust_hdl::prelude::*;
 
 use super::generator_pattern::Pattern;
+use super::interface::TapOutput;
 use crate::constants;
-use crate::event::WideEvent;
-use crate::monitor::page::Page;
-use crate::register_bus::Request;
+use crate::event::{WIDEST_ADDRESS, WIDEST_ID};
+use crate::register_bus::Page;
+use crate::socket::plug;
 
 constants! {
     struct Map {
@@ -22,14 +23,10 @@ constants! {
 
 /// Sends as many events as the host asks for, one in each clock in which there is room.
 #[derive(LogicBlock, Settle, Default)]
-pub struct Generator {
+pub struct Generator<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub request: Signal<In, Request>,
-    pub read_data: Signal<Out, Bits<32>>,
-    pub room: Signal<In, Bit>,
-    pub valid: Signal<Out, Bit>,
-    pub event: Signal<Out, WideEvent>,
+    pub monitor: TapOutput<I, A>,
 
     page: Page,
     pattern: Pattern,
@@ -44,20 +41,21 @@ pub struct Generator {
     sending: Signal<Local, Bit>,
     map: Map,
 }
+plug!(Generator<I, A>: TapOutput<I, A> {});
 
-impl Generator {
+impl<const I: usize, const A: usize> Generator<I, A> {
     pub fn new() -> Self {
         Self { page: Page::at(generator_events::OFFSET), ..Self::default() }
     }
 }
 
-impl Logic for Generator {
+impl<const I: usize, const A: usize> Logic for Generator<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, events, last_sequence, starting, remaining, running);
         clock!(self, clock, page, pattern);
-        self.page.request.next = self.request.val();
-        self.read_data.next = self.page.read_data.val();
+        self.page.request.next = self.monitor.request.val();
+        self.monitor.read_data.next = self.page.read_data.val();
         self.written.next = self.page.access.val().data;
         self.new_sequence.next =
             self.written.val().get_bits::<8>(self.map.sequence_at.val().index());
@@ -87,9 +85,16 @@ impl Logic for Generator {
                 bit_cast::<32, 24>(self.remaining.q.val()) << self.map.remaining_at.val();
         }
 
-        self.sending.next = self.running.q.val() && self.room.val();
-        self.valid.next = self.sending.val();
-        self.event.next = self.pattern.event.val();
+        self.sending.next = self.running.q.val() && self.monitor.room.val();
+        self.monitor.valid.next = self.sending.val();
+        self.monitor.event.next.src = bit_cast::<I, WIDEST_ID>(self.pattern.event.val().src);
+        self.monitor.event.next.dst = bit_cast::<I, WIDEST_ID>(self.pattern.event.val().dst);
+        self.monitor.event.next.addr = bit_cast::<A, WIDEST_ADDRESS>(self.pattern.event.val().addr);
+        self.monitor.event.next.type_ = self.pattern.event.val().type_;
+        // The pattern fits every profile, and no event of it waits here.
+        self.monitor.fits.next = true;
+        self.monitor.dropped.next = 0.into();
+        self.monitor.passed.next = self.monitor.order.val().pending;
         self.pattern.advance.next = self.sending.val();
         self.pattern.rewind.next = self.starting.q.val();
         if self.sending.val() {

@@ -1,12 +1,35 @@
 //! Taps: passive blocks that turn a bus's traffic into events.
+//!
+//! To add one, write a block with `clock`, `reset`, its pins and `monitor:` [`TapOutput`], and list
+//! the pins in `plug!`. Give it a variant of [`Tap`] and a row in [`chosen`]. The tap of a memory
+//! bus only turns its pins into transfers for a [`bus::BusTap`], as `wishbone.rs` does.
 
+mod axi;
 mod blink;
-pub mod bus;
+mod bus;
 mod crossing;
+mod events;
 mod generator;
 mod generator_pattern;
+mod interface;
 mod order;
+mod wishbone;
 
-pub use blink::{BLinkPins, BLinkRegisters, BLinkTap, blink_tap};
-pub use generator::Generator;
-pub use order::Order;
+use hsc_regmap::{Build, Tap};
+
+pub use self::blink::blink_tap;
+pub use self::generator::Generator;
+pub use self::interface::{TapInput, TapOutput};
+use crate::socket::Socket;
+
+/// The tap that `build` names.
+pub fn chosen<const I: usize, const A: usize>(build: &Build) -> Socket<TapOutput<I, A>> {
+    match build.tap {
+        Tap::Events => Box::new(events::EventTap::default()),
+        Tap::BLink => Box::new(blink::BLinkPlug::new()),
+        Tap::Generator => Box::new(Generator::new()),
+        Tap::Axi | Tap::AxiLite => Box::new(axi::AxiTap::new(build)),
+        Tap::Wishbone | Tap::WishbonePipelined => Box::new(wishbone::WishboneTap::new(build)),
+        other => unreachable!("the tap {other:?} has no row"),
+    }
+}

@@ -22,10 +22,13 @@ bundle! {
 /// Passes the losses that happen while the monitor is enabled. Combinational.
 #[derive(LogicBlock, Settle, Default)]
 pub struct LossGate {
+    /// The monitor's.
     pub order: Signal<In, Order>,
+    /// This clock's losses.
     pub dropped: Signal<In, Bits<8>>,
     /// `dropped` came after the pending command.
     pub behind: Signal<In, Bit>,
+    /// `dropped`, or zero if they do not count.
     pub lost: Signal<Out, Bits<8>>,
 }
 

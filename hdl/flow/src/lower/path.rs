@@ -43,7 +43,8 @@ pub fn steps(text: &str, loops: &Loops) -> Result<Vec<Step>, Fault> {
     for (position, piece) in text.split(['[', ']']).enumerate() {
         if position % 2 == 0 {
             let fields = piece.split('$').filter(|field| !field.is_empty());
-            steps.extend(fields.map(|field| Step::Field(field.to_owned())));
+            // A block in a socket has a method for each of its fields.
+            steps.extend(fields.map(|field| Step::Field(field.trim_end_matches("()").to_owned())));
         } else if piece.contains("val()") {
             return Err(Fault::Unsupported(format!("indexing by a signal (`{text}`)")));
         } else {

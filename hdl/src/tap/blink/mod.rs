@@ -2,7 +2,7 @@
 
 mod framer;
 mod pairing;
-mod registers;
+mod plug;
 mod stragglers;
 mod top;
 
@@ -10,14 +10,13 @@ use rust_hdl::prelude::*;
 
 use self::framer::Framer;
 use self::pairing::Pairing;
-pub use self::registers::BLinkRegisters;
+pub use self::plug::BLinkPlug;
 use self::stragglers::Stragglers;
 pub use self::top::blink_tap;
 use super::crossing::Crossing;
 use super::order::{LossGate, Order};
-use crate::event::WideEvent;
+use crate::event::Event;
 use crate::parts::{Relay, Synchronizer};
-use crate::ports;
 
 /// The watched link. All of it is input.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -29,7 +28,6 @@ pub struct BLinkPins {
     pub first: Signal<In, Bit>,
     pub data: Signal<In, Bits<64>>,
 }
-ports!(BLinkPins { clk, valid, first, data });
 
 /// Keeps only `I` bits of an id and `A` of an address. A packet that needs more is dropped.
 #[derive(LogicBlock, Settle, Default)]
@@ -40,7 +38,7 @@ pub struct BLinkTap<const I: usize, const A: usize> {
     /// The tap is out of reset, can pair responses, and has taken `local_node`.
     pub ready: Signal<Out, Bit>,
     pub ev_valid: Signal<Out, Bit>,
-    pub ev: Signal<Out, WideEvent>,
+    pub ev: Signal<Out, Event<I, A>>,
     pub dropped: Signal<Out, Bits<8>>,
     pub blink: BLinkPins,
     pub order: Signal<In, Order>,

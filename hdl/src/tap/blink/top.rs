@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 
 use super::{BLinkPins, BLinkTap};
-use crate::event::{WIDEST_ID, WideEvent};
+use crate::event::{WIDEST_ADDRESS, WIDEST_ID, WideEvent};
 use crate::settle::scheduled;
 use crate::{Design, ports};
 
@@ -42,7 +42,10 @@ impl Logic for Top {
         BLinkPins::link(&mut self.blink, &mut self.tap.blink);
         self.ready.next = self.tap.ready.val();
         self.ev_valid.next = self.tap.ev_valid.val();
-        self.ev.next = self.tap.ev.val();
+        self.ev.next.src = self.tap.ev.val().src;
+        self.ev.next.dst = self.tap.ev.val().dst;
+        self.ev.next.addr = bit_cast::<WIDEST_ADDRESS, ADDRESS_BITS>(self.tap.ev.val().addr);
+        self.ev.next.type_ = self.tap.ev.val().type_;
         self.dropped.next = self.tap.dropped.val();
     }
 }

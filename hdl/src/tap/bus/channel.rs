@@ -3,12 +3,14 @@
 use hsc_regmap::{AddressUnit, WatchedBus, transaction};
 use rust_hdl::prelude::*;
 
-use super::pins::{ADDRESS_BITS, SOURCE_BITS};
-use crate::event::{Event, WIDEST_ADDRESS, WIDEST_ID};
+use crate::event::Event;
 use crate::parts::{Fitted, Parameter};
 use crate::tap::crossing::Crossing;
 use crate::tap::order::{LossGate, Order};
 use crate::{bundle, constants};
+
+pub const ADDRESS_BITS: usize = WatchedBus::MOST_ADDRESS_BITS as usize;
+pub const SOURCE_BITS: usize = WatchedBus::MOST_ID_BITS as usize;
 
 bundle! {
     /// What a channel does at one edge.
@@ -60,7 +62,6 @@ pub struct Channel<const I: usize, const A: usize> {
     kept: Signal<Local, Bits<ADDRESS_BITS>>,
     made: Signal<Local, Event<I, A>>,
     fits: Signal<Local, Bit>,
-    crossed: Signal<Local, Event<WIDEST_ID, WIDEST_ADDRESS>>,
     shift_down: Parameter<Bits<3>>,
     shift_up: Parameter<Bits<3>>,
     types: Types,
@@ -128,10 +129,9 @@ impl<const I: usize, const A: usize> Logic for Channel<I, A> {
             self.valid.next = self.crossing[i].valid.val();
             self.gate.dropped.next = self.crossing[i].dropped.val();
             self.gate.behind.next = self.crossing[i].dropped_behind.val();
-            self.crossed.next = self.crossing[i].event.val();
-            self.event.next.src = bit_cast::<I, WIDEST_ID>(self.crossed.val().src);
-            self.event.next.addr = bit_cast::<A, WIDEST_ADDRESS>(self.crossed.val().addr);
-            self.event.next.type_ = self.crossed.val().type_;
+            self.event.next = self.crossing[i].event.val();
+            // Synthesis need not find out that the crossing's RAM holds only zeros there.
+            self.event.next.dst = 0.into();
         }
         self.lost.next = self.gate.lost.val();
     }

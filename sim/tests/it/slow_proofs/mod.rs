@@ -89,7 +89,9 @@ fn seen_is_what_the_event_ports_offered() {
 
 #[test]
 fn a_silent_loss_or_an_overtaking_command_breaks_the_proof_of_seen() {
-    for bug in [("(!fits || fifo_full)", "!fits"), ("ahead <= fifo_level;", "ahead <= 16'd1;")] {
+    for bug in
+        [("(!tap_fits || fifo_full)", "!tap_fits"), ("ahead <= fifo_level;", "ahead <= 16'd1;")]
+    {
         assert!(seen(Some(bug)).step_fails("holds_nothing_vanishes"), "{bug:?}");
     }
 }

@@ -4,8 +4,8 @@ use hsc_regmap::code::KEY;
 use hsc_regmap::reg::command;
 use rust_hdl::prelude::*;
 
+use super::{ADDRESS_BITS, Request};
 use crate::parts::Parameter;
-use crate::register_bus::{ADDRESS_BITS, Request};
 use crate::{bundle, constants};
 
 bundle! {
@@ -36,8 +36,11 @@ constants! {
 #[derive(LogicBlock, Settle, Default)]
 pub struct Page {
     pub clock: Signal<In, Clock>,
+    /// The bus's request, for any page.
     pub request: Signal<In, Request>,
+    /// `value` with the bus's latency, otherwise zero.
     pub read_data: Signal<Out, Bits<32>>,
+    /// `request` a clock later. It asks for nothing unless it is for this page.
     pub access: Signal<Out, Access>,
     /// The register at `access.address`, in the same clock.
     pub value: Signal<In, Bits<32>>,

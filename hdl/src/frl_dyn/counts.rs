@@ -42,9 +42,9 @@ bundle! {
 ///
 /// Keys and counts are in RAM, so an eviction needs no wide multiplexer. A hit may find its count
 /// still on the way to the RAM and takes it from there. A record never does: an evicted slot was
-/// last counted at least fifteen events ago, and a sweep starts only when the ledger is idle.
+/// last counted at least fifteen events ago, and a sweep starts only when this block is idle.
 #[derive(LogicBlock, Settle, Default)]
-pub struct Ledger<const I: usize, const A: usize, const N: usize> {
+pub struct Counts<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub action: Signal<In, Action>,
@@ -85,7 +85,7 @@ pub struct Ledger<const I: usize, const A: usize, const N: usize> {
     reason: Reasons,
 }
 
-impl<const I: usize, const A: usize, const N: usize> Ledger<I, A, N> {
+impl<const I: usize, const A: usize, const N: usize> Counts<I, A, N> {
     pub fn new() -> Self {
         Self {
             store: Store::new(N),
@@ -96,7 +96,7 @@ impl<const I: usize, const A: usize, const N: usize> Ledger<I, A, N> {
     }
 }
 
-impl<const I: usize, const A: usize, const N: usize> Logic for Ledger<I, A, N> {
+impl<const I: usize, const A: usize, const N: usize> Logic for Counts<I, A, N> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, reading, counting, follows_latest, follows_earlier, writing);

@@ -3,18 +3,20 @@
 use hsc_regmap::Register;
 use rust_hdl::prelude::*;
 
+use super::ADDRESS_BITS;
 use super::page::Access;
 use crate::parts::Parameter;
-use crate::register_bus::ADDRESS_BITS;
 
 /// Keeps the bits of its fields, byte enable by byte enable. Zero after a reset.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Setting {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// From the register's page.
     pub access: Signal<In, Access>,
     /// `word` if it is addressed, otherwise zero.
     pub value: Signal<Out, Bits<32>>,
+    /// What it holds. A write shows in the next clock.
     pub word: Signal<Out, Bits<32>>,
 
     held: DFF<Bits<32>>,

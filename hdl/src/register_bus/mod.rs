@@ -1,8 +1,15 @@
-//! The one interface between a control port and a monitor.
+//! The one interface between a control port and a monitor, and the blocks that answer on it.
+
+mod page;
+mod setting;
+mod window;
 
 use rust_hdl::prelude::*;
 
-use crate::{bundle, ports};
+pub use self::page::{Access, Page};
+pub use self::setting::Setting;
+pub use self::window::Window;
+use crate::bundle;
 
 /// The bits of a word address in the register map.
 pub const ADDRESS_BITS: usize = clog2(hsc_regmap::reg::SPAN as usize / 4);
@@ -30,12 +37,13 @@ bundle! {
 /// answers of several monitors can be ORed. A read has no side effect: a port may read ahead.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct RegisterTarget {
+    /// Taken at every rising edge.
     pub request: Signal<In, Request>,
+    /// The answer to a read, otherwise zero.
     pub read_data: Signal<Out, Bits<32>>,
     /// A level, high while an enabled cause stands.
     pub interrupt: Signal<Out, Bit>,
 }
-ports!(RegisterTarget { request, read_data, interrupt });
 
 /// A control port's side of the register bus: see [`RegisterTarget`].
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -45,4 +53,3 @@ pub struct RegisterPort {
     pub read_data: Signal<In, Bits<32>>,
     pub interrupt: Signal<In, Bit>,
 }
-ports!(RegisterPort { request, read_data, interrupt });

@@ -3,15 +3,17 @@
 use hsc_regmap::record::Layout;
 use rust_hdl::prelude::*;
 
+use super::{ADDRESS_BITS, Request};
 use crate::parts::Parameter;
 use crate::record::{Record, RecordPacker};
-use crate::register_bus::{ADDRESS_BITS, Request};
 
 /// Answers reads from a RAM of records. What is no record reads as zeros.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Window<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
+    /// The bus's request, for any address. Writes are ignored.
     pub request: Signal<In, Request>,
+    /// A word of the record with the bus's latency, otherwise zero.
     pub read_data: Signal<Out, Bits<32>>,
     /// The record that `request` names, in the same clock.
     pub position: Signal<Out, Bits<16>>,
