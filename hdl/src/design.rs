@@ -39,8 +39,21 @@ pub trait Leaves: Synth {
     fn store(self, values: &mut IterMut<u128>);
 }
 
-/// Lists the fields of a block or an interface that are its ports.
-#[doc(hidden)]
+/// Lists the fields of a block that are its ports, which makes it a [`Design`].
+///
+/// Name every input and output, in the order that the export is to have. Each is a `Signal` of a
+/// `Clock`, a `Bit` or up to 128 `Bits`, or an interface whose own fields are listed in this way.
+///
+/// ```
+/// use rust_hdl::prelude::*;
+///
+/// #[derive(LogicInterface, Default)]
+/// struct Stream {
+///     valid: Signal<In, Bit>,
+///     data: Signal<In, Bits<8>>,
+/// }
+/// hsc_hdl::ports!(Stream { valid, data });
+/// ```
 #[macro_export]
 macro_rules! ports {
     ($name:ident $(<$($width:ident),+>)? { $($port:ident),* $(,)? }) => {

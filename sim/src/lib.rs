@@ -37,6 +37,9 @@ mod verilated_device;
 #[doc(hidden)]
 pub mod workload;
 
+#[cfg(feature = "gateware")]
+#[doc(inline)]
+pub use bench::{Bench, CheckError, Pin};
 #[doc(hidden)]
 pub use bridge::{Bridge, RequestHeader};
 pub use device::{Device, EngineError};

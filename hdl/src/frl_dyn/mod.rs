@@ -24,7 +24,7 @@ use self::interfaces::{EntriesOutput, Front};
 use self::mirror::Mirror;
 use self::pipeline::Pipeline;
 pub use self::plug::FrlDynPlug;
-pub use self::top::frl_dyn;
+pub use self::top::{FrlDynBlock, FrlDynClassic, FrlDynSoc, FrlDynWide, frl_dyn};
 use crate::parts::{Fitted, Parameter};
 use crate::record::{Record, RecordOutput};
 

@@ -12,47 +12,105 @@ use crate::{Design, ports};
 
 /// FRL_dyn alone: events in, packed records out.
 pub fn frl_dyn(profile: Profile) -> Box<dyn Design> {
-    sized!(profile, scheduled(Top::<I, A, N, R>::new(profile)))
+    sized!(profile, scheduled(FrlDynBlock::<I, A, N, R>::default()))
 }
 
-#[derive(LogicBlock, Settle, Default)]
-struct Top<const I: usize, const A: usize, const N: usize, const R: usize> {
-    clk: Signal<In, Clock>,
-    rst: Signal<In, Bit>,
-    init: Signal<In, Bit>,
-    din: Signal<In, Bits<32>>,
-    aligned: Signal<In, Bit>,
-    split: Signal<In, Bit>,
-    swap_all: Signal<In, Bit>,
-    idle: Signal<Out, Bit>,
-    ev_valid: Signal<In, Bit>,
-    ev: Signal<In, Event<I, A>>,
-    ev_ready: Signal<Out, Bit>,
-    rec_ready: Signal<In, Bit>,
-    rec_valid: Signal<Out, Bit>,
-    rec_data: Signal<Out, Bits<R>>,
-    counted: Signal<Out, Bit>,
-    filtered: Signal<Out, Bit>,
+/// FRL_dyn in profile `classic`.
+pub type FrlDynClassic = FrlDynBlock<5, 28, 16, 64>;
+/// FRL_dyn in profile `soc`.
+pub type FrlDynSoc = FrlDynBlock<5, 30, 16, 64>;
+/// FRL_dyn in profile `wide`.
+pub type FrlDynWide = FrlDynBlock<8, 62, 32, 128>;
+
+/// FRL_dyn as a field of your own block: [`FrlDynClassic`], [`FrlDynSoc`] or [`FrlDynWide`].
+///
+/// `I` is the bits of an id, `A` of a word address and `R` of a record, and `N` the entries. Other
+/// values than a profile's do not compile. Drive every input.
+#[derive(LogicBlock, Settle)]
+pub struct FrlDynBlock<const I: usize, const A: usize, const N: usize, const R: usize> {
+    /// Everything happens at its rising edge.
+    pub clk: Signal<In, Clock>,
+    /// Synchronous and active high. Like power-up, it leaves the block disabled and empty.
+    pub rst: Signal<In, Bit>,
+    /// High for one clock while `idle`, it takes `din`, `aligned` and `split`.
+    pub init: Signal<In, Bit>,
+    /// The [init word](hsc_regmap::reg::init), read with `init`.
+    pub din: Signal<In, Bits<32>>,
+    /// Ranges start at a multiple of their size. Read with `init`; only `classic` can do otherwise.
+    pub aligned: Signal<In, Bit>,
+    /// Reads, writes and locks are counted apart. Read with `init`.
+    pub split: Signal<In, Bit>,
+    /// High for one clock while `idle`, it turns every entry into a record.
+    pub swap_all: Signal<In, Bit>,
+    /// High while no event, flush or record is pending.
+    pub idle: Signal<Out, Bit>,
+    /// An event moves in each clock in which this and `ev_ready` are high.
+    pub ev_valid: Signal<In, Bit>,
+    /// The event, read with `ev_valid`: the ids `src` and `dst`, the word address `addr`, and the
+    /// nine [`transaction`](hsc_regmap::transaction) bits `type_`.
+    pub ev: Signal<In, Event<I, A>>,
+    /// Low with `init` or `swap_all`, in a flush, behind records that wait, and in `classic` for up
+    /// to three clocks after an event. An event that does not wait for it is in no count.
+    pub ev_ready: Signal<Out, Bit>,
+    /// A record moves in each clock in which this and `rec_valid` are high.
+    pub rec_ready: Signal<In, Bit>,
+    /// Once high, it and `rec_data` stay until the record moves.
+    pub rec_valid: Signal<Out, Bit>,
+    /// The record in the [profile's format](Profile::record), with its first word lowest.
+    pub rec_data: Signal<Out, Bits<R>>,
+    /// High for one clock for each event that passed the type mask.
+    pub counted: Signal<Out, Bit>,
+    /// High for one clock for each event that failed it.
+    pub filtered: Signal<Out, Bit>,
 
     frl_dyn: FrlDyn<I, A, N>,
     packer: RecordPacker<I, A>,
 }
-ports!(Top<I, A, N, R> {
+ports!(FrlDynBlock<I, A, N, R> {
     clk, rst, init, din, aligned, split, swap_all, idle, ev_valid, ev, ev_ready,
     rec_ready, rec_valid, rec_data, counted, filtered,
 });
 
-impl<const I: usize, const A: usize, const N: usize, const R: usize> Top<I, A, N, R> {
-    fn new(profile: Profile) -> Self {
+impl<const I: usize, const A: usize, const N: usize, const R: usize> Default
+    for FrlDynBlock<I, A, N, R>
+{
+    fn default() -> Self {
+        let profile = const {
+            match (I, A, N, R) {
+                (5, 28, 16, 64) => Profile::CLASSIC,
+                (5, 30, 16, 64) => Profile::SOC,
+                (8, 62, 32, 128) => Profile::WIDE,
+                _ => {
+                    panic!("no profile has these sizes: use FrlDynClassic, FrlDynSoc or FrlDynWide")
+                }
+            }
+        };
         Self {
+            clk: Signal::default(),
+            rst: Signal::default(),
+            init: Signal::default(),
+            din: Signal::default(),
+            aligned: Signal::default(),
+            split: Signal::default(),
+            swap_all: Signal::default(),
+            idle: Signal::default(),
+            ev_valid: Signal::default(),
+            ev: Signal::default(),
+            ev_ready: Signal::default(),
+            rec_ready: Signal::default(),
+            rec_valid: Signal::default(),
+            rec_data: Signal::default(),
+            counted: Signal::default(),
+            filtered: Signal::default(),
             frl_dyn: FrlDyn::new(profile, false),
             packer: RecordPacker::new(profile.record),
-            ..Self::default()
         }
     }
 }
 
-impl<const I: usize, const A: usize, const N: usize, const R: usize> Logic for Top<I, A, N, R> {
+impl<const I: usize, const A: usize, const N: usize, const R: usize> Logic
+    for FrlDynBlock<I, A, N, R>
+{
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clk, frl_dyn);
@@ -85,7 +143,7 @@ mod tests {
 
     #[test]
     fn the_scheduler_agrees_with_rust_hdl_s_own_loop() {
-        let stock: Box<dyn Design> = Box::new(Top::<5, 28, 16, 64>::new(Profile::CLASSIC));
+        let stock: Box<dyn Design> = Box::new(FrlDynClassic::default());
         let mut designs = [stock, frl_dyn(Profile::CLASSIC)];
         let mut ports = Vec::new();
         designs[0].describe("", &mut ports);

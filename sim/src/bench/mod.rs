@@ -72,12 +72,14 @@ pub struct Bench {
 
 impl Bench {
     /// Simulates `design` in RustHDL, with the port named `clock` running at 33 MHz.
+    /// Every input starts at zero.
     pub fn new(design: Box<dyn Design>, clock: &str) -> Self {
         let pins = Pins::of(&*design);
         Self::on(Box::new(RustHdl(design)), pins, clock)
     }
 
     /// Like [`new`](Self::new), but runs the design's exported Verilog in Verilator.
+    #[doc(hidden)]
     pub fn verilated(
         design: &dyn Design,
         clock: &str,
@@ -89,6 +91,7 @@ impl Bench {
 
     /// Runs the module `top` of any Verilog in Verilator. Warnings and delays are ignored, what
     /// has no initial value starts at 0, and a port that is not among `ports` stays open.
+    #[doc(hidden)]
     pub fn from_verilog(
         text: &str,
         top: &str,
@@ -118,27 +121,34 @@ impl Bench {
     ///
     /// `period` is in picoseconds. Edges that coincide are taken one after another: the main
     /// clock's first, then the others in the order that they were added.
+    #[doc(hidden)]
     pub fn add_clock(&mut self, clock: &str, period: u64, source: impl Source + 'static) {
         self.free_clocks.push(FreeClock::new(self.pin(clock), period, self.time, source));
     }
 
-    /// See [`Pins::pin`].
+    /// The port with this name, as the export has it.
+    ///
+    /// # Panics
+    /// If the design has none.
     pub fn pin(&self, name: &str) -> Pin {
         self.pins.pin(name)
     }
 
-    /// See [`Pins::set`].
+    /// Drives an input from the next step on. Bits beyond its width are ignored.
+    ///
+    /// # Panics
+    /// If it is an output.
     #[inline]
     pub fn set(&mut self, pin: Pin, value: impl Into<u128>) {
         self.pins.set(pin, value);
     }
 
-    /// See [`Pins::get`].
+    /// A port's value after the last step.
     pub fn get(&self, pin: Pin) -> u128 {
         self.pins.get(pin)
     }
 
-    /// See [`Pins::is_high`].
+    /// Whether any bit of a port is high.
     pub fn is_high(&self, pin: Pin) -> bool {
         self.pins.is_high(pin)
     }
@@ -149,6 +159,7 @@ impl Bench {
     }
 
     /// The name of the main clock's port.
+    #[doc(hidden)]
     pub fn clock_name(&self) -> &str {
         &self.pins.port(self.clock).name
     }
@@ -207,26 +218,26 @@ impl Bench {
     ///
     /// # Panics
     /// If the bench runs Verilog.
+    #[doc(hidden)]
     pub fn export(&self, language: Language) -> Result<String, hsc_flow::ExportError> {
         hsc_flow::export(self.design(), TOP_NAME, language)
     }
 
     /// Like [`check_export`](Self::check_export), for any text with a top named [`TOP_NAME`].
+    #[doc(hidden)]
     pub fn check_verilog(&self, text: &str) -> Result<(), CheckError> {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
         recording.check(&icarus::Icarus, text, self.ports())
     }
 
     /// Like [`check_verilog`](Self::check_verilog), for VHDL in GHDL.
+    #[doc(hidden)]
     pub fn check_vhdl(&self, text: &str) -> Result<(), CheckError> {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
         recording.check(&ghdl::Ghdl, text, self.ports())
     }
 
     /// Writes every step from now on to `waves`, until [`finish`](Self::finish).
-    ///
-    /// # Panics
-    /// If the bench runs Verilog.
     pub fn watch(&mut self, mut waves: Waves) {
         waves.start(self.design(), self.ports());
         self.waves = Some(waves);

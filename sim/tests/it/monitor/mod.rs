@@ -1,6 +1,7 @@
 //! Whole monitors, through the driver.
 
 pub mod engines;
+mod inside_a_design;
 mod overload;
 mod registers;
 mod waveforms;
