@@ -41,7 +41,8 @@ pub mod transport;
 pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};
 pub use driver::{
-    Capabilities, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status, generated_events,
+    Capabilities, Claim, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status,
+    generated_events,
 };
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};

@@ -1,6 +1,6 @@
 //! A measurement that needs nothing but a board with the traffic generator.
 
-use hsc_host::{Bus, Driver, DriverError, Totals, Window};
+use hsc_host::{Bus, Claim, Driver, DriverError, Totals, Window};
 
 use crate::{ConfigError, Histogram, Plan, PlanError, Report, Size, StaticConfig};
 
@@ -51,20 +51,18 @@ pub fn measure_generated<B: Bus>(
 
     // An interrupted run may have left the generator going.
     driver.generate(0, &mut Vec::new())?;
-    driver.reset()?;
-    if let Some(config) = &config {
-        driver.load_static(config.tables(), &mut histogram)?;
-    }
-    driver.configure(plan.settings(), &mut histogram)?;
+    let tables = config.as_ref().map(StaticConfig::tables);
+    driver.start(Claim::Fresh, plan.settings(), tables, &mut histogram)?;
     driver.generate(events, &mut histogram)?;
     driver.flush(&mut histogram)?;
-    let totals = driver.totals()?;
+    let totals = driver.audit(Some(events.into())).map_err(|error| match error {
+        DriverError::Audit { recorded, totals } => {
+            GeneratedError::Audit { generated: events, recorded, totals }
+        }
+        error => error.into(),
+    })?;
 
     let mut report = Report::new(profile, plan, totals, histogram);
     report.counters = config.map(|config| config.sum(&driver.static_totals()));
-    let recorded = report.ranges.iter().map(|range| range.count).sum();
-    if totals.seen != u64::from(events) || (monitors.has_dynamic() && totals.counted != recorded) {
-        return Err(GeneratedError::Audit { generated: events, recorded, totals });
-    }
     Ok(report)
 }

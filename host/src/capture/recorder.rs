@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::saved::{FEMTOSECONDS_PER_NANOSECOND, Saved};
 use super::{CaptureWriter, Durable, Header};
 use crate::{
-    Bus, Driver, DriverError, Epoch, Epochs, Mark, Settings, SourceFacts, StaticTables, Totals,
+    Bus, Claim, Driver, DriverError, Epoch, Epochs, Mark, Settings, SourceFacts, StaticTables,
+    Totals,
 };
 
 const TOTALS_PERIOD: Duration = Duration::from_millis(250);
@@ -71,7 +72,6 @@ pub struct Recorder<'a, B, W> {
     driver: &'a mut Driver<B>,
     saved: Saved<W>,
     start: Instant,
-    before: Totals,
     progress: Progress,
     totals_due: Duration,
     epoch: Option<OpenEpoch>,
@@ -117,34 +117,18 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
             driver,
             saved,
             start: Instant::now(),
-            before: Totals::default(),
             progress: Progress::default(),
             totals_due: Duration::ZERO,
             epoch,
             last_drained: 0,
             full_since: None,
         };
-        recorder.noting_failure(|recorder| Ok(recorder.enable(header, tables)?))?;
+        let claim = Claim::Exclusive { node: header.node };
+        let settings = Settings { init: header.settings.init.with_enable(true), ..header.settings };
+        recorder
+            .noting_failure(|it| Ok(it.driver.start(claim, settings, tables, &mut it.saved)?))?;
+        recorder.start = Instant::now();
         Ok(recorder)
-    }
-
-    fn enable(
-        &mut self,
-        header: &Header,
-        tables: Option<&StaticTables>,
-    ) -> Result<(), DriverError> {
-        self.driver.set_local_node(header.node)?;
-        self.driver.reset()?;
-        self.before = self.driver.set_guard(true)?;
-        // A reload before the guard was set would have cleared it.
-        self.driver.set_local_node(header.node)?;
-        if let Some(tables) = tables {
-            self.driver.load_static(tables, &mut self.saved)?;
-        }
-        let init = header.settings.init.with_enable(true);
-        self.driver.configure(Settings { init, ..header.settings }, &mut self.saved)?;
-        self.start = Instant::now();
-        Ok(())
     }
 
     /// Saves what is in the ring, and the totals and the epoch if they are due. It returns how many
@@ -173,7 +157,7 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         }
         if now >= self.totals_due {
             self.totals_due = now + TOTALS_PERIOD;
-            let totals = self.totals()?;
+            let totals = self.driver.measured()?;
             if totals != std::mem::replace(&mut self.progress.totals, totals) {
                 self.saved.note(Mark::Totals(totals))?;
             }
@@ -198,21 +182,19 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
 
     /// Disables and flushes the monitor, checks the records against its totals, and closes the capture.
     pub fn finish(mut self) -> Result<Progress, RecorderError> {
-        self.stop()?;
-        let totals = self.noting_failure(Self::flush_and_audit)?;
+        let totals = self.noting_failure(Self::finish_and_audit)?;
         self.driver.drop_guard();
         let progress = Progress { totals, ..self.progress() };
         self.saved.finish(totals).map(|()| progress).map_err(RecorderError::Write)
     }
 
-    fn flush_and_audit(&mut self) -> Result<Totals, RecorderError> {
-        self.driver.flush(&mut self.saved)?;
+    fn finish_and_audit(&mut self) -> Result<Totals, RecorderError> {
+        self.driver.finish(&mut self.saved)?;
         self.end_epoch()?;
-        let (totals, recorded) = (self.totals()?, self.saved.recorded);
-        if self.driver.capabilities().monitors.has_dynamic() && totals.counted != recorded {
-            return Err(RecorderError::Audit { recorded, totals });
-        }
-        Ok(totals)
+        self.driver.audit(None).map_err(|error| match error {
+            DriverError::Audit { recorded, totals } => RecorderError::Audit { recorded, totals },
+            error => error.into(),
+        })
     }
 
     /// Takes a step. If that fails, the capture says why it ends.
@@ -233,17 +215,14 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         Err(error)
     }
 
-    fn totals(&mut self) -> Result<Totals, DriverError> {
-        Ok(self.driver.totals()?.since(&self.before))
-    }
-
     fn end_epoch(&mut self) -> Result<(), DriverError> {
         let Some(open) = self.epoch else { return Ok(()) };
         let now = self.start.elapsed().as_nanos() as u64;
         let steps = (now / open.length).saturating_sub(open.step).max(1);
         let mut next = OpenEpoch { start: now, step: open.step + steps, ..open };
         if self.saved.records > open.records_before {
-            (next.records_before, next.seen_before) = (self.saved.records, self.totals()?.seen);
+            (next.records_before, next.seen_before) =
+                (self.saved.records, self.driver.measured()?.seen);
             let events = next.seen_before.saturating_sub(open.seen_before);
             let time = Some((open.start, now));
             self.saved.note(Mark::Epoch(Epoch { step: open.step, steps, events, time }))?;

@@ -12,8 +12,6 @@ pub(super) const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
 pub(super) struct Saved<W> {
     writer: CaptureWriter<W>,
     pub records: u64,
-    /// The sum of the counts in FRL_dyn's records.
-    pub recorded: u64,
     /// The node of a B-Link tap, which sees what other nodes send there.
     receiver: Option<u16>,
     time_unit: Option<TimeUnit>,
@@ -26,7 +24,7 @@ impl<W: Durable> Saved<W> {
     pub fn new(writer: CaptureWriter<W>, receiver: Option<u16>, timed: bool) -> Self {
         let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
         let facts = SourceFacts::default();
-        Self { writer, records: 0, recorded: 0, receiver, time_unit, facts, has_failed: false }
+        Self { writer, records: 0, receiver, time_unit, facts, has_failed: false }
     }
 
     pub fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
@@ -63,8 +61,6 @@ impl<W: Durable> RecordSink for Saved<W> {
         self.writer.accept(records)?;
         self.writer.sync().map_err(super::writer::cannot_write)?;
         self.records += records.len() as u64;
-        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
-        self.recorded += counts.map(u64::from).sum::<u64>();
         Ok(())
     }
 }

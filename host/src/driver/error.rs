@@ -116,6 +116,14 @@ pub enum DriverError {
     /// A snapshot breaks the counting law.
     #[error("the monitor's totals do not add up ({0}): check the link")]
     Law(Totals),
+    /// A measurement's totals disagree with what went in or what came out.
+    #[error("the measurement does not add up: its records hold {recorded} events, with {totals}")]
+    Audit {
+        /// The sum of the counts in FRL_dyn's records.
+        recorded: u64,
+        /// What the monitor reports.
+        totals: Totals,
+    },
     /// Something else cleared a [guarded](crate::Driver::guard) monitor.
     #[error(
         "the monitor was reset or reloaded: check the board's power and reset, and that nothing else drives it"

@@ -101,7 +101,7 @@ impl<B: Bus> Driver<B> {
     }
 
     /// With `exclusive`, calls also fail with [`DriverError::Commanded`].
-    pub(crate) fn set_guard(&mut self, exclusive: bool) -> Result<Totals, DriverError> {
+    pub(super) fn set_guard(&mut self, exclusive: bool) -> Result<Totals, DriverError> {
         let found = link::read(&mut self.bus, &command::REGISTER)?;
         // A guard that another program sets after its own reset gets another mark.
         let mark = FIRST_MARK + 2 * (command::SEQUENCE.get(found) % 32);

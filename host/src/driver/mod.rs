@@ -4,6 +4,7 @@ mod error;
 mod generator;
 mod guard;
 pub(crate) mod link;
+mod measurement;
 mod patience;
 mod ring;
 mod stat;
@@ -19,6 +20,7 @@ use hsc_regmap::reg::{self, command, interrupt_enable, settings, snapshot};
 pub use error::DriverError;
 pub use generator::generated_events;
 use guard::Guard;
+pub use measurement::Claim;
 use patience::Patience;
 use ring::RingReader;
 pub use stat::{LiveCounter, Overflows};
@@ -36,6 +38,8 @@ pub struct Driver<B> {
     capabilities: Capabilities,
     ring: RingReader,
     guard: Option<Guard>,
+    /// The totals that the measurement started from.
+    at_start: Totals,
     timeout: Duration,
 }
 
@@ -45,7 +49,8 @@ impl<B: Bus> Driver<B> {
     pub fn probe(mut bus: B) -> Result<Self, DriverError> {
         let capabilities = Capabilities::read(&mut bus)?;
         let ring = RingReader::resume(&mut bus)?;
-        Ok(Self { bus, capabilities, ring, guard: None, timeout: Duration::from_secs(1) })
+        let (at_start, timeout) = (Totals::default(), Duration::from_secs(1));
+        Ok(Self { bus, capabilities, ring, guard: None, at_start, timeout })
     }
 
     /// What the monitor was built with.
@@ -89,8 +94,7 @@ impl<B: Bus> Driver<B> {
         if settings.window == Window::Anchored && !self.capabilities.can_anchor {
             return Err(DriverError::CannotAnchor(self.capabilities.profile.name));
         }
-        self.disable(sink)?;
-        self.flush(sink)?;
+        self.finish(sink)?;
         // Records of the new settings stay in the ring, apart from those of the old.
         self.apply(settings, None)
     }

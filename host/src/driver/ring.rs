@@ -16,6 +16,8 @@ pub(super) struct RingReader {
     exposed: bool,
     /// Each static counter's sum over the records that a sink has taken.
     pub static_totals: [u64; STAT_ENTRIES],
+    /// The sum of the counts in FRL_dyn's records that a sink has taken.
+    pub recorded: u64,
     words: Vec<u32>,
     records: Vec<Record>,
 }
@@ -46,8 +48,13 @@ impl RingReader {
             confirm(bus)?;
             sink.accept(&self.records)?;
             self.delivered = written;
-            for record in self.records.iter().filter_map(Record::as_static) {
-                self.static_totals[record.counter.get()] += u64::from(record.count);
+            for record in &self.records {
+                match record {
+                    Record::Dynamic(range) => self.recorded += u64::from(range.count),
+                    Record::Static(it) => {
+                        self.static_totals[it.counter.get()] += u64::from(it.count)
+                    }
+                }
             }
         }
         if self.freed != self.delivered || self.exposed {

@@ -41,8 +41,7 @@ impl<B: Bus> Driver<B> {
     ) -> Result<(), DriverError> {
         self.require_static()?;
         let words = tables.pack(&self.capabilities.profile)?;
-        self.disable(sink)?;
-        self.flush(sink)?;
+        self.finish(sink)?;
         self.ring.static_totals = [0; STAT_ENTRIES];
         self.write_table(&words)?;
 
@@ -150,7 +149,7 @@ impl<B: Bus> Driver<B> {
         Ok(Some(Overflows { number, last: StatIndex::in_field(stat_overflow::INDEX, word.into()) }))
     }
 
-    fn require_static(&self) -> Result<(), DriverError> {
+    pub(super) fn require_static(&self) -> Result<(), DriverError> {
         if self.capabilities.monitors.has_static() { Ok(()) } else { Err(DriverError::NoStatic) }
     }
 

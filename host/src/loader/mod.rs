@@ -169,8 +169,7 @@ impl<B: Bus> Loader<B> {
             }
             probed => probed?,
         };
-        driver.disable(sink)?;
-        driver.flush(sink)?;
+        driver.finish(sink)?;
         driver.totals().map(Some)
     }
 

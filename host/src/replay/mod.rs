@@ -10,8 +10,8 @@ pub use epochs::{EpochError, Epochs};
 pub use source::{EventList, EventSource};
 
 use crate::{
-    Bus, Driver, DriverError, Epoch, EventSink, Mark, Misfit, Record, RecordSink, Settings,
-    SinkError, StatIndex, StaticTables, Totals,
+    Bus, Claim, Driver, DriverError, Epoch, EventSink, Mark, Misfit, RecordSink, Settings,
+    StatIndex, StaticTables, Totals,
 };
 
 /// Why a replay stopped.
@@ -111,14 +111,8 @@ impl Replay<'_> {
     ) -> Result<Totals, ReplayError<S::Error>> {
         let profile = driver.capabilities().profile;
         let mut cutter = Cutter::new(self.epochs, source.facts().time_unit)?;
-        let mut tally = Tally { sink, recorded: 0 };
-        driver.reset()?;
-        let before = driver.totals()?;
-        if let Some(tables) = self.tables {
-            driver.load_static(tables, &mut tally)?;
-        }
         let init = self.settings.init.with_enable(true);
-        driver.configure(Settings { init, ..self.settings }, &mut tally)?;
+        driver.start(Claim::Fresh, Settings { init, ..self.settings }, self.tables, sink)?;
 
         let mut batch = Batch::default();
         let (mut offered, mut lost, mut told) = (0, 0, None);
@@ -131,40 +125,39 @@ impl Replay<'_> {
             // Ahead of the records that they explain, in case a capture is cut off.
             let facts = source.facts();
             if told.as_ref() != Some(&facts) {
-                tally.pass(Mark::Facts(told.insert(facts)))?;
+                pass(sink, Mark::Facts(told.insert(facts)))?;
             }
             if batch.is_empty() {
                 break;
             }
             let mut sent = 0;
             for (position, stop) in self.stops(&batch, &mut cutter) {
-                driver.feed(&batch.events[sent..position], &mut tally)?;
+                driver.feed(&batch.events[sent..position], sink)?;
                 sent = position;
                 match stop {
-                    Stop::Global(global) => driver.raise_global(global, &mut tally)?,
+                    Stop::Global(global) => driver.raise_global(global, sink)?,
                     Stop::Flush(epoch) => {
-                        driver.flush(&mut tally)?;
-                        tally.pass(Mark::Epoch(epoch))?;
-                        tally
-                            .pass(Mark::Totals(plus_lost(driver.totals()?.since(&before), lost)))?;
+                        driver.flush(sink)?;
+                        pass(sink, Mark::Epoch(epoch))?;
+                        pass(sink, Mark::Totals(plus_lost(driver.measured()?, lost)))?;
                     }
                 }
             }
-            driver.feed(&batch.events[sent..], &mut tally)?;
+            driver.feed(&batch.events[sent..], sink)?;
             offered += batch.events.len() as u64;
             lost += batch.lost;
         }
 
-        driver.flush(&mut tally)?;
+        driver.flush(sink)?;
         if let Some(epoch) = cutter.finish() {
-            tally.pass(Mark::Epoch(epoch))?;
+            pass(sink, Mark::Epoch(epoch))?;
         }
-        let totals = driver.totals()?.since(&before);
-        // FRL_stat's records have no such sum: an event can be in any number of its counters.
-        let has_dynamic = driver.capabilities().monitors.has_dynamic();
-        if totals.seen != offered || (has_dynamic && totals.counted != tally.recorded) {
-            return Err(ReplayError::Audit { offered, recorded: tally.recorded, totals });
-        }
+        let totals = driver.audit(Some(offered)).map_err(|error| match error {
+            DriverError::Audit { recorded, totals } => {
+                ReplayError::Audit { offered, recorded, totals }
+            }
+            error => error.into(),
+        })?;
         Ok(plus_lost(totals, lost))
     }
 
@@ -193,23 +186,6 @@ fn plus_lost(totals: Totals, lost: u64) -> Totals {
     Totals { seen: totals.seen + lost, lost: totals.lost + lost, ..totals }
 }
 
-/// Sums the counts of FRL_dyn's records that pass through it.
-struct Tally<'a> {
-    sink: &'a mut dyn RecordSink,
-    recorded: u64,
-}
-
-impl Tally<'_> {
-    fn pass(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
-        Ok(self.sink.mark(mark)?)
-    }
-}
-
-impl RecordSink for Tally<'_> {
-    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
-        self.sink.accept(records)?;
-        let counts = records.iter().filter_map(Record::as_dynamic).map(|record| record.count);
-        self.recorded += counts.map(u64::from).sum::<u64>();
-        Ok(())
-    }
+fn pass(sink: &mut dyn RecordSink, mark: Mark<'_>) -> Result<(), DriverError> {
+    Ok(sink.mark(mark)?)
 }

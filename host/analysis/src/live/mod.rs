@@ -1,19 +1,19 @@
 //! Watches a running monitor, period by period, without disturbing it.
 
+mod accounts;
 mod entries;
 mod json;
-mod ledger;
 mod period;
 
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, Driver, DriverError, Settings, SourceFacts, Status, Totals};
+use hsc_host::{Bus, Claim, Driver, DriverError, Settings, SourceFacts, Status, Totals};
 use hsc_regmap::code::TOTAL_BITS;
 use hsc_regmap::reg::STAT_ENTRIES;
 
 use crate::{Plan, StaticConfig};
-use ledger::{Ledger, Rising};
+use accounts::{Accounts, Rising};
 pub use period::{Activity, Period, WatchedRange};
 
 /// The samples of the status register in a period, if the link is fast enough.
@@ -45,7 +45,7 @@ const UNITS: [Unit; 6] = [
 pub struct Watch<B> {
     driver: Driver<B>,
     settings: Settings,
-    ledger: Ledger,
+    accounts: Accounts,
     config: Option<StaticConfig>,
     counters: [Rising; STAT_ENTRIES],
     totals: Totals,
@@ -61,8 +61,12 @@ impl<B: Bus> Watch<B> {
     /// Joins a monitor as it is. What it holds already is in the ranges' totals, but in no period.
     ///
     /// `config` only names the static counters, and must be the one that was loaded.
-    pub fn attach(driver: Driver<B>, config: Option<StaticConfig>) -> Result<Self, DriverError> {
-        let mut watch = Self::new(driver, config)?;
+    pub fn attach(
+        mut driver: Driver<B>,
+        config: Option<StaticConfig>,
+    ) -> Result<Self, DriverError> {
+        let (totals, settings) = (driver.guard()?, driver.settings()?);
+        let mut watch = Self::new(driver, totals, settings, config);
         watch.end_period(Duration::ZERO)?;
         Ok(watch)
     }
@@ -73,30 +77,22 @@ impl<B: Bus> Watch<B> {
         plan: &Plan,
         config: Option<StaticConfig>,
     ) -> Result<(Self, usize), DriverError> {
-        if config.is_some() && !driver.capabilities().monitors.has_static() {
-            return Err(DriverError::NoStatic);
-        }
-        let mut earlier = Vec::new();
-        driver.disable(&mut earlier)?;
-        driver.flush(&mut earlier)?;
-        if let Some(config) = &config {
-            driver.load_static(config.tables(), &mut earlier)?;
-        }
-        // A new driver, so that the earlier run is in none of the static totals.
-        let mut watch = Self::new(Driver::probe(driver.into_bus())?, config)?;
-        watch.settings = plan.settings();
-        watch.ledger = Ledger::new(plan.settings().window, plan.granularity().0);
-        watch.driver.configure(plan.settings(), &mut earlier)?;
-        watch.began = Instant::now();
+        let (mut earlier, tables) = (Vec::new(), config.as_ref().map(StaticConfig::tables));
+        let totals = driver.start(Claim::Shared, plan.settings(), tables, &mut earlier)?;
+        let mut watch = Self::new(driver, totals, plan.settings(), config);
+        watch.accounts = Accounts::new(plan.settings().window, plan.granularity().0);
         Ok((watch, earlier.len()))
     }
 
-    fn new(mut driver: Driver<B>, config: Option<StaticConfig>) -> Result<Self, DriverError> {
-        let totals = driver.guard()?;
-        let settings = driver.settings()?;
-        Ok(Self {
+    fn new(
+        driver: Driver<B>,
+        totals: Totals,
+        settings: Settings,
+        config: Option<StaticConfig>,
+    ) -> Self {
+        Self {
             settings,
-            ledger: Ledger::new(settings.window, settings.range_bytes()),
+            accounts: Accounts::new(settings.window, settings.range_bytes()),
             config,
             counters: Default::default(),
             totals,
@@ -107,7 +103,7 @@ impl<B: Bus> Watch<B> {
             records: 0,
             was_reset: false,
             driver,
-        })
+        }
     }
 
     /// The link to the monitor.
@@ -180,13 +176,13 @@ impl<B: Bus> Watch<B> {
         let started_at_zero = totals.seen < 1 << (TOTAL_BITS - 1);
         self.totals = if started_at_zero { Totals::default() } else { totals };
         self.settings = self.driver.settings()?;
-        self.ledger = Ledger::new(self.settings.window, self.settings.range_bytes());
+        self.accounts = Accounts::new(self.settings.window, self.settings.range_bytes());
         (self.counters, self.was_reset) = (Default::default(), true);
         Ok(())
     }
 
     fn drain(&mut self) -> Result<usize, DriverError> {
-        let records = self.driver.drain(&mut self.ledger)?;
+        let records = self.driver.drain(&mut self.accounts)?;
         self.ring_peak = self.ring_peak.max(records);
         self.records += records as u64;
         Ok(records)
@@ -197,13 +193,13 @@ impl<B: Bus> Watch<B> {
         let settings = self.driver.settings()?;
         let shape = |settings: &Settings| (settings.window, settings.range_bytes());
         if shape(&settings) != shape(&self.settings) {
-            self.ledger = Ledger::new(settings.window, settings.range_bytes());
+            self.accounts = Accounts::new(settings.window, settings.range_bytes());
         }
         self.settings = settings;
 
         self.drain()?;
         if capabilities.monitors.has_dynamic() {
-            self.ledger.see_live(&entries::read(self.driver.bus_mut(), &capabilities.profile)?);
+            self.accounts.see_live(&entries::read(self.driver.bus_mut(), &capabilities.profile)?);
         }
         if capabilities.monitors.has_static() {
             let parts = self.driver.live_counters()?.into_iter().zip(self.driver.static_totals());
@@ -219,12 +215,12 @@ impl<B: Bus> Watch<B> {
             _ => true,
         };
         let units = UNITS.iter().map(|(name, _)| *name).zip(self.busy);
-        let (ranges, sources) = self.ledger.end_period();
+        let (ranges, sources) = self.accounts.end_period();
         let period = Period {
             elapsed: elapsed.unwrap_or(now - self.began),
             capabilities,
             settings,
-            range_bytes: self.ledger.bytes,
+            range_bytes: self.accounts.bytes,
             events: totals.since(&self.totals),
             totals,
             samples: self.samples,
@@ -232,7 +228,7 @@ impl<B: Bus> Watch<B> {
             ring_peak: self.ring_peak,
             records: self.records,
             ranges,
-            forgotten: self.ledger.forgotten,
+            forgotten: self.accounts.forgotten,
             sources,
             counters: self.named_counters(),
             was_reset: std::mem::take(&mut self.was_reset),

@@ -49,7 +49,7 @@ impl Account {
 }
 
 #[derive(Debug)]
-pub(super) struct Ledger {
+pub(super) struct Accounts {
     pub bytes: u64,
     pub forgotten: u64,
     address_mask: u64,
@@ -57,7 +57,7 @@ pub(super) struct Ledger {
     sources: BTreeMap<u16, Activity>,
 }
 
-impl Ledger {
+impl Accounts {
     pub fn new(window: Window, bytes: u64) -> Self {
         let address_mask = match window {
             Window::Aligned => !(bytes - 1),
@@ -124,7 +124,7 @@ impl Ledger {
     }
 }
 
-impl RecordSink for Ledger {
+impl RecordSink for Accounts {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         for record in records.iter().filter_map(Record::as_dynamic) {
             self.book(self.key(record), record.kind, record.count.into(), 0);
