@@ -1,10 +1,8 @@
 //! A measurement that needs nothing but a board with the traffic generator.
 
-use hsc_host::{Bus, Claim, Driver, DriverError, Totals, Window};
+use hsc_host::{Bus, Claim, Driver, DriverError, Totals};
 
-use crate::{ConfigError, Histogram, Plan, PlanError, Report, Size, StaticConfig};
-
-const PAGE: Size = Size(4096);
+use crate::{ConfigError, Histogram, Measurement, PlanError, Report, StaticConfig};
 
 /// What FRL_stat counts in the generator's traffic.
 const COUNTERS: &str = include_str!("generated.toml");
@@ -44,7 +42,7 @@ pub fn measure_generated<B: Bus>(
     events: u32,
 ) -> Result<Report, GeneratedError> {
     let (profile, monitors) = (driver.capabilities().profile, driver.capabilities().monitors);
-    let plan = Plan::new(&profile, PAGE, Window::Aligned)?;
+    let plan = Measurement::default().plan;
     let config = || StaticConfig::read("generated.toml", COUNTERS.as_bytes(), &profile);
     let config = monitors.has_static().then(config).transpose()?;
     let mut histogram = Histogram::new(&plan);

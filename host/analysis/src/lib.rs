@@ -1,28 +1,34 @@
-//! From a trace file to a report: readers on one side of an HSC monitor, histograms on the other.
+//! From a trace, a waveform or a device to a report on who touched which memory.
 //!
-//! ```
-//! use hsc_analysis::{Trace, TraceOptions};
-//! use hsc_host::{Batch, EventSource};
+//! A [`Measurement`] says what to count. A [`Simulation`] runs it on an [`Input`], and a
+//! [`DeviceAddress`] opens a device to [record](Measurement::record) or [watch](Watch::join). The
+//! `gateware` feature adds the engines that simulate clock by clock.
 //!
-//! let text = "address,type\n0x1000,read\n0x1004,write\n";
-//! let mut trace = Trace::open("example.csv", text.as_bytes(), &TraceOptions::default())?;
-//! let mut batch = Batch::default();
-//! trace.fill(&mut batch)?;
-//! assert_eq!(batch.events().len(), 2);
-//! # Ok::<(), hsc_analysis::TraceError>(())
+//! ```no_run
+#![doc = include_str!("../examples/report.rs")]
 //! ```
 
 mod aside;
+mod device;
+mod error;
 mod generated;
 mod live;
 mod measure;
+mod record;
+mod simulation;
 
+#[doc(hidden)]
+pub use device::playback;
+pub use device::{Connection, DeviceAddress};
+pub use error::{AddressError, Error, Hint};
 pub use generated::{GeneratedError, measure_generated};
+pub use hsc_host::Driver;
 pub use hsc_input::{
     AddressUnit, BusProtocol, Format, Input, InputError, InputOptions, Radix, SignalRole, Trace,
     TraceError, TraceFault, TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions,
     write_csv,
 };
+pub use hsc_regmap::Profile;
 #[doc(hidden)]
 pub use hsc_report::internal::printable;
 pub use hsc_report::{
@@ -31,6 +37,8 @@ pub use hsc_report::{
     StaticConfig, SymbolError, SymbolFault, Symbols, Timeline, TimelineColumn, TooManyRanges,
     write_dump_capture, write_records_json, write_records_text,
 };
+pub use hsc_sim::Engine;
 pub use hsc_topo as topo;
 pub use live::{Activity, Period, Watch, WatchedRange};
 pub use measure::{Measurement, measure, measure_static};
+pub use simulation::Simulation;

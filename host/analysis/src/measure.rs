@@ -5,14 +5,15 @@ use std::path::Path;
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
     Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, RecordSink, Replay,
-    ReplayError,
+    ReplayError, Window,
 };
+use hsc_regmap::Profile;
 use hsc_report::internal::{Collector, TimelineBuilder};
 
 use crate::aside::aside;
-use crate::{Histogram, NamedCounter, Plan, Report, StaticConfig};
+use crate::{Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
 
-/// How to measure a trace.
+/// What to count, and what to keep of it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Measurement<'a> {
@@ -26,13 +27,36 @@ pub struct Measurement<'a> {
     pub keep_records: bool,
     /// More distinct ranges are an error.
     pub max_ranges: usize,
+    /// The process's rank in a parallel job, for a capture.
+    pub rank: Option<u32>,
+    /// The number of ranks in that job.
+    pub ranks: Option<u32>,
+    /// The node that the monitor sits on, for a capture and a B-Link tap.
+    pub node: u32,
+}
+
+/// All types, in aligned pages of 4 KiB.
+impl Default for Measurement<'_> {
+    fn default() -> Self {
+        let pages = Plan::new(&Profile::WIDE, Size(4096), Window::Aligned);
+        Self::new(pages.expect("every profile counts aligned pages"))
+    }
 }
 
 impl Measurement<'_> {
     /// FRL_dyn alone, flushed only at the end.
     pub fn new(plan: Plan) -> Self {
         let max_ranges = Histogram::MAX_RANGES;
-        Self { plan, config: None, epochs: Epochs::None, keep_records: false, max_ranges }
+        Self {
+            plan,
+            config: None,
+            epochs: Epochs::None,
+            keep_records: false,
+            max_ranges,
+            rank: None,
+            ranks: None,
+            node: 0,
+        }
     }
 
     /// The header for a new capture of this measurement.
@@ -44,6 +68,7 @@ impl Measurement<'_> {
         let mut header = Header::new(monitor.profile, monitor.monitors, self.plan.settings());
         header.set_record_format(monitor.record_format);
         header.granularity = self.plan.granularity().0;
+        (header.rank, header.ranks, header.node) = (self.rank, self.ranks, self.node);
         header.epochs = self.epochs;
         header.source = without_directories(source);
         header.counters = self.config.map(|config| config.counters().iter().map(counter).collect());

@@ -6,7 +6,7 @@ use crate::values::one_of;
 
 const HEADING: &str = "A bus in a VCD or FST waveform";
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 #[group(id = "waveform", multiple = true, conflicts_with = "format")]
 pub struct Args {
     /// The protocol [default: told from the signals' names]
@@ -28,23 +28,13 @@ pub struct Args {
 }
 
 impl Args {
-    /// Whether any of them was given, which says that the file is a waveform.
-    pub fn are_given(&self) -> bool {
-        self.bus.is_some()
-            || self.clock.is_some()
-            || self.prefix.is_some()
-            || !self.signal.is_empty()
-            || self.address_unit.is_some()
-    }
-
-    pub fn options(&self, merge_sources: bool) -> WaveformOptions {
+    pub fn options(&self) -> WaveformOptions {
         let mut options = WaveformOptions::default();
         options.bus = self.bus;
         options.clock.clone_from(&self.clock);
         options.prefix.clone_from(&self.prefix);
         options.signals.clone_from(&self.signal);
         options.address_unit = self.address_unit;
-        options.merge_sources = merge_sources;
         options
     }
 }

@@ -4,22 +4,19 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use hsc_analysis::{Plan, Size, measure_generated, write_csv};
+use hsc_analysis::{DeviceAddress, Measurement, Simulation, measure_generated, write_csv};
 use hsc_flow::Language;
-use hsc_host::{Driver, EventList, Window};
-use hsc_regmap::Profile;
+use hsc_host::{Driver, EventList};
 use hsc_regmap::reg::generator_events::EVENTS;
+use hsc_regmap::{Profile, Tap};
 use hsc_sim::workload;
 
-use crate::device::Device;
 use crate::failure::say;
 use crate::generate::Block;
 use crate::output::OutputFile;
-use crate::simulation::Simulation;
-use crate::{files, run};
+use crate::{device, files, run};
 
 const PROFILE: Profile = Profile::CLASSIC;
-const PAGE: Size = Size(4096);
 const SEED: u64 = 1;
 
 #[derive(clap::Args)]
@@ -30,10 +27,9 @@ pub struct Args {
     /// The directory for the waveform, the Verilog and the trace
     #[arg(short, long, value_name = "DIR", default_value = "hsc-demo")]
     output: PathBuf,
-    /// Run a board's traffic generator, and no simulation: `serial:PATH[@BAUD]`, `pci:ADDRESS`
-    /// or `mmap:PATH[@OFFSET]`
-    #[arg(long, value_parser = Device::parse, conflicts_with = "output")]
-    device: Option<Device>,
+    #[arg(help = device::help("Run a board's traffic generator, and no simulation"))]
+    #[arg(long, conflicts_with = "output")]
+    device: Option<DeviceAddress>,
     /// How many events the board generates
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "device")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=EVENTS.max() as i64))]
@@ -48,8 +44,8 @@ impl Args {
         }
     }
 
-    fn on_board(&self, device: &Device) -> Result<()> {
-        let mut driver = Driver::probe(device.open()?)?;
+    fn on_board(&self, address: &DeviceAddress) -> Result<()> {
+        let mut driver = Driver::probe(device::open(address)?)?;
         say(format_args!(
             "The board's generator makes {} accesses. Four sources each work on a page of their\n\
              own, read a shared one at 0x3000, and now and then a cold one of node 1...\n",
@@ -67,14 +63,18 @@ impl Args {
 
         let accesses = workload::heat(SEED).events;
         let events = workload::with_responses(&accesses);
-        let simulation = Simulation::with_waves(PROFILE, &vcd, false).over_blink();
+        let mut simulation = Simulation::new(PROFILE);
+        simulation.build.tap = Tap::BLink;
         let text = Block::Monitor.export(
-            simulation.build(),
+            simulation.build,
             None,
             Block::Monitor.default_name(),
             Language::Verilog,
         )?;
+        let waves = OutputFile::create(&vcd)?;
+        simulation.waves = Some(waves.writer()?);
         let drafts = [
+            waves,
             OutputFile::create(&verilog)?.fill(|out| out.write_all(text.as_bytes()))?,
             OutputFile::create(&trace)?.fill(|out| write_csv(&events, out))?,
         ];
@@ -85,8 +85,9 @@ impl Args {
              over PCI, counts the requests and filters the responses...\n",
             accesses.len()
         ));
-        let plan = Plan::new(&PROFILE, PAGE, Window::Aligned)?.with_types("request".parse()?);
-        let report = simulation.measure(&plan, &mut EventList::new(&events), false)?;
+        let mut requests = Measurement::default();
+        requests.plan = requests.plan.with_types("request".parse()?);
+        let report = simulation.run(&requests, &mut EventList::new(&events))?;
         drafts.into_iter().try_for_each(OutputFile::commit)?;
 
         files::print(|out| report.write_text(run::TOP, out))?;

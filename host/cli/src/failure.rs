@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::anyhow;
+use hsc_analysis::{Error, Hint, InputError};
+
 use crate::harmless::Harmless;
 
 /// The command line asks for something impossible. It exits with 2, as clap's own errors do.
@@ -24,8 +27,27 @@ pub fn say(message: impl Display) {
 }
 
 /// Prints an error and gives its exit code.
-pub fn report(error: &anyhow::Error) -> ExitCode {
+pub fn report(error: anyhow::Error) -> ExitCode {
+    let error = with_hint(&error).unwrap_or(error);
     crate::progress::end();
     say(format_args!("error: {error:#}"));
     if error.is::<WrongCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+}
+
+/// Words the library's hint with the option that it means.
+fn with_hint(error: &anyhow::Error) -> Option<anyhow::Error> {
+    let cause: &Error = error.downcast_ref()?;
+    if let Error::Input(InputError::FormatOfWaveform(name)) = cause {
+        return Some(wrong_call("--format", format!("{name} is a waveform: leave it out")));
+    }
+    let cure = match cause.hint()? {
+        Hint::Address => return Some(wrong_call("--device", cause)),
+        Hint::Config => return Some(wrong_call("--config", cause)),
+        Hint::Epochs => return Some(wrong_call("--epoch", cause)),
+        Hint::Profile(profile) => format!("--profile {profile}"),
+        Hint::MergeSources => "--merge-sources".to_owned(),
+        Hint::ProfileOrMergeSources(profile) => format!("--profile {profile}, or --merge-sources"),
+        _ => return None,
+    };
+    Some(anyhow!("{error:#}\nhint: use {cure}"))
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hsc_host::capture::Header;
+use hsc_analysis::Measurement;
 
 use crate::failure::wrong_call;
 use crate::overwrite;
@@ -105,8 +105,9 @@ impl Process {
         self.expand(option, path)
     }
 
-    pub fn sign(&self, header: &mut Header) {
-        (header.rank, header.ranks, header.node) = (self.rank, self.ranks, self.node);
+    pub fn sign(&self, measurement: &mut Measurement) {
+        (measurement.rank, measurement.ranks, measurement.node) =
+            (self.rank, self.ranks, self.node);
     }
 }
 

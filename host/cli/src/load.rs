@@ -4,15 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hsc_analysis::{write_records_json, write_records_text};
+use hsc_analysis::{AddressError, DeviceAddress, write_records_json, write_records_text};
 use hsc_host::bitfile::Bitfile;
 use hsc_host::loader::{Entry, Image, Loader, Mode, Port, Slot};
 use hsc_host::{Bus, Record};
 
-use crate::device::Device;
 use crate::failure::wrong_call;
 use crate::output::OutputFile;
-use crate::{bitfile, files, values};
+use crate::{bitfile, device, files, values};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +25,7 @@ pub struct Args {
     /// Bitfiles to store: two fill slots 0 and 1, and one goes to --slot
     #[arg(value_name = "IMAGE", num_args = 0..=2, action = clap::ArgAction::Set)]
     images: Vec<PathBuf>,
-    /// `pci:ADDRESS`, `mmap:PATH[@OFFSET]`, `serial:PATH[@BAUD]`, or `sim` for a simulated board
-    /// that lasts for this call
+    #[arg(help = device::help("`sim` for a simulated board that lasts for this call, or one of"))]
     #[arg(long, value_parser = Target::parse)]
     device: Target,
     /// The slot to load [default: 0, if an image is given]
@@ -49,13 +47,13 @@ pub struct Args {
 
 #[derive(Clone)]
 enum Target {
-    Real(Device),
+    Real(DeviceAddress),
     Simulated,
 }
 
 impl Target {
-    fn parse(text: &str) -> Result<Self, String> {
-        if text == "sim" { Ok(Self::Simulated) } else { Device::parse(text).map(Self::Real) }
+    fn parse(text: &str) -> Result<Self, AddressError> {
+        if text == "sim" { Ok(Self::Simulated) } else { text.parse().map(Self::Real) }
     }
 }
 
@@ -73,7 +71,7 @@ impl Args {
             *file = Some((name, bitfile::read(path)?));
         }
         let bus = match &self.device {
-            Target::Real(device) => device.open()?,
+            Target::Real(address) => Box::new(device::open(address)?),
             Target::Simulated => simulated(self.mode.unwrap_or(Mode::Serial), &files)?,
         };
         // Printed after a failure too: it may hold records that are nowhere else.

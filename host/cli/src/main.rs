@@ -38,7 +38,6 @@ mod report;
 mod run;
 #[cfg(target_os = "linux")]
 mod serve;
-mod simulation;
 mod size;
 mod symbols;
 mod top;
@@ -132,5 +131,5 @@ fn main() -> ExitCode {
         Command::Completions(args) => args.execute(Cli::command()),
         Command::Man(args) => args.execute(Cli::command()),
     };
-    outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }

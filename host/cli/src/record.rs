@@ -2,22 +2,16 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use hsc_analysis::{Measurement, StaticConfig};
-use hsc_host::capture::{CaptureReader, Progress, Recorder, RecorderError};
-use hsc_host::{Bus, Capabilities, Driver, DriverError, Epochs, SourceFacts};
-use hsc_sim::Position;
+use hsc_analysis::{DeviceAddress, Error, Measurement};
+use hsc_host::capture::{CaptureReader, Progress};
+use hsc_host::{Capabilities, Driver, Epochs};
 
-use crate::device::Device;
-use crate::failure::{say, wrong_call};
-use crate::{counting, files, interrupt, launcher, overwrite};
-
-/// The pause after a poll that found the ring empty.
-const REST: Duration = Duration::from_millis(1);
+use crate::failure::say;
+use crate::{counting, device, files, interrupt, launcher, overwrite};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -25,9 +19,8 @@ const REST: Duration = Duration::from_millis(1);
   hsc record --device sim:ls.lackey -o ls.hsc --granularity 64
   srun hsc record --device pci:03:00.0 -o job.{rank}.hsc --duration 1min")]
 pub struct Args {
-    /// `serial:PATH[@BAUD]`, `pci:ADDRESS`, `mmap:PATH[@OFFSET]`, or `sim:TRACE`
-    #[arg(long, value_parser = Device::parse)]
-    device: Device,
+    #[arg(long, help = device::help("The monitor"))]
+    device: DeviceAddress,
     /// The capture to write, for `hsc report` and `hsc diff`
     #[arg(short, long, value_name = "CAPTURE")]
     output: PathBuf,
@@ -59,34 +52,45 @@ impl Args {
             path.map_or(Ok(()), |path| process.expand(option, path))?;
         }
         self.check_output()?;
-        let (bus, position) = self.device.open_with_position()?;
-        let mut driver = Driver::probe(bus)?;
+        let connection = device::open(&self.device)?;
+        // A trace waits for the ring, so no link is too slow for it.
+        let (baud, is_live) = (connection.baud, connection.trace().is_none());
+        let mut driver = Driver::probe(connection)?;
         let monitor = *driver.capabilities();
-        let config = self.config(&monitor)?;
+        let config = device::config(self.config.as_deref(), &monitor)?;
         let mut measurement = Measurement::new(self.counting.plan(&monitor.profile)?);
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or_default();
-        let mut header = measurement.header(&monitor, &self.device.name());
-        process.sign(&mut header);
+        process.sign(&mut measurement);
+        measurement.check(&monitor)?;
 
         let stop = interrupt::flag()?;
         let (file, name) = (self.create_output()?, self.output.display());
-        let tables = config.as_ref().map(StaticConfig::tables);
-        let progress = Recorder::start(&mut driver, &header, tables, file)
-            .and_then(|recorder| self.follow(recorder, &monitor, position.as_ref(), &stop))
-            .map_err(|error| self.explain(error))?;
+        let (mut is_first, mut may_warn) = (true, is_live);
+        let is_over = |progress: &Progress| {
+            if std::mem::take(&mut is_first) {
+                say(format_args!("Recording a {} monitor; Ctrl-C stops.", monitor.profile));
+            }
+            if may_warn && (progress.link_is_too_slow() || !progress.totals.is_exact()) {
+                may_warn = false;
+                say(format_args!("warning: {}", advice(progress, &monitor, baud)));
+            }
+            stop.load(Ordering::Relaxed) || self.duration.is_some_and(|it| progress.elapsed >= it)
+        };
+        let progress =
+            measurement.record(&mut driver, file, is_over).map_err(|it| self.explain(it))?;
         let Progress { records, elapsed, totals, .. } = progress;
         let seconds = elapsed.as_secs_f64();
         let printed = files::print(|out| {
             writeln!(out, "{name}: {records} records in {seconds:.1} s\n{totals}")
         });
-        let facts = position.as_ref().map(Position::facts).unwrap_or_default();
+        let facts = driver.bus_mut().trace().unwrap_or_default();
         facts.notes.iter().for_each(|note| say(format_args!("note: {note}")));
         if facts.cut_short {
             say("warning: NOT exact: the trace is not whole");
         }
         if !totals.is_exact() {
-            let advice = position.is_none().then(|| advice(&progress, &monitor, &self.device));
+            let advice = is_live.then(|| advice(&progress, &monitor, baud));
             say(format_args!("warning: NOT exact: {} events were lost", totals.lost));
             advice.into_iter().for_each(|advice| say(format_args!("hint: {advice}")));
         }
@@ -94,47 +98,7 @@ impl Args {
         if stop.load(Ordering::Relaxed) { Ok(()) } else { printed }
     }
 
-    /// Polls until there is a reason to stop, and closes the capture.
-    fn follow(
-        &self,
-        mut recorder: Recorder<impl Bus, File>,
-        monitor: &Capabilities,
-        position: Option<&Position>,
-        stop: &AtomicBool,
-    ) -> Result<Progress, RecorderError> {
-        say(format_args!("Recording a {} monitor; Ctrl-C stops.", monitor.profile));
-        // A trace waits for the ring, so no link is too slow for it.
-        let mut may_warn = position.is_none();
-        let mut described = SourceFacts::default();
-        loop {
-            let drained = recorder.poll()?;
-            let progress = recorder.progress();
-            if may_warn && (progress.link_is_too_slow() || !progress.totals.is_exact()) {
-                may_warn = false;
-                say(format_args!("warning: {}", advice(&progress, monitor, &self.device)));
-            }
-            let is_last = stop.load(Ordering::Relaxed)
-                || self.duration.is_some_and(|duration| progress.elapsed >= duration)
-                || position.is_some_and(Position::has_ended);
-            if is_last {
-                recorder.stop()?;
-            }
-            if let Some(facts) = position.map(Position::facts)
-                && facts != described
-            {
-                recorder.describe(facts.clone())?;
-                described = facts;
-            }
-            if is_last {
-                return recorder.finish();
-            }
-            if drained == 0 && position.is_none() {
-                thread::sleep(REST);
-            }
-        }
-    }
-
-    fn explain(&self, error: RecorderError) -> anyhow::Error {
+    fn explain(&self, error: Error) -> anyhow::Error {
         let name = self.output.display();
         let opens = self.output.is_file()
             && File::open(&self.output).is_ok_and(|file| CaptureReader::open(file).is_ok());
@@ -162,26 +126,10 @@ impl Args {
         let _ = File::open(directory.unwrap_or(Path::new("."))).and_then(|it| it.sync_all());
         Ok(file)
     }
-
-    fn config(&self, monitor: &Capabilities) -> Result<Option<StaticConfig>> {
-        match &self.config {
-            None if monitor.monitors.has_dynamic() => Ok(None),
-            None => {
-                Err(wrong_call("--config", "this monitor has only FRL_stat: name its counters"))
-            }
-            Some(_) if !monitor.monitors.has_static() => {
-                Err(wrong_call("--config", DriverError::NoStatic))
-            }
-            Some(path) => {
-                let (name, input) = files::open(path)?;
-                Ok(Some(StaticConfig::read(&name, input, &monitor.profile)?))
-            }
-        }
-    }
 }
 
 /// What to do about a full ring or lost events.
-fn advice(progress: &Progress, monitor: &Capabilities, device: &Device) -> String {
+fn advice(progress: &Progress, monitor: &Capabilities, baud: Option<u32>) -> String {
     if progress.longest_full.is_none() {
         return format!(
             "events are lost though the ring has room: they overrun the FIFO ({} deep) or do not \
@@ -189,10 +137,7 @@ fn advice(progress: &Progress, monitor: &Capabilities, device: &Device) -> Strin
             monitor.fifo_depth, monitor.profile
         );
     }
-    let faster = match device {
-        Device::Serial { baud, .. } => format!("a baud rate above {baud}, "),
-        _ => String::new(),
-    };
+    let faster = baud.map(|baud| format!("a baud rate above {baud}, ")).unwrap_or_default();
     format!(
         "the link is too slow: it saves {:.0} records a second, and the ring is full. Make fewer \
          records with a larger --granularity (up to 4096), a narrower --type or --no-split; or \
@@ -232,12 +177,11 @@ mod tests {
     fn advice_blames_the_link_only_if_the_ring_was_full() {
         let model = hsc_sim::Model::new(Build::new(Profile::SOC)).unwrap();
         let monitor = *Driver::probe(model).unwrap().capabilities();
-        let device = Device::parse("serial:port@9600").unwrap();
         let mut progress = Progress::default();
         (progress.records, progress.elapsed) = (150, Duration::from_secs(2));
-        assert!(advice(&progress, &monitor, &device).contains("overrun the FIFO (256 deep)"));
+        assert!(advice(&progress, &monitor, Some(9600)).contains("overrun the FIFO (256 deep)"));
         progress.longest_full = Some(Duration::ZERO);
-        let text = advice(&progress, &monitor, &device);
+        let text = advice(&progress, &monitor, Some(9600));
         for part in ["too slow", "75 records a second", "--granularity", "above 9600", "than 256"] {
             assert!(text.contains(part), "{text}");
         }

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use hsc_analysis::StaticConfig;
-use hsc_host::{Epochs, EventSource};
+use anyhow::{Result, anyhow};
+use hsc_analysis::{Engine, Error, Measurement, Simulation, StaticConfig};
+use hsc_host::Epochs;
 use hsc_regmap::Profile;
-use hsc_sim::Engine;
 
-use crate::failure::wrong_call;
+use crate::failure::{say, wrong_call};
 use crate::launcher::Process;
+use crate::output::OutputFile;
 use crate::presentation::{Prepared, Presentation};
-use crate::simulation::Simulation;
 use crate::values::{self, one_of};
 use crate::{counting, files, input, launcher, overwrite};
 
@@ -61,21 +60,32 @@ impl Args {
     pub fn execute(mut self) -> Result<()> {
         let process = self.launcher.process()?;
         self.expand_paths(&process)?;
-        let plan = self.counting.plan(&self.profile)?;
+        let mut measurement = Measurement::new(self.counting.plan(&self.profile)?);
         let presentation = self.prepare_outputs()?;
-        let simulation = self.simulation()?.with_config(self.config()?);
+        let (mut simulation, config) = (self.simulation()?, self.config()?);
         let mut trace = self.input.open(&self.profile)?;
-        let epochs = self.epoch.unwrap_or(match self.presentation.html {
+        measurement.config = config.as_ref();
+        measurement.epochs = self.epoch.unwrap_or(match self.presentation.html {
             Some(_) => Epochs::Automatic,
             None => Epochs::None,
         });
-        epochs.check(trace.facts().time_unit).map_err(|error| wrong_call("--epoch", error))?;
-        let report = simulation
-            .with_epochs(epochs)
-            .with_max_ranges(self.presentation.max_ranges)
-            .with_capture(self.output.as_deref(), process)
-            .measure(&plan, &mut trace, self.presentation.records)
-            .map_err(input::with_hint)?;
+        measurement.keep_records = self.presentation.records;
+        measurement.max_ranges = self.presentation.max_ranges;
+        process.sign(&mut measurement);
+
+        let vcd = self.vcd.as_deref().map(OutputFile::create).transpose()?;
+        let capture = self.output.as_deref().map(OutputFile::create).transpose()?;
+        simulation.waves = vcd.as_ref().map(OutputFile::writer).transpose()?;
+        simulation.capture = capture.as_ref().map(OutputFile::writer).transpose()?;
+        let report = simulation.run(&measurement, &mut trace).map_err(|error| {
+            match (error, &self.output) {
+                (Error::Capture(cause), Some(path)) => {
+                    anyhow!("cannot write {}: {cause}", path.display())
+                }
+                (error, _) => error.into(),
+            }
+        })?;
+        capture.into_iter().chain(vcd).try_for_each(OutputFile::commit)?;
         // Takes the progress bar off the terminal.
         drop(trace);
         presentation.show(report)
@@ -119,16 +129,18 @@ impl Args {
         Ok(Some(StaticConfig::read(&name, input, &self.profile)?))
     }
 
-    fn simulation(&self) -> Result<Simulation<'_>> {
-        let Some(vcd) = &self.vcd else {
-            return Ok(Simulation::new(self.profile, self.engine.unwrap_or_default()));
-        };
-        if self.engine == Some(Engine::Model) {
+    fn simulation(&self) -> Result<Simulation> {
+        if self.vcd.is_some() && self.engine == Some(Engine::Model) {
             return Err(wrong_call("--vcd", "the model has no signals: use --engine rtl"));
         }
-        if self.engine == Some(Engine::Verilator) {
+        if self.vcd.is_some() && self.engine == Some(Engine::Verilator) {
             return Err(wrong_call("--vcd", "that engine writes no waveform: use --engine rtl"));
         }
-        Ok(Simulation::with_waves(self.profile, vcd, self.vcd_all))
+        let mut simulation = Simulation::new(self.profile);
+        simulation.engine = self.engine.unwrap_or_default();
+        simulation.every_signal = self.vcd_all;
+        simulation.on_compile =
+            || say("Compiling this monitor with Verilator; later runs will reuse it...");
+        Ok(simulation)
     }
 }

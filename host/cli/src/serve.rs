@@ -4,11 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use hsc_analysis::playback;
 use hsc_regmap::Profile;
 use hsc_sim::{Bridge, PseudoTerminal};
 
 use crate::failure::say;
-use crate::{device, files, input, interrupt, values};
+use crate::{files, input, interrupt, values};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -30,8 +31,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let board =
-            device::simulated(self.input, self.profile)?.with_thread_numbers(|thread, id| {
+        let board = playback(&self.input.trace, self.input.options(), self.profile)?
+            .with_thread_numbers(|thread, id| {
                 say(format_args!("note: thread {thread} is served as source {id}"));
             });
         let stop = interrupt::flag()?;

@@ -1,7 +1,7 @@
 //! `hsc size`.
 
 use anyhow::Result;
-use hsc_analysis::Sizing;
+use hsc_analysis::{Error, Sizing};
 use hsc_host::TypeMask;
 use hsc_regmap::Profile;
 
@@ -31,7 +31,7 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let mut trace = self.input.open(&Profile::WIDE)?;
         let sizing = Sizing::measure(&mut trace, self.types, !self.no_split, self.rate)
-            .map_err(|error| input::with_hint(error.into()))?;
+            .map_err(Error::Replay)?;
         files::print(|out| if self.json { sizing.write_json(out) } else { sizing.write_text(out) })
     }
 }

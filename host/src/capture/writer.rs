@@ -104,6 +104,13 @@ impl Durable for File {
     }
 }
 
+/// For a capture that need not outlast its process.
+impl Durable for &mut Vec<u8> {
+    fn sync(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl<W: Durable> CaptureWriter<W> {
     /// Returns once all that it has taken is on the disk.
     pub fn sync(&mut self) -> io::Result<()> {

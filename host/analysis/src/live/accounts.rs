@@ -44,7 +44,7 @@ impl Account {
 
     /// Whether it includes an entry whose record is yet to come.
     fn is_open(&self) -> bool {
-        self.activity().total > self.drained.iter().sum()
+        self.activity().total > self.drained.iter().sum::<u64>()
     }
 }
 

@@ -8,11 +8,12 @@ mod period;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, Claim, Driver, DriverError, Settings, SourceFacts, Status, Totals};
+use hsc_host::{Bus, Claim, Driver, DriverError, Settings, Status, Totals};
 use hsc_regmap::code::TOTAL_BITS;
 use hsc_regmap::reg::STAT_ENTRIES;
+use hsc_sim::Position;
 
-use crate::{Plan, StaticConfig};
+use crate::{Connection, Plan, StaticConfig};
 use accounts::{Accounts, Rising};
 pub use period::{Activity, Period, WatchedRange};
 
@@ -55,6 +56,26 @@ pub struct Watch<B> {
     ring_peak: usize,
     records: u64,
     was_reset: bool,
+    position: Option<Position>,
+}
+
+impl Watch<Connection> {
+    /// Like [`start`](Self::start) if the device is disabled and there is a plan, and else like
+    /// [`attach`](Self::attach). Only a start gives a number of discarded records.
+    pub fn join(
+        mut driver: Driver<Connection>,
+        plan: Option<&Plan>,
+        config: Option<StaticConfig>,
+    ) -> Result<(Self, Option<usize>), DriverError> {
+        let position = driver.bus_mut().position.clone();
+        let (watch, discarded) = match plan {
+            Some(plan) if !driver.settings()?.init.enable() => {
+                Self::start(driver, plan, config).map(|(watch, records)| (watch, Some(records)))?
+            }
+            _ => (Self::attach(driver, config)?, None),
+        };
+        Ok((Self { position, ..watch }, discarded))
+    }
 }
 
 impl<B: Bus> Watch<B> {
@@ -102,6 +123,7 @@ impl<B: Bus> Watch<B> {
             ring_peak: 0,
             records: 0,
             was_reset: false,
+            position: None,
             driver,
         }
     }
@@ -189,6 +211,8 @@ impl<B: Bus> Watch<B> {
     }
 
     fn finish(&mut self, elapsed: Option<Duration>) -> Result<Period, DriverError> {
+        // Asked before the last snapshot, so that its totals are the final ones.
+        let trace_ended = self.position.as_ref().map(Position::has_ended);
         let capabilities = *self.driver.capabilities();
         let settings = self.driver.settings()?;
         let shape = |settings: &Settings| (settings.window, settings.range_bytes());
@@ -232,8 +256,8 @@ impl<B: Bus> Watch<B> {
             sources,
             counters: self.named_counters(),
             was_reset: std::mem::take(&mut self.was_reset),
-            facts: SourceFacts::default(),
-            trace_ended: None,
+            facts: self.position.as_ref().map(Position::facts).unwrap_or_default(),
+            trace_ended,
         };
         self.counters.iter_mut().for_each(|counter| counter.0.count = 0);
         (self.totals, self.began) = (totals, now);

@@ -75,9 +75,9 @@ pub struct Period {
     pub counters: Vec<(String, Activity)>,
     /// Whether the monitor was reset or reloaded in it. All figures then start from that moment.
     pub was_reset: bool,
-    /// What is known of the traffic's source. It is for the caller who plays a trace to fill in.
+    /// What is known of the trace that a simulated device plays, if it was [joined](crate::Watch::join).
     pub facts: SourceFacts,
-    /// Whether that trace has ended. Likewise.
+    /// Whether that trace has ended.
     pub trace_ended: Option<bool>,
 }
 

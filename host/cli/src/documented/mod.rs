@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
+use hsc_analysis::DeviceAddress;
 
 use crate::Cli;
-use crate::device::Device;
 use find::Call;
 
 /// The subcommands that this build lacks.
@@ -20,7 +20,9 @@ fn check(Call { words, is_inline }: &Call) -> Result<(), String> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     if ABSENT.contains(&words[0]) {
         let devices = words.windows(2).filter(|it| it[0] == "--device" && !is_placeholder(it[1]));
-        return devices.into_iter().try_for_each(|it| Device::parse(it[1]).map(drop));
+        let parsed =
+            devices.into_iter().try_for_each(|it| it[1].parse::<DeviceAddress>().map(drop));
+        return parsed.map_err(|error| error.to_string());
     }
     match words.iter().any(|word| is_placeholder(word) || word.contains(['[', '|'])) {
         true => check_synopsis(&words),

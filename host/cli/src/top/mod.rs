@@ -14,11 +14,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
-use hsc_analysis::Symbols;
+use hsc_analysis::{DeviceAddress, Symbols};
 
-use crate::device::Device;
 use crate::failure::{say, wrong_call};
-use crate::{files, symbols, values};
+use crate::{device, files, symbols, values};
 use notes::{Notes, SKEWED};
 use sampler::{Sampler, Start};
 use view::View;
@@ -28,9 +27,8 @@ use view::View;
   hsc top --device serial:/dev/ttyUSB1 --elf firmware.elf
   hsc top --device sim:ls.lackey --json --count 5")]
 pub struct Args {
-    #[arg(help = "The monitor: serial:PATH[@BAUD], pci:ADDRESS, mmap:PATH[@OFFSET] or sim:TRACE")]
-    #[arg(long, value_parser = Device::parse)]
-    device: Device,
+    #[arg(long, help = device::help("The monitor"))]
+    device: DeviceAddress,
     /// Name ranges by the symbols of this program
     #[arg(long, value_name = "FILE")]
     elf: Option<PathBuf>,

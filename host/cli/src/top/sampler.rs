@@ -1,6 +1,5 @@
 //! The thread that owns the device, so that a slow terminal and a slow link do not hold each other up.
 
-use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,13 +9,11 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use hsc_analysis::{Period, Plan, Size, StaticConfig, Watch};
-use hsc_host::{Bus, Driver, DriverError, TypeMask, Window};
-use hsc_sim::Position;
+use hsc_analysis::{Connection, DeviceAddress, Period, Plan, Size, Watch};
+use hsc_host::{Driver, TypeMask, Window};
 
-use crate::device::Device;
+use crate::device;
 use crate::failure::wrong_call;
-use crate::files;
 
 /// The periods that may wait for a slow reader before sampling waits too.
 const BACKLOG: usize = 16;
@@ -43,33 +40,26 @@ pub struct Start {
 
 impl Start {
     /// Also gives what the user should be told.
-    pub fn watch<B: Bus>(&self, bus: B) -> Result<(Watch<B>, Vec<String>)> {
-        let mut driver = Driver::probe(bus)?;
+    fn watch(&self, address: &DeviceAddress) -> Result<(Watch<Connection>, Vec<String>)> {
+        let driver = Driver::probe(device::open(address)?)?;
         let capabilities = *driver.capabilities();
-        let mut config = None;
-        if let Some(path) = &self.config {
-            if !capabilities.monitors.has_static() {
-                return Err(wrong_call("--config", DriverError::NoStatic));
-            }
-            let (name, input) = files::open(path)?;
-            config = Some(StaticConfig::read(&name, input, &capabilities.profile)?);
-        }
+        let config = device::config(self.config.as_deref(), &capabilities)?;
         let granularity = self.granularity.unwrap_or(Size(4096));
         let plan = Plan::new(&capabilities.profile, granularity, Window::Aligned)
             .map_err(|error| wrong_call("--granularity", error))?
             .with_types(self.types.unwrap_or(TypeMask::ALL));
 
         let mut notes = Vec::new();
-        if self.no_start || driver.settings()?.init.enable() {
+        let (watch, discarded) = Watch::join(driver, (!self.no_start).then_some(&plan), config)?;
+        let Some(discarded) = discarded else {
             if self.granularity.is_some() || self.types.is_some() {
                 notes.push("the monitor was running: --granularity and --type are ignored".into());
             }
-            if config.is_some() {
+            if self.config.is_some() {
                 notes.push("--config was not loaded: it only names the monitor's counters".into());
             }
-            return Ok((Watch::attach(driver, config)?, notes));
-        }
-        let (watch, discarded) = Watch::start(driver, &plan, config)?;
+            return Ok((watch, notes));
+        };
         notes.push("the monitor was disabled: started it, and will leave it running".into());
         if discarded > 0 {
             notes.push(format!("discarded {discarded} unread records of an earlier run"));
@@ -93,7 +83,7 @@ pub struct Sampler {
 impl Sampler {
     /// Returns once the device is open and watched, with the notes on how that went.
     pub fn spawn(
-        device: Device,
+        address: DeviceAddress,
         start: Start,
         milliseconds: u64,
         count: Option<u64>,
@@ -103,27 +93,16 @@ impl Sampler {
         let (sender, periods) = mpsc::sync_channel(BACKLOG);
         let sampler = Self { periods, shared: Arc::clone(&shared) };
         thread::spawn(move || {
-            let watching = (device.open_with_position())
-                .and_then(|(bus, position)| Ok((start.watch(bus)?, position)));
-            let ((mut watch, notes), position) = match watching {
+            let (mut watch, notes) = match start.watch(&address) {
                 Ok(watching) => watching,
                 Err(error) => return drop(opened.send(Err(error))),
             };
             drop(opened.send(Ok(notes)));
             for _ in 0..count.unwrap_or(u64::MAX) {
                 let length = shared.milliseconds.load(Relaxed);
-                let trace_ended = Cell::new(None);
-                let stale = || {
-                    // Asked before the period's last snapshot, so that its totals are the final ones.
-                    trace_ended.set(position.as_ref().map(Position::has_ended));
-                    shared.stop.load(Relaxed) || shared.milliseconds.load(Relaxed) != length
-                };
-                let period =
-                    watch.period(Duration::from_millis(length), stale).map(|mut period| {
-                        period.facts = position.as_ref().map(Position::facts).unwrap_or_default();
-                        period.trace_ended = trace_ended.get();
-                        period
-                    });
+                let stale =
+                    || shared.stop.load(Relaxed) || shared.milliseconds.load(Relaxed) != length;
+                let period = watch.period(Duration::from_millis(length), stale);
                 let failed = period.is_err();
                 let unheard =
                     sender.send(period.context("cannot go on watching the device")).is_err();

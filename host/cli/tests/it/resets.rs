@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hsc_analysis::{Merger, Period, Plan, Report, Size, Watch};
-use hsc_host::capture::{Durable, Header, Recorder, RecorderError};
+use hsc_host::capture::{Header, Recorder, RecorderError};
 use hsc_host::{Bus, BusError, ByteAddress, Driver, Event, Settings, TransactionType, Window};
 use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::Model;
@@ -90,34 +90,16 @@ impl Bus for Board {
     }
 }
 
-struct Disk<'a>(&'a mut Vec<u8>);
-
-impl std::io::Write for Disk<'_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Durable for Disk<'_> {
-    fn sync(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
 /// With the upset this many accesses after the start. It also tells whether the upset came.
 fn record(totals_start: u64, upset: (u64, Upset)) -> (Result<(), RecorderError>, Report, bool) {
     let header = Header::new(Profile::SOC, Monitors::Dynamic, settings());
     let mut rehearsal = Driver::probe(Board::new(totals_start, (0, clear))).unwrap();
-    Recorder::start(&mut rehearsal, &header, None, Disk(&mut Vec::new())).unwrap();
+    Recorder::start(&mut rehearsal, &header, None, &mut Vec::new()).unwrap();
     let due = rehearsal.bus_mut().accesses + upset.0;
 
     let mut driver = Driver::probe(Board::new(totals_start, (due, upset.1))).unwrap();
     let mut capture = Vec::new();
-    let mut recorder = Recorder::start(&mut driver, &header, None, Disk(&mut capture)).unwrap();
+    let mut recorder = Recorder::start(&mut driver, &header, None, &mut capture).unwrap();
     let polled = (0..40).try_for_each(|_| recorder.poll().map(drop));
     let outcome = polled.and_then(|()| recorder.finish().map(drop));
     let merger = Merger::new(false, 1 << 20).with_capture("c.hsc", &capture[..]).unwrap();

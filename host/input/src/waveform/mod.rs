@@ -65,8 +65,7 @@ impl<'a> Waveform<'a> {
     /// Tells whether a stream is a waveform, compressed or not, and gives the whole stream back.
     pub fn recognise(mut input: impl Read + Send + 'a) -> (bool, impl Read + Send + 'a) {
         let (mut taken, mut head) = (Vec::new(), Vec::new());
-        let recorder =
-            Recorder { input: input.by_ref().take(PACKED_HEAD_BYTES), taken: &mut taken };
+        let recorder = Tee { input: input.by_ref().take(PACKED_HEAD_BYTES), taken: &mut taken };
         // Whoever reads the stream next meets the same fault, and can say more about it.
         let _ = contents(recorder).and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
         let is_waveform = FORMATS.iter().any(|format| (format.recognises)(&head));
@@ -157,12 +156,12 @@ impl EventSource for Waveform<'_> {
 }
 
 /// Keeps a copy of what is read.
-struct Recorder<'a, R> {
+struct Tee<'a, R> {
     input: R,
     taken: &'a mut Vec<u8>,
 }
 
-impl<R: Read> Read for Recorder<'_, R> {
+impl<R: Read> Read for Tee<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
         self.taken.extend_from_slice(&buffer[..count]);

@@ -1,0 +1,72 @@
+//! A simulated monitor for one replay.
+
+use std::io::Write;
+
+use hsc_host::capture::CaptureWriter;
+use hsc_host::{Driver, EventSource, ReplayError};
+use hsc_regmap::{Build, Monitors, Profile};
+use hsc_sim::{Device, Engine, EngineError};
+
+use crate::{Error, Measurement, Report};
+
+/// A monitor to simulate, and what to write beside its report.
+#[non_exhaustive]
+pub struct Simulation {
+    /// The monitor. FRL_stat is fitted if the measurement has a configuration.
+    pub build: Build,
+    /// What runs it. All but the model need the `gateware` feature.
+    pub engine: Engine,
+    /// Takes the records as a capture.
+    pub capture: Option<Box<dyn Write>>,
+    /// Takes the gateware's ports and states as a VCD. With one, the engine is [`Engine::Rtl`].
+    pub waves: Option<Box<dyn Write>>,
+    /// Whether the VCD has every signal.
+    pub every_signal: bool,
+    /// Called before a wait for Verilator.
+    pub on_compile: fn(),
+}
+
+impl Simulation {
+    /// The fast model, writing nothing.
+    pub fn new(profile: Profile) -> Self {
+        let (build, engine) = (Build::new(profile), Engine::Model);
+        Self { build, engine, capture: None, waves: None, every_signal: false, on_compile: || () }
+    }
+
+    /// Replays an [`Input`](crate::Input), or any other source of events.
+    pub fn run<S: EventSource>(
+        mut self,
+        measurement: &Measurement,
+        source: &mut S,
+    ) -> Result<Report, Error<S::Error>> {
+        // Before an engine that may take long to start.
+        measurement.epochs.check(source.facts().time_unit).map_err(ReplayError::Epochs)?;
+        if measurement.config.is_some() {
+            self.build.monitors = Monitors::Both;
+        }
+        let mut driver = Driver::probe(self.start()?)?;
+        let header = measurement.header(driver.capabilities(), source.name());
+        let writer = self.capture.map(|out| CaptureWriter::new(out, &header));
+        let mut writer = writer.transpose().map_err(Error::Capture)?;
+        let report = measurement.run(&mut driver, source, writer.as_mut().map(|it| it as _))?;
+        writer.map(|writer| writer.finish(report.totals)).transpose().map_err(Error::Capture)?;
+        driver.into_bus().finish()?;
+        Ok(report)
+    }
+
+    fn start(&mut self) -> Result<Box<dyn Device>, EngineError> {
+        match self.waves.take() {
+            None => self.engine.start_with_notice(self.build, self.on_compile),
+            #[cfg(feature = "gateware")]
+            Some(vcd) => {
+                use hsc_sim::{Detail, RtlDevice, Waves};
+
+                let detail =
+                    if self.every_signal { Detail::EverySignal } else { Detail::PortsAndStates };
+                Ok(Box::new(RtlDevice::new(self.build, Some(Waves::new(vcd, detail)))?))
+            }
+            #[cfg(not(feature = "gateware"))]
+            Some(_) => Err(EngineError::NoGateware),
+        }
+    }
+}
