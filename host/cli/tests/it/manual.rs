@@ -109,3 +109,11 @@ fn every_page_that_the_source_names_exists() {
     }
     assert!(checked > 10, "only {checked} names were found");
 }
+
+#[test]
+fn the_library_guide_quotes_its_example() {
+    let read = |path| fs::read_to_string(root().join(path)).unwrap();
+    let guide = read("docs/guides/library.md");
+    let (quoted, _) = guide.split_once("```rust\n").unwrap().1.split_once("```").unwrap();
+    assert!(read("host/analysis/examples/report.rs").contains(quoted), "{quoted}");
+}
