@@ -7,6 +7,7 @@ use hsc_regmap::Profile;
 
 use super::payload::{encode_epoch, encode_facts, encode_totals};
 use super::{Header, chunk};
+use crate::record::with_constant;
 use crate::{Mark, Record, RecordSink, SinkError, Totals};
 
 /// Records are gathered up to this size, which bounds what a cut takes with it.
@@ -122,11 +123,12 @@ impl<W: Durable> CaptureWriter<W> {
 impl<W: Write> RecordSink for CaptureWriter<W> {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         self.guarded(|_| Ok(())).map_err(cannot_write)?;
-        // As in unpacking, a format that the compiler knows is much faster.
-        match self.profile {
-            Profile::WIDE => self.gather(records, &Profile::WIDE),
-            other => self.gather(records, &other),
-        }
+        let profile = self.profile;
+        with_constant(
+            &profile,
+            #[inline(always)]
+            |profile| self.gather(records, profile),
+        )
     }
 
     fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {

@@ -19,6 +19,17 @@ pub(crate) fn format_with_code(code: u32, profile: &Profile) -> Option<RecordFor
     }
 }
 
+/// Compiles `work` once for each profile: a format that the compiler knows is twice as fast.
+#[inline(always)]
+pub(crate) fn with_constant<T>(profile: &Profile, mut work: impl FnMut(&Profile) -> T) -> T {
+    match *profile {
+        Profile::CLASSIC => work(&Profile::CLASSIC),
+        Profile::SOC => work(&Profile::SOC),
+        Profile::WIDE => work(&Profile::WIDE),
+        _ => work(profile),
+    }
+}
+
 /// One record of the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -147,11 +158,11 @@ impl Record {
                 found => Err(RecordError::Length { expected: of.record.words, found }),
             }
         }
-        // Replays use this profile, and a layout that the compiler knows is twice as fast.
-        match *profile == Profile::WIDE {
-            true => each(words, &Profile::WIDE, records),
-            false => each(words, profile, records),
-        }
+        with_constant(
+            profile,
+            #[inline(always)]
+            |profile| each(words, profile, records),
+        )
     }
 
     /// The record's words, low word first.
@@ -166,9 +177,9 @@ impl Record {
             Self::Dynamic(record) => {
                 Event::new(record.src, record.dst, record.base, TransactionType::default())
                     .check(profile)?;
-                words_of(&record.fields(profile), profile).for_each(to);
+                give(&record.fields(profile), profile, to);
             }
-            Self::Static(record) => words_of(&record.fields(profile), profile).for_each(to),
+            Self::Static(record) => give(&record.fields(profile), profile, to),
         }
         Ok(())
     }
@@ -234,16 +245,26 @@ impl StaticRecord {
 }
 
 #[inline(always)]
-fn words_of(fields: &[(Field, u64)], profile: &Profile) -> impl Iterator<Item = u32> {
-    (0..profile.record.words)
-        .map(|index| fields.iter().fold(0, |word, (field, value)| word | field.word(index, *value)))
+fn give(fields: &[(Field, u64)], profile: &Profile, mut to: impl FnMut(u32)) {
+    for index in 0..profile.record.words {
+        to(word_of(fields, index));
+    }
+}
+
+#[inline(always)]
+fn word_of(fields: &[(Field, u64)], index: usize) -> u32 {
+    let mut word = 0;
+    for (field, value) in fields {
+        word |= field.word(index, *value);
+    }
+    word
 }
 
 /// Refuses words that have a bit which the `fullest` record lacks.
 #[inline(always)]
 fn refuse_stray(words: &[u32], fullest: &[(Field, u64)], of: &Profile) -> Result<(), RecordError> {
-    for (index, allowed) in words_of(fullest, of).enumerate() {
-        if let stray @ 1.. = words[index] & !allowed {
+    for (index, word) in words.iter().enumerate() {
+        if let stray @ 1.. = word & !word_of(fullest, index) {
             let bit = index as u32 * u32::BITS + stray.trailing_zeros();
             return Err(RecordError::StrayBit { bit, profile: of.name });
         }
