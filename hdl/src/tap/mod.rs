@@ -18,6 +18,7 @@ mod wishbone;
 use hsc_regmap::{Build, Tap};
 
 pub use self::blink::blink_tap;
+pub use self::events::EventPins;
 pub use self::generator::Generator;
 pub use self::interface::{TapInput, TapOutput};
 use crate::socket::Socket;
