@@ -15,7 +15,7 @@ use self::controls::Controls;
 use self::handshake::Handshake;
 pub use self::pins::{ConfigurationPins, ImageRamPins};
 use self::streamer::Streamer;
-use self::window::Window;
+use self::window::ImageWindow;
 use crate::register_bus::{READ_LATENCY, RegisterPort, RegisterTarget};
 use crate::{bundle, constants};
 
@@ -117,7 +117,7 @@ pub struct Loader {
     controls: Controls,
     handshake: Handshake,
     streamer: Streamer,
-    window: Window,
+    window: ImageWindow,
     /// The reads that the monitor has yet to answer, the oldest in the top bit.
     asked: DFF<Bits<READ_LATENCY>>,
     running: Signal<Local, Bit>,
@@ -127,7 +127,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(ram: ImageRam) -> Self {
-        Self { controls: Controls::new(ram), window: Window::new(ram), ..Self::default() }
+        Self { controls: Controls::new(ram), window: ImageWindow::new(ram), ..Self::default() }
     }
 }
 

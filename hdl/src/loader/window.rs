@@ -20,7 +20,7 @@ constants! {
 }
 
 #[derive(LogicBlock, Settle, Default)]
-pub(super) struct Window {
+pub(super) struct ImageWindow {
     pub clock: Signal<In, Clock>,
     pub request: Signal<In, Request>,
     pub read_data: Signal<Out, Bits<32>>,
@@ -46,13 +46,13 @@ pub(super) struct Window {
     map: Map,
 }
 
-impl Window {
+impl ImageWindow {
     pub(super) fn new(ram: ImageRam) -> Self {
         Self { in_ram: Parameter::new(ram.bytes() / 4 - 1), ..Self::default() }
     }
 }
 
-impl Logic for Window {
+impl Logic for ImageWindow {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, reading, writing, address, write_data, byte_enable, asked, answer);
