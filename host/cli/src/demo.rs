@@ -14,7 +14,7 @@ use hsc_sim::workload;
 use crate::failure::say;
 use crate::generate::Block;
 use crate::output::OutputFile;
-use crate::{device, files, run};
+use crate::{device, files, presentation};
 
 const PROFILE: Profile = Profile::CLASSIC;
 const SEED: u64 = 1;
@@ -52,7 +52,7 @@ impl Args {
             self.events
         ));
         let report = measure_generated(&mut driver, self.events)?;
-        files::print(|out| report.write_text(run::TOP, out))
+        files::print(|out| report.write_text(presentation::TOP, out))
     }
 
     fn in_simulation(&self) -> Result<()> {
@@ -90,7 +90,7 @@ impl Args {
         let report = simulation.run(&requests, &mut EventList::new(&events))?;
         drafts.into_iter().try_for_each(OutputFile::commit)?;
 
-        files::print(|out| report.write_text(run::TOP, out))?;
+        files::print(|out| report.write_text(presentation::TOP, out))?;
         say(format_args!(
             "\nNode 3 has the most rows of the plate (0x100000 and 0x200000), so the others\n\
              spin on the barrier in node 0's page 0x3000.\n\n\

@@ -7,7 +7,7 @@ use anyhow::Result;
 use hsc_analysis::{Diff, Histogram};
 
 use crate::failure::wrong_call;
-use crate::run::TOP;
+use crate::presentation::TOP;
 use crate::{files, report, symbols, values};
 
 #[derive(clap::Args)]

@@ -8,8 +8,10 @@ use hsc_analysis::{Histogram, Report, Symbols, printable};
 
 use crate::failure::say;
 use crate::output::OutputFile;
-use crate::run::TOP;
 use crate::{files, overwrite, symbols, values};
+
+/// The ranges in a table, unless `--top` says otherwise.
+pub const TOP: usize = 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

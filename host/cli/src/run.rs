@@ -14,9 +14,6 @@ use crate::presentation::{Prepared, Presentation};
 use crate::values::{self, one_of};
 use crate::{counting, files, input, launcher, overwrite};
 
-/// The ranges in a table, unless `--top` says otherwise.
-pub const TOP: usize = 20;
-
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   valgrind --tool=lackey --trace-mem=yes --log-file=ls.lackey ls

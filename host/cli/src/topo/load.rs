@@ -8,7 +8,7 @@ use hsc_analysis::topo::{LinkRate, Load, Rates};
 
 use super::{job, traffic};
 use crate::output::OutputFile;
-use crate::run::TOP;
+use crate::presentation::TOP;
 use crate::{files, overwrite};
 
 #[derive(clap::Args)]

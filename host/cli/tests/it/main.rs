@@ -13,6 +13,7 @@ mod epochs;
 mod gateware;
 mod harmless;
 mod help;
+mod imports;
 mod inexact;
 mod insights;
 #[cfg(feature = "gateware")]
