@@ -69,6 +69,11 @@ pub fn decode(bytes: &[u8]) -> String {
     whole(bytes).trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Text from a user's file, without the characters that would command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 /// The start of a piece of input, made safe to print in a message.
 #[cold]
 pub fn excerpt(text: &[u8]) -> String {

@@ -8,7 +8,6 @@ mod histogram;
 mod insights;
 mod merge;
 mod plan;
-mod printable;
 mod report;
 mod size;
 mod sizing;
@@ -35,10 +34,10 @@ pub use write::{write_records_json, write_records_text};
 pub mod internal {
     pub use crate::collector::Collector;
     pub use crate::merge::roll_of;
-    pub use crate::printable::printable;
     pub use crate::timeline::TimelineBuilder;
     pub use crate::write::html::{ROWS, Scale, grouped, write_page, write_report_page};
     pub use crate::write::{
         Cell, Column, Finding, TotalsJson, plural, write_line, write_notes, write_table,
     };
+    pub use hsc_host::text::printable;
 }

@@ -14,13 +14,7 @@ pub struct Size(pub u64);
 /// Some text is no size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is not a size: give bytes, as in 64, 4KiB or 2MiB")]
-pub struct SizeError(String);
-
-impl SizeError {
-    pub(crate) fn given(&self) -> &str {
-        &self.0
-    }
-}
+pub struct SizeError(pub(crate) String);
 
 impl FromStr for Size {
     type Err = SizeError;

@@ -186,6 +186,6 @@ impl Layout {
     }
 
     pub(super) fn logical<'a>(&self, site: &'a Site) -> &'a [u32] {
-        &site.logical[..self.shape.dimension()]
+        &site.logical[..self.shape.dimension]
     }
 }

@@ -41,11 +41,8 @@ impl FromStr for Groups {
 
     fn from_str(text: &str) -> Result<Self, ValueError> {
         let three = lengths(text).and_then(|lengths| <[u32; 3]>::try_from(lengths).ok());
-        three
-            .ok_or_else(|| {
-                ValueError::new(text, "a size: count groups along X, Y and Z, as 4x3x4")
-            })?
-            .try_into()
+        let wanted = "a size: count groups along X, Y and Z, as 4x3x4";
+        three.ok_or_else(|| ValueError::new(text, wanted))?.try_into()
     }
 }
 
@@ -83,8 +80,8 @@ impl fmt::Display for Wrap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Machine {
     name: Option<&'static str>,
-    size: Groups,
-    wrap: Wrap,
+    pub(super) size: Groups,
+    pub(super) wrap: Wrap,
     /// The planes of Z below this one hold I/O nodes, which route but run no ranks.
     pub(super) first_compute_plane: u16,
     /// Bytes a second, each way.
@@ -139,14 +136,6 @@ impl Machine {
     /// The name of a preset.
     pub fn name(&self) -> Option<&'static str> {
         self.name
-    }
-
-    pub(super) fn size(&self) -> Groups {
-        self.size
-    }
-
-    pub(super) fn wrap(&self) -> Wrap {
-        self.wrap
     }
 
     /// Checks that the machine has this node.

@@ -208,7 +208,7 @@ impl<'a> Communicator<'a> {
     /// `FJMPI_Topology_get_dimension`: the dimensions of the job's shape.
     pub fn dimension(&self) -> Result<usize, QueryError> {
         match self.launch {
-            Launch::Exclusive => Ok(self.layout.shape.dimension()),
+            Launch::Exclusive => Ok(self.layout.shape.dimension),
             Launch::NodeShared => Err(QueryError::NodeSharedJob),
             Launch::Spawned => Err(QueryError::InvalidCommunicator(CommunicatorFault::Spawned)),
         }

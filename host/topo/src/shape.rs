@@ -14,7 +14,7 @@ pub(super) type Point = [u32; 3];
 pub struct Shape {
     /// With 1 on the axes that it lacks.
     pub(super) padded: [u32; 3],
-    dimension: usize,
+    pub(super) dimension: usize,
 }
 
 impl Shape {
@@ -37,10 +37,6 @@ impl Shape {
     /// One length for each dimension.
     pub fn lengths(&self) -> &[u32] {
         &self.padded[..self.dimension]
-    }
-
-    pub(super) fn dimension(&self) -> usize {
-        self.dimension
     }
 
     pub(super) fn nodes(&self) -> usize {

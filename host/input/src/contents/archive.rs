@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::bufread::MultiGzDecoder;
 use lzma_rust2::XzReader;
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError::SkipFrame};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 const BUFFER: usize = 64 << 10;
@@ -25,15 +25,16 @@ enum ArchiveError {
     Window(&'static str),
 }
 
-pub enum Unpacked<R: Read> {
-    Plain(R),
-    Archive { decoder: Box<Decoder<Watched<R>>>, name: &'static str, ended: Arc<AtomicBool> },
+pub struct Unpacked<R: Read> {
+    decoder: Decoder<R>,
+    ended: Arc<AtomicBool>,
 }
 
-pub enum Decoder<R: Read> {
-    Gzip(Box<MultiGzDecoder<R>>),
-    Xz(Box<XzReader<R>>),
-    Zstd(Box<Zstd<R>>),
+enum Decoder<R: Read> {
+    Plain(R),
+    Gzip(Box<MultiGzDecoder<Watched<R>>>),
+    Xz(Box<XzReader<Watched<R>>>),
+    Zstd(Box<Zstd<Watched<R>>>),
 }
 
 impl<R: Read> Unpacked<R> {
@@ -44,38 +45,33 @@ impl<R: Read> Unpacked<R> {
             input: BufReader::with_capacity(BUFFER, input),
             ended: Arc::clone(&ended),
         };
-        let (name, decoder) = match start {
-            [0x1f, 0x8b, ..] => {
-                ("gzip", Decoder::Gzip(Box::new(MultiGzDecoder::new(watched(input)))))
-            }
+        let decoder = match start {
+            [0x1f, 0x8b, ..] => Decoder::Gzip(Box::new(MultiGzDecoder::new(watched(input)))),
             [0xfd, b'7', b'z', b'X', b'Z', ..] => {
                 // In KiB, with room for the decoder's own buffers.
                 let xz = XzReader::new_mem_limit(watched(input), true, (WINDOW_MIB + 1) << 10);
-                ("xz", Decoder::Xz(Box::new(xz)))
+                Decoder::Xz(Box::new(xz))
             }
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..0x60, 0x2a, 0x4d, 0x18, ..] => {
                 let mut zstd = Zstd { input: watched(input), frame: FrameDecoder::new() };
                 zstd.frame.set_max_window_size(u64::from(WINDOW_MIB) << 20);
-                ("zstd", Decoder::Zstd(Box::new(zstd)))
+                Decoder::Zstd(Box::new(zstd))
             }
-            _ => return Self::Plain(input),
+            _ => Decoder::Plain(input),
         };
-        Self::Archive { decoder: Box::new(decoder), name, ended }
+        Self { decoder, ended }
     }
 }
 
 impl<R: Read> Read for Unpacked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (decoder, name, ended) = match self {
-            Self::Plain(input) => return input.read(buffer),
-            Self::Archive { decoder, name, ended } => (decoder, *name, ended),
+        let (name, read) = match &mut self.decoder {
+            Decoder::Plain(input) => return input.read(buffer),
+            Decoder::Gzip(decoder) => ("gzip", decoder.read(buffer)),
+            Decoder::Xz(decoder) => ("xz", decoder.read(buffer)),
+            Decoder::Zstd(decoder) => ("zstd", decoder.read(buffer)),
         };
-        let read = match &mut **decoder {
-            Decoder::Gzip(decoder) => decoder.read(buffer),
-            Decoder::Xz(decoder) => decoder.read(buffer),
-            Decoder::Zstd(decoder) => decoder.read(buffer),
-        };
-        read.map_err(|error| match ended.load(Ordering::Relaxed) {
+        read.map_err(|error| match self.ended.load(Ordering::Relaxed) {
             _ if error.raw_os_error().is_some() => error,
             _ if error.kind() == ErrorKind::OutOfMemory => {
                 io::Error::new(ErrorKind::InvalidData, ArchiveError::Window(name))
@@ -87,7 +83,7 @@ impl<R: Read> Read for Unpacked<R> {
 }
 
 /// Notes the end of the input, because the decoders do not agree on how to report an early one.
-pub struct Watched<R> {
+struct Watched<R> {
     input: BufReader<R>,
     ended: Arc<AtomicBool>,
 }
@@ -116,7 +112,7 @@ impl<R: Read> Read for Watched<R> {
 }
 
 /// Frame after frame, each checked against its checksum.
-pub struct Zstd<R> {
+struct Zstd<R> {
     input: R,
     frame: FrameDecoder,
 }
@@ -124,17 +120,10 @@ pub struct Zstd<R> {
 impl<R: BufRead> Zstd<R> {
     fn start_frame(&mut self) -> io::Result<()> {
         match self.frame.reset(&mut self.input) {
-            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                length,
-                ..
-            })) => {
-                let skipped =
-                    io::copy(&mut (&mut self.input).take(length.into()), &mut io::sink())?;
-                if skipped == u64::from(length) {
-                    Ok(())
-                } else {
-                    Err(ErrorKind::UnexpectedEof.into())
-                }
+            Err(FrameDecoderError::ReadFrameHeaderError(SkipFrame { length, .. })) => {
+                let mut skipped = (&mut self.input).take(length.into());
+                io::copy(&mut skipped, &mut io::sink())?;
+                if skipped.limit() == 0 { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
             }
             Err(FrameDecoderError::WindowSizeTooBig { .. }) => Err(ErrorKind::OutOfMemory.into()),
             started => started.map_err(io::Error::other),

@@ -28,7 +28,7 @@ pub(super) struct Log {
     pub unfinished: Option<u64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Context {
     pub options: TraceOptions,
     pub facts: SourceFacts,
@@ -47,17 +47,7 @@ pub(super) struct Context {
 
 impl Context {
     pub fn new(options: &TraceOptions) -> Self {
-        Self {
-            options: options.clone(),
-            facts: SourceFacts::default(),
-            line: 0,
-            log: Log::default(),
-            running: 0,
-            turns: 0,
-            has_source_column: false,
-            sources: FxHashMap::default(),
-            remarked: 0,
-        }
+        Self { options: options.clone(), ..Self::default() }
     }
 
     /// A CPU's fetches are events only on request.

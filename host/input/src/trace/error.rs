@@ -1,6 +1,6 @@
 //! What can be wrong with a trace.
 
-use std::{fmt, io};
+use std::io;
 
 use hsc_host::{TypeError, text};
 
@@ -12,6 +12,7 @@ pub(super) type Placed = (Option<u64>, TraceFault);
 
 /// A trace cannot be read.
 #[derive(Debug, thiserror::Error)]
+#[error("{trace}: {}{fault}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 #[non_exhaustive]
 pub struct TraceError {
     /// The trace's name.
@@ -20,15 +21,6 @@ pub struct TraceError {
     pub line: Option<u64>,
     /// What is wrong.
     pub fault: TraceFault,
-}
-
-impl fmt::Display for TraceError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(formatter, "{}: line {line}: {}", self.trace, self.fault),
-            None => write!(formatter, "{}: {}", self.trace, self.fault),
-        }
-    }
 }
 
 /// What is wrong with a trace. Each text is an excerpt that is safe to print.

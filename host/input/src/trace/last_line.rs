@@ -5,7 +5,7 @@ use hsc_host::{Batch, text};
 use super::context::Context;
 use super::error::TraceFault;
 use super::options::Format;
-use super::parser::{LineParser, Syntax};
+use super::parser::{LineParser, Parsed, Syntax};
 
 /// So many lines show how wide a number usually is.
 const PRECEDENTS: usize = 3;
@@ -22,12 +22,7 @@ pub(super) struct LastLine<'a> {
 
 impl LastLine<'_> {
     #[cold]
-    pub fn read(
-        self,
-        parser: &dyn LineParser,
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    pub fn read(self, parser: &dyn LineParser, context: &mut Context, batch: &mut Batch) -> Parsed {
         let shown = text::excerpt(self.line.trim_ascii());
         let number = context.line;
         let &Syntax { is_table, is_typed, ends_in_symbol, .. } = self.format.row();

@@ -13,6 +13,9 @@ use super::outline::Outline;
 /// A parser, and the number of the last line that the trace's title and header take.
 pub(super) type Opened = Result<(Parser, u64), Placed>;
 
+/// Whether a line was taken. Its events are in the batch.
+pub(super) type Parsed = Result<(), TraceFault>;
+
 /// A row of the table.
 pub(crate) struct Syntax {
     pub name: &'static str,
@@ -75,12 +78,7 @@ pub(super) type Parser = Arc<dyn LineParser + Send + Sync>;
 /// `Reader::knowledge` must count it.
 pub(super) trait LineParser {
     /// Adds a line's events, if it has any. The line is neither blank nor a comment.
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault>;
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed;
 
     /// The parts of a line that [`parse`](Self::parse) has just taken, if others like it can go by
     /// a template.

@@ -3,7 +3,7 @@
 use super::bus::Bus;
 use super::error::WaveformFault;
 use super::options::AddressUnit;
-use super::role::SignalRole as Role;
+use super::role::{ADDRESS, SignalRole as Role};
 
 /// The bytes in a word, where nothing tells.
 const USUAL_WORD: u32 = 4;
@@ -29,7 +29,7 @@ impl Addresses {
         let (mut shifts, mut notes) = ([0; Role::ALL.len()], Vec::new());
         let may_count_words = bus.protocol.row().may_count_words;
         let (mut doubtful_bits, mut are_assumed) = (0, false);
-        for (&role, address) in bus.signals.iter().filter(|(role, _)| role.is_address()) {
+        for (&role, address) in bus.signals.iter().filter(|(role, _)| role.is(ADDRESS)) {
             let (low, width, word_bits) = (address.low, address.width, word.ilog2());
             let fills_a_word = [32, 64].contains(&(width + word_bits));
             let (shift, unit) = match unit {

@@ -8,7 +8,7 @@ use super::naming::{Names, Stem};
 use super::options::BusProtocol;
 use super::paths::{nearest, quoted, scope_of};
 use super::protocol::Channel;
-use super::role::{Roles, SignalRole as Role};
+use super::role::{CHECK, RESET, Roles, SignalRole as Role};
 
 /// The signals that the user named. `None` empties a role.
 pub type Named = BTreeMap<Role, Option<Signal>>;
@@ -24,12 +24,12 @@ pub struct Bus {
 impl Bus {
     pub fn gather(names: &Names, stem: &Stem, named: &Named, given: Option<BusProtocol>) -> Self {
         let roles = || Role::ALL.iter().copied().filter(|role| stem.family().row().knows(*role));
-        let sought = roles().filter(|role| !role.is_reset() && !named.contains_key(role));
+        let sought = roles().filter(|role| !role.is(RESET) && !named.contains_key(role));
         let mut signals = BTreeMap::from_iter(names.find(stem, sought));
         signals.extend(roles().filter_map(|role| Some((role, named.get(&role)?.clone()?))));
         // A namesake that is too wide must not stop the reading for the sake of a check.
         signals.retain(|role, signal| {
-            !role.is_check() || signal.width <= role.widest() || named.contains_key(role)
+            !role.is(CHECK) || signal.width <= role.widest() || named.contains_key(role)
         });
         let is_signed = |protocol: &BusProtocol| {
             let row = protocol.row();
@@ -77,17 +77,15 @@ impl Bus {
             &clock.path[..starts.unwrap_or(0).max(scope_of(&clock.path).len())]
         });
         let reset = [self.prefix.as_str(), beside].into_iter().find_map(|prefix| {
-            let found = names.find(
-                &Stem::bare(prefix, self.protocol.row().family),
-                [Role::ResetN, Role::Reset].into_iter(),
-            );
+            let stem = Stem::bare(prefix, self.protocol.row().family);
+            let found = names.find(&stem, [Role::ResetN, Role::Reset].into_iter());
             found.into_iter().next().filter(|(_, reset)| reset.width == 1)
         });
         self.signals.extend(reset);
     }
 
     pub fn reset(&self) -> Option<(Role, &Signal)> {
-        self.signals.iter().find(|(role, _)| role.is_reset()).map(|(&role, reset)| (role, reset))
+        self.signals.iter().find(|(role, _)| role.is(RESET)).map(|(&role, reset)| (role, reset))
     }
 
     /// Where messages say that it is.

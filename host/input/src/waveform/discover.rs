@@ -11,7 +11,7 @@ use super::naming::{Names, Stem};
 use super::options::WaveformOptions;
 use super::paths::{nearest, plain, quoted};
 use super::protocol::{marked_by, marks};
-use super::role::SignalRole as Role;
+use super::role::{ADDRESS, RESET, SignalRole as Role};
 
 const MOST_LISTED: usize = 40;
 
@@ -37,7 +37,7 @@ pub fn choose(
         return Err(WaveformFault::ForeignRole(role));
     }
     let timing = search.timing(&bus).map_err(WaveformFault::UnknownClock)?;
-    if !search.named.keys().any(|role| role.is_reset()) {
+    if !search.named.keys().any(|role| role.is(RESET)) {
         bus.find_reset(&search.names, timing.clock());
     }
     Ok((bus, timing))
@@ -135,7 +135,7 @@ impl Search<'_> {
 
     /// Whether a stem is a port of its own, and not just a numbered strobe of a shared bus.
     fn has_address(&self, stem: &Stem) -> bool {
-        let addresses = Role::ALL.iter().copied().filter(|role| role.is_address());
+        let addresses = Role::ALL.iter().copied().filter(|role| role.is(ADDRESS));
         stem.port.is_empty() || !self.names.find(stem, addresses).is_empty()
     }
 

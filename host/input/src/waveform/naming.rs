@@ -12,7 +12,7 @@ use super::hierarchy::{Hierarchy, Signal, limit};
 use super::options::BusProtocol;
 use super::paths::scope_of;
 use super::protocol::marked_by;
-use super::role::SignalRole as Role;
+use super::role::{ADDRESS, ANSWER, SHARED, SignalRole as Role};
 
 const MOST_BUSES: usize = 1_000_000;
 const MOST_PREFIX_BYTES: usize = 64 << 20;
@@ -157,11 +157,11 @@ impl<'h> Names<'h> {
         halves.retain(|half| !half.iter().any(is_mark));
         // Numbered ports may share a WE or a CYC, unless those belong to a bus with no number.
         let common = if stem.port.is_empty() { &[] } else { self.under(&stem.prefix, "") };
-        let common = if common.iter().any(|entry| entry.role.is_address()) { &[] } else { common };
+        let common = if common.iter().any(|entry| entry.role.is(ADDRESS)) { &[] } else { common };
 
         let (request, answer) = DIRECTIONS[usize::from(stem.direction)];
         let pick = |entries: &[Entry], role: Role, is_strict: bool| {
-            let ending = if role.is_answer() { answer } else { request };
+            let ending = if role.is(ANSWER) { answer } else { request };
             let is_other = |entry: &Entry| DIRECTIONS[usize::from(entry.direction)].0 != ending;
             let fitting = entries.iter().filter(|e| e.role == role && !(is_strict && is_other(e)));
             let best = fitting.min_by_key(|entry| {
@@ -173,12 +173,12 @@ impl<'h> Names<'h> {
         };
         let find = |role: Role| {
             let signal = pick(own, role, is_shared).or_else(|| match role {
-                _ if role.is_shared() => pick(common, role, is_shared),
-                _ if role.is_answer() => halves.iter().find_map(|half| pick(half, role, false)),
+                _ if role.is(SHARED) => pick(common, role, is_shared),
+                _ if role.is(ANSWER) => halves.iter().find_map(|half| pick(half, role, false)),
                 _ => None,
             })?;
             // `addr[0]` is no port's address if it is one bit of a vector.
-            let is_bit = role.is_address() && signal.width == 1 && !stem.port.is_empty();
+            let is_bit = role.is(ADDRESS) && signal.width == 1 && !stem.port.is_empty();
             (!is_bit).then_some((role, signal))
         };
         roles.filter_map(find).collect()

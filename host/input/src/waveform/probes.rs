@@ -5,7 +5,7 @@ use super::error::WaveformFault;
 use super::hierarchy::Signal;
 use super::nets::{Change, Nets, Probe};
 use super::protocol::Channel;
-use super::role::{Roles, SignalRole as Role};
+use super::role::{ADDRESS, ID, RESET, Roles, SignalRole as Role, UNREAD};
 use super::sample::{MOST_CHANNELS, Requests, Sample};
 
 struct ChannelProbes {
@@ -30,12 +30,12 @@ impl Probes {
     pub fn new(bus: &Bus, merge_sources: bool, nets: &mut Nets) -> Result<Self, WaveformFault> {
         let (mut probes, mut pieces) = (Vec::new(), 0);
         let mut signals: Vec<_> = bus.signals.iter().collect();
-        signals.retain(|(role, _)| !(role.is_unread() || role.is_id() && merge_sources));
-        signals.sort_by_key(|(role, _)| role.is_reset());
+        signals.retain(|(role, _)| !(role.is(UNREAD) || role.is(ID) && merge_sources));
+        signals.sort_by_key(|(role, _)| role.is(RESET));
         for (&role, signal) in signals {
             check_width(signal, role.name(), role.widest())?;
             probes.push((role, nets.watch(signal)));
-            pieces = if role.is_reset() { pieces } else { nets.count() };
+            pieces = if role.is(RESET) { pieces } else { nets.count() };
         }
         let probe = |role: &Role| probes.iter().find(|one| one.0 == *role).map(|one| one.1.clone());
         let channel = |(number, Channel { asks, address, id, .. }): (usize, &Channel)| {
@@ -44,7 +44,7 @@ impl Probes {
             Some(ChannelProbes { number, asks, address: probe(address)?, id })
         };
         let channels = bus.channels().filter_map(channel).collect();
-        probes.retain(|(role, _)| !role.is_address() && !role.is_id());
+        probes.retain(|(role, _)| !role.is(ADDRESS | ID));
         let row = bus.protocol.row();
         let tied = [row.tied_high, row.tied_low].map(|roles| {
             roles.iter().copied().filter(|&role| !bus.has(role)).fold(Roles::default(), Roles::with)

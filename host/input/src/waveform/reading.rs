@@ -7,7 +7,7 @@ use super::evidence::Polarity;
 use super::lane::Lane;
 use super::options::{BusProtocol, WaveformOptions};
 use super::protocol::Unclear;
-use super::role::SignalRole as Role;
+use super::role::{RESET, SignalRole as Role};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Reading {
@@ -33,7 +33,7 @@ impl Judge {
             bus,
             given_protocol: options.bus.is_some(),
             given_clock: options.clock.is_some(),
-            given_reset: options.signals.iter().any(|(role, _)| role.is_reset()),
+            given_reset: options.signals.iter().any(|(role, _)| role.is(RESET)),
             notes: Vec::new(),
             doubts: Vec::new(),
         }

@@ -3,17 +3,17 @@
 use std::fmt;
 
 /// The target drives it.
-const ANSWER: u8 = 1;
+pub const ANSWER: u8 = 1;
 /// It serves only to check the requests.
-const CHECK: u8 = 1 << 1;
+pub const CHECK: u8 = 1 << 1;
 /// Numbered ports may have one in common.
-const SHARED: u8 = 1 << 2;
+pub const SHARED: u8 = 1 << 2;
 /// Its value is never needed: only that it exists, and its width.
-const UNREAD: u8 = 1 << 3;
-const ADDRESS: u8 = 1 << 4;
-const ID: u8 = 1 << 5;
+pub const UNREAD: u8 = 1 << 3;
+pub const ADDRESS: u8 = 1 << 4;
+pub const ID: u8 = 1 << 5;
 const TWO_BITS: u8 = 1 << 6;
-const RESET: u8 = 1 << 7;
+pub const RESET: u8 = 1 << 7;
 
 /// The spellings of an AXI channel's VALID or READY.
 macro_rules! strobe {
@@ -70,9 +70,10 @@ macro_rules! roles {
                 }
             }
 
-            const fn is(self, one: u8) -> bool {
+            /// Whether it has any of these traits.
+            pub(super) const fn is(self, traits: u8) -> bool {
                 const TRAITS: &[u8] = &[$(0 $(| $traits)*),*];
-                TRAITS[self as usize] & one != 0
+                TRAITS[self as usize] & traits != 0
             }
         }
     };
@@ -126,34 +127,6 @@ impl SignalRole {
     pub fn from_name(name: &str) -> Option<Self> {
         let spelt = |role: &Self| role.spellings().iter().any(|one| one.eq_ignore_ascii_case(name));
         Self::ALL.iter().copied().find(spelt)
-    }
-
-    pub(super) const fn is_answer(self) -> bool {
-        self.is(ANSWER)
-    }
-
-    pub(super) const fn is_check(self) -> bool {
-        self.is(CHECK)
-    }
-
-    pub(super) const fn is_shared(self) -> bool {
-        self.is(SHARED)
-    }
-
-    pub(super) const fn is_unread(self) -> bool {
-        self.is(UNREAD)
-    }
-
-    pub(super) const fn is_address(self) -> bool {
-        self.is(ADDRESS)
-    }
-
-    pub(super) const fn is_id(self) -> bool {
-        self.is(ID)
-    }
-
-    pub(super) const fn is_reset(self) -> bool {
-        self.is(RESET)
     }
 
     pub(super) const fn widest(self) -> u32 {

@@ -59,7 +59,7 @@ pub enum ConfigFault {
     #[error("`{0}` must be {1}")]
     Value(&'static str, &'static str),
     /// A string is no number of bytes.
-    #[error("`{given}` is not an address: give bytes, as in 4096, \"0x1000\" or \"4KiB\"", given = .0.given())]
+    #[error("`{given}` is not an address: give bytes, as in 4096, \"0x1000\" or \"4KiB\"", given = (.0).0)]
     Address(SizeError),
     /// A type has no such name.
     #[error(transparent)]

@@ -26,11 +26,8 @@ struct WriteJson {
 impl StaticConfig {
     /// Writes each register's byte offset and word on a line. All else is a `#` comment.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
-        writeln!(
-            out,
-            "# Profile {}. Write each word while the monitor is disabled.",
-            self.profile
-        )?;
+        let profile = self.profile.name;
+        writeln!(out, "# Profile {profile}. Write each word while the monitor is disabled.")?;
         for NamedCounter { name, parts } in &self.counters {
             let parts: Vec<String> = parts.iter().map(|part| format!("counter {part}")).collect();
             writeln!(out, "# {name} = {}", parts.join(" + "))?;
@@ -48,10 +45,8 @@ impl StaticConfig {
         };
         let counters: Vec<_> = self.counters.iter().map(numbers).collect();
         let writes = self.words.iter().map(WriteJson::from).collect();
-        write_line(
-            out,
-            &ListingJson { profile: self.profile.name, counters: InOrder(&counters), writes },
-        )
+        let profile = self.profile.name;
+        write_line(out, &ListingJson { profile, counters: InOrder(&counters), writes })
     }
 }
 

@@ -54,12 +54,10 @@ impl StaticConfig {
     pub fn read(name: &str, input: impl Read, profile: &Profile) -> Result<Self, ConfigError> {
         let largest = LARGEST_KIB << 10;
         let mut bytes = Vec::new();
-        match input.take(largest + 1).read_to_end(&mut bytes) {
-            Err(cause) => return Err(ConfigError::Io { file: name.to_owned(), cause }),
-            Ok(size) if size as u64 > largest => {
-                return Err(ConfigError::TooLarge { file: name.to_owned() });
-            }
-            Ok(_) => {}
+        let read = input.take(largest + 1).read_to_end(&mut bytes);
+        if read.map_err(|cause| ConfigError::Io { file: name.to_owned(), cause })? as u64 > largest
+        {
+            return Err(ConfigError::TooLarge { file: name.to_owned() });
         }
         let text = text::decode(&bytes);
         parse::parse(&text, profile)

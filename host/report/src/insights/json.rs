@@ -1,5 +1,6 @@
 //! The JSON form of insights. What cannot be known is `null`, which differs from nothing found.
 
+use hsc_host::ByteAddress;
 use serde::Serialize;
 
 use super::{Insights, Move, Shared};
@@ -8,7 +9,7 @@ use crate::Symbols;
 #[derive(Serialize)]
 pub(crate) struct InsightsJson {
     matrix: Vec<PairJson>,
-    sharing: Option<Vec<SharedJson>>,
+    sharing: Option<Vec<Named<Shared>>>,
     sharing_known: bool,
     placement: Option<PlacementJson>,
 }
@@ -20,14 +21,11 @@ struct PairJson {
     count: u64,
 }
 
+/// With the symbols that its bytes overlap, if any.
 #[derive(Serialize)]
-struct SharedJson {
-    dst: u16,
-    address: String,
-    bytes: u64,
-    writers: Vec<u64>,
-    writes: u64,
-    contended: u64,
+struct Named<T> {
+    #[serde(flatten)]
+    found: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     symbol: Option<String>,
 }
@@ -36,32 +34,15 @@ struct SharedJson {
 struct PlacementJson {
     remote: u64,
     saved: u64,
-    moves: Vec<MoveJson>,
-}
-
-#[derive(Serialize)]
-struct MoveJson {
-    address: String,
-    bytes: u64,
-    from: u16,
-    to: u16,
-    saved: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbol: Option<String>,
+    moves: Vec<Named<Move>>,
 }
 
 impl Insights {
     pub fn into_json(self, symbols: Option<&Symbols>) -> InsightsJson {
         let pair = |((src, dst), count)| PairJson { src, dst, count };
-        let shared = |Shared { dst, address, bytes, writers, writes, contended }| {
-            let symbol = symbols.and_then(|symbols| symbols.name(address.get(), bytes));
-            let address = address.to_string();
-            SharedJson { dst, address, bytes, writers, writes, contended, symbol }
-        };
-        let advice = |Move { address, bytes, from, to, saved }| {
-            let symbol = symbols.and_then(|symbols| symbols.name(address.get(), bytes));
-            MoveJson { address: address.to_string(), bytes, from, to, saved, symbol }
-        };
+        let name = |address: ByteAddress, bytes| symbols?.name(address.get(), bytes);
+        let shared = |found: Shared| Named { symbol: name(found.address, found.bytes), found };
+        let advice = |found: Move| Named { symbol: name(found.address, found.bytes), found };
         InsightsJson {
             matrix: self.matrix.0.into_iter().map(pair).collect(),
             sharing_known: self.sharing.is_some() && self.tells_sources_apart,

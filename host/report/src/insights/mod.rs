@@ -38,6 +38,10 @@ struct Use {
     writes: u64,
 }
 
+fn hex<S: serde::Serializer>(address: &ByteAddress, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(address)
+}
+
 impl Use {
     fn of(&Range { dst, address, src, count, writes, locks, .. }: &Range) -> Self {
         Self { dst, address, src, count, writes: writes + locks }

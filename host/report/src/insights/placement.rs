@@ -17,7 +17,9 @@ pub(crate) struct Placement {
     pub moves: Vec<Move>,
 }
 
+#[derive(serde::Serialize)]
 pub(crate) struct Move {
+    #[serde(serialize_with = "super::hex")]
     pub address: ByteAddress,
     pub bytes: u64,
     pub from: u16,

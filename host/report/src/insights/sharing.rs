@@ -8,8 +8,10 @@ use super::Use;
 use crate::Report;
 
 /// One such range.
+#[derive(serde::Serialize)]
 pub(crate) struct Shared {
     pub dst: u16,
+    #[serde(serialize_with = "super::hex")]
     pub address: ByteAddress,
     pub bytes: u64,
     pub writers: Vec<u64>,

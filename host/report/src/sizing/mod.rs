@@ -25,7 +25,7 @@ pub struct Sizing {
     pub options: Vec<SizingOption>,
     /// The profile that fits the trace and, at 4 KiB, does not write twice the bytes it need.
     pub recommended: Profile,
-    reason: Reason,
+    reason: &'static str,
     rate_from: &'static str,
     notes: Vec<String>,
 }
@@ -40,13 +40,6 @@ pub struct SizingOption {
     pub granularity: u64,
     /// The records, the final flush included.
     pub records: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Reason {
-    TooWideForSoc,
-    FewerBytes,
-    Smallest,
 }
 
 impl Sizing {
@@ -71,9 +64,8 @@ impl Sizing {
             }
             fits_soc &= batch.events().iter().all(|event| event.fits(&Profile::SOC));
             for &(_, time) in batch.times() {
-                span = Some(
-                    span.map_or((time, time), |(first, last)| (time.min(first), time.max(last))),
-                );
+                let (first, last) = span.unwrap_or((time, time));
+                span = Some((time.min(first), time.max(last)));
             }
             passed.clear();
             passed.extend(batch.events().iter().filter(|event| types.passes(event.transaction)));
@@ -122,13 +114,13 @@ fn at_a_page<'a>(options: &'a [SizingOption], profile: &Profile) -> &'a SizingOp
 }
 
 /// `classic` is never the advice: `soc` takes all that it does, at three times the rate.
-fn recommend(options: &[SizingOption], fits_soc: bool) -> (Profile, Reason) {
+fn recommend(options: &[SizingOption], fits_soc: bool) -> (Profile, &'static str) {
     let bytes = |profile: &Profile| at_a_page(options, profile).records * record_bytes(profile);
     if !fits_soc {
-        (Profile::WIDE, Reason::TooWideForSoc)
+        (Profile::WIDE, "the trace's addresses or ids are too wide for soc")
     } else if 2 * bytes(&Profile::WIDE) < bytes(&Profile::SOC) {
-        (Profile::WIDE, Reason::FewerBytes)
+        (Profile::WIDE, "its 32 entries write less than half the bytes of soc's 16")
     } else {
-        (Profile::SOC, Reason::Smallest)
+        (Profile::SOC, "the trace fits it, and wide would not halve the bytes written")
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{GRANULARITIES, Reason, Sizing, SizingOption, at_a_page, record_bytes};
+use super::{GRANULARITIES, Sizing, SizingOption, at_a_page, record_bytes};
 use crate::Size;
 use crate::write::{TotalsJson, write_line, write_notes};
 
@@ -27,7 +27,7 @@ impl Sizing {
             out,
             "\nRecommended: profile {}, because {}.\nAt 4 KiB the host must then drain {}.",
             self.recommended,
-            self.reason(),
+            self.reason,
             scaled(self.ring_bandwidth(at_a_page(&self.options, &self.recommended)), "B/s"),
         )
     }
@@ -48,18 +48,10 @@ impl Sizing {
             "events_per_second": self.rate,
             "rate_from": self.rate_from,
             "options": self.options.iter().map(option).collect::<Vec<_>>(),
-            "recommended": {"profile": self.recommended.name, "reason": self.reason()},
+            "recommended": {"profile": self.recommended.name, "reason": self.reason},
             "notes": self.notes,
         });
         write_line(out, &sizing)
-    }
-
-    fn reason(&self) -> &'static str {
-        match self.reason {
-            Reason::TooWideForSoc => "the trace's addresses or ids are too wide for soc",
-            Reason::FewerBytes => "its 32 entries write less than half the bytes of soc's 16",
-            Reason::Smallest => "the trace fits it, and wide would not halve the bytes written",
-        }
     }
 
     fn write_grid(

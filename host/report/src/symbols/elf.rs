@@ -68,12 +68,9 @@ impl Symbols {
         bytes: &[u8],
         load_address: Option<u64>,
     ) -> Result<Self, SymbolError> {
-        match read(bytes, load_address) {
-            Ok((symbols, stripped)) => {
-                Ok(Self { file: file.to_owned(), symbols, load_address, stripped })
-            }
-            Err(fault) => Err(SymbolError { file: file.to_owned(), fault }),
-        }
+        let (symbols, stripped) = read(bytes, load_address)
+            .map_err(|fault| SymbolError { file: file.to_owned(), fault })?;
+        Ok(Self { file: file.to_owned(), symbols, load_address, stripped })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::printable::printable;
+use hsc_host::text::printable;
 
 /// Longer names are cut: a few mangled bytes can stand for megabytes of templates.
 const LONGEST: usize = 200;

@@ -107,7 +107,7 @@ impl Diff<'_> {
 }
 
 /// Writes a blank line and a table, unless there are no rows.
-pub fn write_named_changes(
+fn write_named_changes(
     heading: &'static str,
     rows: &[(String, Change)],
     out: &mut impl Write,

@@ -1,6 +1,5 @@
 //! The report for a spreadsheet.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::symbols::{SymbolCount, per_thousand};
@@ -19,13 +18,9 @@ impl Report {
         writeln!(out, "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}")?;
         for range in &self.ranges {
             let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
-            let name = self.symbol_of(range).unwrap_or_default();
+            let name = text_cell(&self.symbol_of(range).unwrap_or_default());
             write!(out, "{},{dst},{address},{bytes},", self.source_number(src))?;
-            writeln!(
-                out,
-                "{count},{reads},{writes},{locks},{records}{unnamed}{}{blank}",
-                text_cell(&name)
-            )?;
+            writeln!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
         }
         for (name, count) in self.counters.iter().flatten() {
             writeln!(out, ",,,,{count},,,,{unnamed},{}", text_cell(name))?;
@@ -61,7 +56,7 @@ impl Report {
 }
 
 /// A cell that a spreadsheet shows as text, whatever a user's file put in it.
-pub fn text_cell(text: &str) -> Cow<'_, str> {
+fn text_cell(text: &str) -> String {
     let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
     if text.chars().all(is_plain) {
         return text.into();
@@ -71,6 +66,6 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
         Some('=' | '+' | '-' | '@') => format!("'{part}"),
         _ => part.to_owned(),
     };
-    let parts: Vec<String> = crate::printable::printable(text).split(';').map(defuse).collect();
-    format!("\"{}\"", parts.join(";").replace('"', "\"\"")).into()
+    let parts: Vec<String> = hsc_host::text::printable(text).split(';').map(defuse).collect();
+    format!("\"{}\"", parts.join(";").replace('"', "\"\""))
 }

@@ -15,6 +15,7 @@ const WRITERS: usize = 8;
 const HIDDEN_SHARING: &str = "unknown, because the input does not tell its sources apart";
 
 /// A table with a title.
+#[derive(Default)]
 pub struct Finding {
     pub title: &'static str,
     /// One sentence on what it shows.
@@ -114,25 +115,20 @@ impl Report {
 
     /// Sharing and placement, where there is any, or where sharing could be hidden.
     pub(super) fn advice(&self, insights: &Insights, top: usize) -> Vec<Finding> {
-        let sharing = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
+        let shared = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
+        let mut sharing = shared.map(|shared| self.sharing_finding(shared, top));
+        if !insights.tells_sources_apart && !self.ranges.is_empty() {
+            match &mut sharing {
+                Some(found) => found.remarks.push(format!("The rest is {HIDDEN_SHARING}.")),
+                None => {
+                    let summary = HIDDEN_SHARING.to_owned();
+                    sharing = Some(Finding { title: "Sharing", summary, ..Finding::default() });
+                }
+            }
+        }
         let placement = insights.placement.as_ref().filter(|found| !found.moves.is_empty());
-        let sharing = sharing.map(|shared| self.sharing_finding(shared, top));
-        let is_hidden = !insights.tells_sources_apart && !self.ranges.is_empty();
-        let sharing = match sharing {
-            Some(mut found) if is_hidden => {
-                found.remarks.push(format!("The rest is {HIDDEN_SHARING}."));
-                Some(found)
-            }
-            None if is_hidden => {
-                let nothing: &[()] = &[];
-                Some(Finding::new("Sharing", HIDDEN_SHARING.into(), &[], (nothing, 0), |_| vec![]))
-            }
-            found => found,
-        };
-        sharing
-            .into_iter()
-            .chain(placement.map(|found| self.placement_finding(found, top)))
-            .collect()
+        let placement = placement.map(|found| self.placement_finding(found, top));
+        sharing.into_iter().chain(placement).collect()
     }
 
     fn sharing_finding(&self, shared: &[Shared], top: usize) -> Finding {
@@ -202,10 +198,8 @@ fn write_matrix(matrix: &Matrix, out: &mut impl Write) -> io::Result<()> {
     let part = if is_whole { "" } else { " (the busiest; JSON has all)" };
     writeln!(out, "\nTraffic: accesses by source and destination{part}")?;
     let mut columns = vec![Column::number("src", |&src: &u64| src)];
-    columns.extend(
-        destinations.iter().map(|&dst| {
-            Column::number(format!("to {dst}"), move |&src: &u64| matrix.count(src, dst))
-        }),
-    );
+    for dst in destinations {
+        columns.push(Column::number(format!("to {dst}"), move |&src| matrix.count(src, dst)));
+    }
     write_table(out, &columns, sources.iter())
 }

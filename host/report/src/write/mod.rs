@@ -9,8 +9,6 @@ mod table;
 mod terminal;
 
 pub use findings::{Cell, Finding};
-pub use json::write_records_json;
-pub use json::{InOrder, TotalsJson, write_line};
+pub use json::{InOrder, TotalsJson, write_line, write_records_json};
 pub use table::{Column, write_table};
-pub use terminal::write_records_text;
-pub use terminal::{plural, write_notes};
+pub use terminal::{plural, write_notes, write_records_text};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::printable::printable;
+use hsc_host::text::printable;
 
 /// One column: its heading, and how a row gives its cell.
 pub struct Column<'a, Row> {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use hsc_host::text::printable;
 use hsc_host::{DynamicRecord, Record, TypeMask};
 
 use super::table::{Column, write_table};
-use crate::printable::printable;
 use crate::report::source_number;
 use crate::{Range, Report};
 
@@ -27,11 +27,8 @@ impl Report {
         }
         if !rest.is_empty() {
             let share = self.share(rest.iter().map(|range| range.count).sum());
-            writeln!(
-                out,
-                "and {} with {share} of the count",
-                plural(rest.len() as u64, "more range")
-            )?;
+            let more = plural(rest.len() as u64, "more range");
+            writeln!(out, "and {more} with {share} of the count")?;
         }
         if let Some(warning) = self.skew().filter(|_| !self.ranges.is_empty()) {
             writeln!(out, "{warning}")?;
@@ -105,33 +102,26 @@ pub fn write_notes(notes: &[String], out: &mut impl Write) -> io::Result<()> {
 }
 
 fn write_records(records: &[Record], threads: &[u64], mut out: impl Write) -> io::Result<()> {
-    let source = |record: &Record| {
-        let number = record.as_dynamic().map(|record| source_number(threads, record.src));
-        number.map(|number| number.to_string()).unwrap_or_default()
-    };
     let has_static = records.iter().any(|record| record.as_static().is_some());
     let has_dynamic = !has_static || records.iter().any(|record| record.as_dynamic().is_some());
-    let range = |cell: fn(&DynamicRecord) -> String| {
-        move |record: &Record| record.as_dynamic().map(cell).unwrap_or_default()
+    let of_range = |cell: fn(&DynamicRecord, &[u64]) -> String| {
+        move |record: &Record| record.as_dynamic().map(|it| cell(it, threads)).unwrap_or_default()
     };
     let counter = |record: &Record| {
         record.as_static().map(|record| record.counter.to_string()).unwrap_or_default()
     };
+    let address = of_range(|it, _| it.base.to_bytes().to_string());
+    let source = of_range(|it, threads| source_number(threads, it.src).to_string());
     let columns = [
-        (
-            has_dynamic,
-            Column::number("address", range(|record| record.base.to_bytes().to_string())),
-        ),
-        (has_dynamic, Column::number("src", source)),
-        (has_dynamic, Column::number("dst", range(|record| record.dst.to_string()))),
-        (has_static, Column::number("counter", counter)),
-        (true, Column::number("count", Record::count)),
-        (has_dynamic, Column::text("kind", range(|record| record.kind.name().to_owned()))),
-        (true, Column::text("reason", |record: &Record| record.reason().name())),
+        has_dynamic.then(|| Column::number("address", address)),
+        has_dynamic.then(|| Column::number("src", source)),
+        has_dynamic.then(|| Column::number("dst", of_range(|it, _| it.dst.to_string()))),
+        has_static.then(|| Column::number("counter", counter)),
+        Some(Column::number("count", Record::count)),
+        has_dynamic.then(|| Column::text("kind", of_range(|it, _| it.kind.name().to_owned()))),
+        Some(Column::text("reason", |record: &Record| record.reason().name())),
     ];
-    let shown: Vec<_> =
-        columns.into_iter().filter_map(|(shown, column)| shown.then_some(column)).collect();
-    write_table(&mut out, &shown, records.iter())
+    write_table(&mut out, &Vec::from_iter(columns.into_iter().flatten()), records.iter())
 }
 
 /// Rounds up, so that every range that was touched shows.

@@ -90,7 +90,7 @@ impl Region {
 
     /// From coordinates that count from the origin.
     pub fn absolute(&self, Node(local): Node) -> Node {
-        let lengths = self.machine.size().0;
+        let lengths = self.machine.size.0;
         Node(array::from_fn(|axis| match axis {
             ..3 => (self.origin[axis] + local[axis]) % lengths[axis],
             _ => local[axis],
@@ -99,7 +99,7 @@ impl Region {
 
     /// The reverse, if the node is in the box.
     pub fn local(&self, Node(mut coordinates): Node) -> Option<Node> {
-        for (axis, length) in self.machine.size().0.into_iter().enumerate() {
+        for (axis, length) in self.machine.size.0.into_iter().enumerate() {
             coordinates[axis] = (coordinates[axis] + length - self.origin[axis]) % length;
             if coordinates[axis] >= self.size.0[axis] {
                 return None;

@@ -27,8 +27,7 @@ impl Layout {
             let place = places.len();
             if place < needed && !places.contains_key(&host) {
                 check_room(place)?;
-                check_whole(line, &host, &previous)?;
-                previous.clone_from(&host);
+                check_whole(line, &host, &mut previous)?;
                 places.insert(host, place);
             }
             Ok(())
@@ -74,9 +73,11 @@ pub(super) fn hostname(text: &str) -> Result<Option<String>, ValueError> {
 }
 
 /// Refuses a name that a cut has shortened, as `node1` at the very end, after `node09`.
-pub(super) fn check_whole(line: Line, host: &str, previous: &str) -> Result<(), ReadFault> {
+/// The name becomes the `previous` one.
+pub(super) fn check_whole(line: Line, host: &str, previous: &mut String) -> Result<(), ReadFault> {
     let stem = host.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_shortened = host.len() < previous.len() && previous.starts_with(stem);
+    host.clone_into(previous);
     match line.is_open && line.text.ends_with(host) && is_shortened {
         true => Err(ReadFault::OpenEnd(host.to_owned())),
         false => Ok(()),

@@ -54,7 +54,7 @@ pub(super) fn read(input: impl Read) -> Result<Rows, ReadFault> {
         }
         None => {
             let message: String = cause.to_string().chars().take(LONGEST_MESSAGE).collect();
-            ReadFault::Json(hsc_report::internal::printable(&message))
+            ReadFault::Json(hsc_host::text::printable(&message))
         }
     })
 }

@@ -22,6 +22,7 @@ const CUT_OFF: &str = "the last row is short and has no line end, as when a file
                        it again, or end the line if it is whole.";
 
 /// A file so far.
+#[derive(Default)]
 pub(super) struct Matrix<'a> {
     name: &'a str,
     /// With its line.
@@ -35,13 +36,7 @@ pub(super) struct Matrix<'a> {
 
 impl<'a> Matrix<'a> {
     pub fn new(name: &'a str) -> Self {
-        Self {
-            name,
-            header: None,
-            is_settled: false,
-            above_header: VecDeque::new(),
-            widths: [0; 3],
-        }
+        Self { name, ..Self::default() }
     }
 
     /// The header's line, and what it says that the rows count.

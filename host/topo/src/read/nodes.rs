@@ -28,8 +28,7 @@ impl Layout {
             let (node, host) = (line.parse()?, hostname(host)?);
             if let Some(host) = &host {
                 check_room(names)?;
-                check_whole(whole, host, &previous)?;
-                previous.clone_from(host);
+                check_whole(whole, host, &mut previous)?;
                 names += 1;
             }
             match listed.get(&node) {

@@ -15,6 +15,7 @@ use crate::shape::{Point, Shape};
 use crate::value::{ValueError, joined};
 
 pub(super) const LOGICAL_COORDINATES: &str = "one to three logical coordinates";
+const LOGICAL: &str = "logical coordinates";
 /// More than Fugaku has nodes.
 const MOST_FAULTS: usize = 1 << 18;
 
@@ -95,7 +96,7 @@ impl Rows {
         for (&rank, row) in &self.rows {
             let at_row = |fault| Err(ReadError::new(name, row.line.map(u64::from), fault));
             let (logical, given) = (row.logical, row.coordinates());
-            if given.len() != shape.dimension() || !shape.contains(logical) {
+            if given.len() != shape.dimension || !shape.contains(logical) {
                 return at_row(ReadFault::OutsideShape(rank, joined(given, ","), shape));
             }
             let place = shape.index(logical);
@@ -105,16 +106,11 @@ impl Rows {
             };
             let (first, site) = sites.entry(place).or_insert_with(new);
             if site.node != row.node {
-                return at_row(ReadFault::Disagreement(
-                    *first,
-                    rank,
-                    "logical coordinates",
-                    "node",
-                ));
+                return at_row(ReadFault::Disagreement(*first, rank, LOGICAL, "node"));
             }
             let (first, its_place) = *first_on.entry(row.node).or_insert((rank, place));
             if its_place != place {
-                return at_row(ReadFault::Disagreement(first, rank, "node", "logical coordinates"));
+                return at_row(ReadFault::Disagreement(first, rank, "node", LOGICAL));
             }
             places.push(place);
         }

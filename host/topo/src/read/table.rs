@@ -80,8 +80,7 @@ fn read_line(table: &mut Table, whole: Line) -> Result<(), ReadFault> {
         let row = Row::new(Some(whole.number), &logical, required(TOFU)?.parse()?)?;
         let hostname = hosts::hostname(field("hostname").unwrap_or_default())?;
         if let Some(hostname) = &hostname {
-            hosts::check_whole(whole, hostname, &table.latest_host)?;
-            table.latest_host.clone_from(hostname);
+            hosts::check_whole(whole, hostname, &mut table.latest_host)?;
         }
         return rows.add(rank, row, hostname);
     }

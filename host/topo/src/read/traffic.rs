@@ -100,11 +100,8 @@ impl TrafficReader {
     fn check_ranks(&self) -> Result<(), ReadError> {
         let roll = roll_of(&self.captures);
         if let Some((rank, first, second)) = &roll.repeat {
-            return Err(ReadError::new(
-                second,
-                None,
-                ReadFault::RankTwice(*rank, format!("in {first}")),
-            ));
+            let fault = ReadFault::RankTwice(*rank, format!("in {first}"));
+            return Err(ReadError::new(second, None, fault));
         }
         let missing = roll.gaps().next().map(|gap| ReadFault::CaptureMissing(*gap.start()));
         missing.map_or(Ok(()), |fault| Err(ReadError::new("", None, fault)))

@@ -50,7 +50,7 @@ struct MachineJson<'a> {
 impl<'a> From<&'a Network> for MachineJson<'a> {
     fn from(network: &'a Network) -> Self {
         let (machine, Network { faulty_nodes, faulty_links, .. }) = (network.machine(), network);
-        let (size, wrap) = (machine.size().0, machine.wrap().to_string());
+        let (size, wrap) = (machine.size.0, machine.wrap.to_string());
         Self { name: machine.name(), size, wrap, faulty_nodes, faulty_links }
     }
 }
@@ -184,9 +184,7 @@ impl Placement {
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
         let &Self { before, after, lower_bound, moved, is_exact: exact, ref notes, .. } = self;
         let (unit, layout) = (self.unit.name(), LayoutJson::from(&self.layout));
-        write_line(
-            out,
-            &PlacementJson { unit, exact, notes, before, after, lower_bound, moved, layout },
-        )
+        let json = PlacementJson { unit, exact, notes, before, after, lower_bound, moved, layout };
+        write_line(out, &json)
     }
 }

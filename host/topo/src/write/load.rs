@@ -38,12 +38,8 @@ impl Load<'_> {
     /// Writes the totals, the bound on time, and the `top` hottest links.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let (unit, mean) = (self.unit.name(), self.mean_hops());
-        writeln!(
-            out,
-            "{} {unit} x {mean:.3} hops = {} hop-{unit}",
-            self.total,
-            self.hop_weighted()
-        )?;
+        let (total, weighted) = (self.total, self.hop_weighted());
+        writeln!(out, "{total} {unit} x {mean:.3} hops = {weighted} hop-{unit}")?;
         self.summary().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         write_notes(&self.notes, &mut out)?;
         if !self.links.is_empty() {

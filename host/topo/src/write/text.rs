@@ -30,7 +30,7 @@ impl Layout {
     /// Writes the table of the Fujitsu manual's sample program, and after it what else
     /// [`import`](Self::import) needs to make the same layout again.
     pub fn write_table(&self, mut out: impl Write) -> io::Result<()> {
-        let axes = &LOGICAL_AXES[..self.shape.dimension()];
+        let axes = &LOGICAL_AXES[..self.shape.dimension];
         let lengths =
             axes.iter().zip(self.shape.lengths()).map(|(axis, it)| format!("{axis}= {it}"));
         writeln!(out, "My Dimension= {}\nMy Shape: {}\n", axes.len(), joined(lengths, ", "))?;
@@ -58,15 +58,13 @@ impl Layout {
         if let Some(network) = &self.network {
             let machine = network.machine();
             let name = machine.name().map(|name| format!("name={name} ")).unwrap_or_default();
-            writeln!(out, "Machine: {name}size={} wrap={}", machine.size(), machine.wrap())?;
-            network
-                .faulty_nodes
-                .iter()
-                .try_for_each(|node| writeln!(out, "Fault: node=({node})"))?;
-            network
-                .faulty_links
-                .iter()
-                .try_for_each(|link| writeln!(out, "Fault: link=({link})"))?;
+            writeln!(out, "Machine: {name}size={} wrap={}", machine.size, machine.wrap)?;
+            for node in &network.faulty_nodes {
+                writeln!(out, "Fault: node=({node})")?;
+            }
+            for link in &network.faulty_links {
+                writeln!(out, "Fault: link=({link})")?;
+            }
         }
         writeln!(out, "# {}", self.describe_neighbours())
     }
@@ -99,12 +97,8 @@ impl Placement {
             writeln!(out, "{verdict}: every rank stays where it is.")?;
         } else {
             let saved = 100.0 * (1.0 - after.hop_weighted as f64 / before.hop_weighted as f64);
-            let ranks = self.layout.rank_count();
-            writeln!(
-                out,
-                "Moving {} of {ranks} ranks saves {saved:.1}% of the hop-{unit}.",
-                self.moved
-            )?;
+            let (moved, ranks) = (self.moved, self.layout.rank_count());
+            writeln!(out, "Moving {moved} of {ranks} ranks saves {saved:.1}% of the hop-{unit}.")?;
         }
         write_notes(&self.notes, &mut out)?;
         type Row<'a> = (&'a str, &'a Score);

@@ -12,7 +12,7 @@ use crate::trace::header::{Column, Header};
 use crate::trace::opening::Opening;
 use crate::trace::options::Radix;
 use crate::trace::outline::Outline;
-use crate::trace::parser::{LineParser, Opened, Syntax};
+use crate::trace::parser::{LineParser, Opened, Parsed, Syntax};
 use crate::trace::words::{fixed_point, is_any, operation};
 
 pub const CSV: Syntax =
@@ -111,12 +111,7 @@ impl Csv {
         }
     }
 
-    fn read_row(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn read_row(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let Some([src, dst, address, transaction, time, thread]) = self.cells(line)? else {
             return Ok(());
         };
@@ -150,12 +145,7 @@ impl Csv {
 }
 
 impl LineParser for Csv {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         self.read_row(line, context, batch)
             .or_else(|fault| if self.header.is_repeated_by(line) { Ok(()) } else { Err(fault) })
     }
@@ -208,11 +198,7 @@ pub fn write_csv(events: &[Event], mut out: impl Write) -> io::Result<()> {
 fn id(column: Column, cell: &[u8]) -> Result<u64, TraceFault> {
     // A column with an empty cell comes out of pandas as 1.0, 2.0.
     let digits = cell.strip_suffix(b".0").unwrap_or(cell);
-    if cell.is_empty() {
-        Ok(0)
-    } else {
-        text::number(digits).ok_or_else(|| not_an_id(column, cell))
-    }
+    text::number(digits).or(cell.is_empty().then_some(0)).ok_or_else(|| not_an_id(column, cell))
 }
 
 fn not_an_id(column: Column, cell: &[u8]) -> TraceFault {

@@ -5,7 +5,7 @@ use hsc_host::{Batch, TransactionType, text};
 use crate::trace::context::{Context, Remark};
 use crate::trace::error::TraceFault;
 use crate::trace::options::{Format, Radix};
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{operation, words};
 
 pub const DINERO: Syntax = Syntax {
@@ -53,12 +53,7 @@ impl Dinero {
 }
 
 impl LineParser for Dinero {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let (address, label) = Self::read(line, context.options.radix)
             .ok_or_else(|| TraceFault::line(Format::Dinero, line))?;
         match label {

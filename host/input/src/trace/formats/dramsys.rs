@@ -6,7 +6,7 @@ use crate::trace::context::Context;
 use crate::trace::error::TraceFault;
 use crate::trace::options::{Format, Radix};
 use crate::trace::outline::Outline;
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{decimal, is_any, operation, words};
 
 pub const DRAMSYS: Syntax = Syntax {
@@ -47,12 +47,7 @@ impl Dramsys {
 }
 
 impl LineParser for Dramsys {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let row = Self::read(line).ok_or_else(|| TraceFault::line(Format::Dramsys, line))?;
         let address = context.address_in(Radix::Hex, row.address)?;
         if self.has_times {

@@ -6,7 +6,7 @@ use crate::trace::context::{Context, Remark};
 use crate::trace::error::TraceFault;
 use crate::trace::options::Radix;
 use crate::trace::outline::Outline;
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{contains, words};
 
 pub const LACKEY: Syntax = Syntax {
@@ -19,12 +19,7 @@ pub const LACKEY: Syntax = Syntax {
 struct Lackey;
 
 impl LineParser for Lackey {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let before = (context.log, context.running);
         match Access::read(line.trim_ascii()) {
             Some(access) => {

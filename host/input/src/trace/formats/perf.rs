@@ -8,7 +8,7 @@ use hsc_host::{Batch, TimeUnit, TransactionType, text};
 use crate::trace::context::{Context, Remark};
 use crate::trace::error::{Placed, TraceFault};
 use crate::trace::options::Format;
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{contains, decimal, fixed_point, words};
 
 const NANOSECONDS: TimeUnit = TimeUnit::Femtoseconds(1_000_000);
@@ -149,12 +149,7 @@ fn is_pointer(word: &[u8]) -> bool {
 }
 
 impl LineParser for PerfScript {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         if line.starts_with(b"\t") && words(line).next().and_then(text::hex).is_some() {
             // A frame of the call chain.
             return Ok(());
@@ -189,7 +184,7 @@ pub(super) fn push(
     kind: TransactionType,
     context: &mut Context,
     batch: &mut Batch,
-) -> Result<(), TraceFault> {
+) -> Parsed {
     if address == 0 {
         context.remark(Remark::NoAddress, |line| {
             format!("Samples without an address, first on line {line}, count as lost; perf record needs -d and an event that has addresses.")

@@ -8,7 +8,7 @@ use super::perf::{kind, push};
 use crate::trace::context::{Context, Remark};
 use crate::trace::error::TraceFault;
 use crate::trace::options::Format;
-use crate::trace::parser::{LineParser, Syntax};
+use crate::trace::parser::{LineParser, Parsed, Syntax};
 use crate::trace::words::{contains, is_any};
 
 /// `PERF_MEM_OP_LOAD` and `PERF_MEM_OP_STORE` of Linux's `perf_event.h`.
@@ -35,10 +35,8 @@ struct PerfMem {
 impl PerfMem {
     fn new<'a>(mut opening: impl Iterator<Item = &'a [u8]>) -> Self {
         let between = |header: &[u8]| {
-            header
-                .split(|byte| b",;\t".contains(byte))
-                .skip(4)
-                .position(|name| contains(name, "dsrc"))
+            let names = header.split(|byte| b",;\t".contains(byte));
+            names.skip(4).position(|name| contains(name, "dsrc"))
         };
         Self { between: opening.find(|line| Self::is_header(line)).and_then(between).unwrap_or(1) }
     }
@@ -66,12 +64,7 @@ impl PerfMem {
 }
 
 impl LineParser for PerfMem {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let Some((thread, mut digits, source)) = self.read(line) else {
             return if Self::is_header(line) || cells(line).next().is_none() {
                 Ok(())

@@ -6,7 +6,7 @@ use crate::trace::context::Context;
 use crate::trace::error::TraceFault;
 use crate::trace::options::{Format, Radix};
 use crate::trace::outline::Outline;
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{fits_as_hex, is_any, operation, words};
 
 pub const PIN: Syntax = Syntax {
@@ -31,21 +31,13 @@ impl Pin {
         let address = access.next().map(|word| if word == b"(nil)" { b"0" } else { word })?;
         let Some(thread) = parts.next() else { return Some((address, kind, None)) };
         let (label, thread) = thread.trim_ascii().split_at_checked("tid:".len())?;
-        is_any(label, &["tid:"]).then_some((
-            address,
-            kind,
-            Some(text::number(thread.trim_ascii())?),
-        ))
+        let thread = text::number(thread.trim_ascii())?;
+        is_any(label, &["tid:"]).then_some((address, kind, Some(thread)))
     }
 }
 
 impl LineParser for Pin {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         // Read with a thread, a line without one would pass for the first thread's.
         let (address, kind, thread) = Self::read(line)
             .filter(|(.., thread)| thread.is_some() || context.facts.threads.is_empty())

@@ -6,7 +6,7 @@ use crate::trace::context::Context;
 use crate::trace::error::TraceFault;
 use crate::trace::options::{Format, Radix};
 use crate::trace::outline::Outline;
-use crate::trace::parser::{LineParser, Syntax, bare};
+use crate::trace::parser::{LineParser, Parsed, Syntax, bare};
 use crate::trace::words::{decimal, fits_as_hex, is_any, operation, words};
 
 pub const DRAMSIM3: Syntax = Syntax {
@@ -39,12 +39,7 @@ impl Dramsim3 {
 }
 
 impl LineParser for Dramsim3 {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let (address, kind, cycle) =
             Self::read(line).ok_or_else(|| TraceFault::line(Format::Dramsim3, line))?;
         let address = context.address_in(Radix::Hex, address)?;
@@ -91,12 +86,7 @@ impl Ramulator {
 }
 
 impl LineParser for Ramulator {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let (address, kind) = match Self::read(line) {
             Some(Request::AddressFirst(digits, kind)) => {
                 (context.address_in(Radix::Hex, digits)?, kind)
@@ -151,12 +141,7 @@ impl RamulatorCpu {
 }
 
 impl LineParser for RamulatorCpu {
-    fn parse(
-        &self,
-        line: &[u8],
-        context: &mut Context,
-        batch: &mut Batch,
-    ) -> Result<(), TraceFault> {
+    fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
         let (address, kind, written) = Self::read(line, context.options.radix)
             .ok_or_else(|| TraceFault::line(Format::RamulatorCpu, line))?;
         context.push(batch, 0, address, kind);

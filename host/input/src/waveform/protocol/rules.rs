@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hsc_host::TransactionType;
 
 use crate::waveform::options::BusProtocol;
-use crate::waveform::role::{Roles, SignalRole as Role};
+use crate::waveform::role::{RESET, Roles, SignalRole as Role};
 use crate::waveform::sample::{Requests, Sample};
 
 /// A row of the table.
@@ -37,7 +37,7 @@ pub struct Protocol {
 
 impl Protocol {
     pub fn knows(&self, role: Role) -> bool {
-        role == Role::Data || role.is_reset() || self.roles.contains(&role)
+        role == Role::Data || role.is(RESET) || self.roles.contains(&role)
     }
 }
 

@@ -70,10 +70,6 @@ impl Grid {
         };
         Self { band_bytes: 1 << shift, bands: bands_at(shift).map(band).collect(), spans, unit }
     }
-
-    pub fn columns(&self) -> usize {
-        self.spans.len()
-    }
 }
 
 fn events_of(group: &[TimelineColumn]) -> [u64; 2] {

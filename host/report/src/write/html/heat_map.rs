@@ -84,7 +84,7 @@ impl<'a> Map<'a> {
     }
 
     fn left_of(&self, column: usize) -> usize {
-        LEFT + column * PLOT_WIDTH / self.grid.columns()
+        LEFT + column * PLOT_WIDTH / self.grid.spans.len()
     }
 
     /// Where a label's baseline goes to be level with a band.
@@ -163,7 +163,7 @@ impl<'a> Map<'a> {
     }
 
     fn time_axis(&self) -> Markup {
-        let (spans, columns, bottom) = (&self.grid.spans, self.grid.columns(), self.bottom());
+        let (spans, columns, bottom) = (&self.grid.spans, self.grid.spans.len(), self.bottom());
         let ticks = TICKS.min(columns);
         html! {
             @for column in (0..=ticks).map(|tick| tick * columns / ticks) {

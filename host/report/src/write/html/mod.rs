@@ -9,11 +9,11 @@ mod text;
 use std::io::{self, Write};
 
 use hsc_host::Totals;
+use hsc_host::text::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{Cell, Finding};
 use crate::insights::Insights;
-use crate::printable::printable;
 use crate::{Range, Report};
 pub use scale::Scale;
 pub use text::grouped;
