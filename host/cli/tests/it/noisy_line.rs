@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::os::fd::AsRawFd;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -14,6 +14,7 @@ use std::{env, fs, thread};
 use serde_json::Value;
 use serial2::SerialPort;
 
+use crate::record::Running;
 use crate::shell::Shell;
 
 const EVENTS: usize = 700;
@@ -30,16 +31,6 @@ name = "in_first_page"
 count = "first_page"
 "#;
 const BRIDGES: [&str; 2] = ["", "--no-checksum"];
-
-/// A process that does not outlive its test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 /// A served trace with more records than the ring holds.
 struct Board {
@@ -73,7 +64,7 @@ impl Board {
         let has_seen_all = |report: Value| report["totals"]["seen"].as_u64() >= Some(EVENTS as u64);
         wait_until(|| has_ended() || (self.report().is_some_and(has_seen_all) && may_stop()));
         if !has_ended() {
-            self.shell.tool("sh", &["-c", &format!("kill -INT {}", recorder.0.id())]);
+            recorder.signal(&self.shell, "INT");
         }
         wait_until(|| recorder.0.try_wait().unwrap().is_some());
 
