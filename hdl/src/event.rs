@@ -9,6 +9,7 @@ use rust_hdl::prelude::*;
 use crate::bundle;
 
 pub const TYPE_BITS: usize = transaction::NAMES.len();
+pub const COST_BITS: usize = hsc_regmap::map::COST_BITS as usize;
 pub const WIDEST_ID: usize = Profile::WIDE.id_bits as usize;
 pub const WIDEST_ADDRESS: usize = Profile::WIDE.address_bits as usize;
 
@@ -20,6 +21,26 @@ bundle! {
         /// The word address of its first byte.
         addr: Bits<A>,
         type_: Bits<TYPE_BITS>,
+    }
+}
+
+bundle! {
+    /// How much a transfer moved and how slowly. What the build does not measure is zero.
+    pub struct Cost {
+        bytes: Bits<COST_BITS>,
+        /// Its end was seen. Otherwise `latency` and `waited` are zero.
+        timed: Bit,
+        latency: Bits<COST_BITS>,
+        waited: Bits<COST_BITS>,
+    }
+}
+
+bundle! {
+    /// What one of FRL_map's two lanes carries in one clock.
+    pub struct Sample<I, A> {
+        valid: Bit,
+        event: Event<I, A>,
+        cost: Cost,
     }
 }
 

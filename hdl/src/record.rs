@@ -47,6 +47,27 @@ pub struct RecordInput<const I: usize, const A: usize> {
     pub ready: Signal<Out, Bit>,
 }
 
+/// Gives a record as its words in the build's format, low word first, one in each clock in which
+/// `valid` and `ready` are both high. Once `valid` is high, it and the word stay until then.
+#[derive(LogicInterface, SettlePorts, Default)]
+#[join = "WordInput"]
+pub struct WordOutput {
+    pub valid: Signal<Out, Bit>,
+    pub word: Signal<Out, Bits<32>>,
+    /// The word ends its record.
+    pub last: Signal<Out, Bit>,
+    pub ready: Signal<In, Bit>,
+}
+
+/// The other end of a [`WordOutput`].
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct WordInput {
+    pub valid: Signal<In, Bit>,
+    pub word: Signal<In, Bits<32>>,
+    pub last: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+}
+
 constants! {
     struct Places {
         count: 8 = record::COUNT.lsb,

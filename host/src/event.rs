@@ -4,7 +4,7 @@ use std::fmt;
 
 use hsc_regmap::Profile;
 
-use crate::{BusError, TransactionType, WordAddress};
+use crate::{BusError, Costs, TransactionType, WordAddress};
 
 /// One access or burst, at its first word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,17 +55,31 @@ pub trait EventSink {
     /// Fewer than all means that the ring must be drained. Every event taken acts before any
     /// later command.
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError>;
+
+    /// Like [`offer`](Self::offer), for a monitor that may measure bytes and latency. By default
+    /// the costs are ignored.
+    fn offer_with(&mut self, events: &[Event], _costs: Costs<'_>) -> Result<usize, BusError> {
+        self.offer(events)
+    }
 }
 
 impl<S: EventSink + ?Sized> EventSink for Box<S> {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
         (**self).offer(events)
     }
+
+    fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        (**self).offer_with(events, costs)
+    }
 }
 
 impl<S: EventSink + ?Sized> EventSink for &mut S {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
         (**self).offer(events)
+    }
+
+    fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        (**self).offer_with(events, costs)
     }
 }
 

@@ -28,6 +28,8 @@ pub struct SourceFacts {
     /// Whether events of different sources have different ids. With `None`, a report takes them
     /// to if it has threads or an id other than 0.
     pub tells_sources_apart: Option<bool>,
+    /// What it knows of every event, as [costs](crate::Batch::costs). It may fall while it is read.
+    pub metrics: hsc_regmap::Metrics,
 }
 
 /// The stretch between two flushes. Its records come before it.

@@ -20,6 +20,7 @@ mod address;
 pub mod bitfile;
 mod bus;
 pub mod capture;
+mod cost;
 mod driver;
 mod dump;
 mod event;
@@ -29,9 +30,11 @@ pub mod loader;
 pub mod lru;
 mod record;
 mod replay;
+mod scope;
 mod settings;
 mod sink;
 mod stat;
+mod tally;
 #[doc(hidden)]
 pub mod text;
 mod totals;
@@ -40,6 +43,7 @@ pub mod transport;
 
 pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};
+pub use cost::{Cost, Costs, Timing};
 pub use driver::{
     Capabilities, Claim, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status,
     generated_events,
@@ -47,15 +51,17 @@ pub use driver::{
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use facts::{Epoch, SourceFacts, TimeUnit};
-pub use record::{DynamicRecord, Reason, Record, RecordError, StaticRecord};
+pub use record::{DynamicRecord, MapRecord, Place, Reason, Record, RecordError, StaticRecord};
 pub use replay::{
     Batch, EpochError, Epochs, EventList, EventSource, Replay, ReplayError, replay, replay_static,
 };
+pub use scope::{Cue, MapSettings, Scope, Sources};
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
 pub use sink::{Mark, RecordSink, SinkError};
 pub use stat::{
     CounterControl, EventEntry, PageEntry, StatIndex, StaticTables, TableError, TableWord, Timer,
     Trigger,
 };
+pub use tally::{Latency, Tally};
 pub use totals::Totals;
 pub use transaction::{Kind, TransactionType, TypeError, TypeMask};

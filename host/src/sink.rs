@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::{Epoch, Record, SourceFacts, Totals};
+use crate::{Epoch, MapRecord, Record, SourceFacts, Totals};
 
 /// Takes the records that a [`Driver`](crate::Driver) drains.
 pub trait RecordSink {
@@ -11,6 +11,11 @@ pub trait RecordSink {
     /// The driver frees them in the ring only after this returns `Ok`. After an error the next
     /// drain brings the same records again.
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError>;
+
+    /// Takes the next records of FRL_map in the same way. By default they are refused.
+    fn accept_map(&mut self, _records: &[MapRecord]) -> Result<(), SinkError> {
+        Err(SinkError::new(NoMapRecords))
+    }
 
     /// Takes what became known after the records so far. By default it is ignored.
     fn mark(&mut self, _mark: Mark<'_>) -> Result<(), SinkError> {
@@ -28,6 +33,26 @@ pub enum Mark<'a> {
     Epoch(Epoch),
     /// What the source says about itself now. It replaces what it said before.
     Facts(&'a SourceFacts),
+    /// The bytes and latencies of events that are in FRL_dyn's records so far, summed by the host.
+    /// Each event is in one such mark, so its counts repeat the records' and add nothing.
+    Metered(&'a [MapRecord]),
+    /// The events that FRL_stat has missed beside another counter, since the start.
+    StaticLost(u64),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("this sink takes no records of FRL_map: use one that implements `accept_map`")]
+struct NoMapRecords;
+
+impl RecordSink for (Vec<Record>, Vec<MapRecord>) {
+    fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.0.accept(records)
+    }
+
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.1.extend_from_slice(records);
+        Ok(())
+    }
 }
 
 impl RecordSink for Vec<Record> {

@@ -2,31 +2,7 @@
 
 use core::fmt;
 
-use crate::{Profile, RecordFormat, WatchedBus, reg, uart};
-
-/// Which of the two monitors are fitted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Monitors {
-    /// FRL_dyn.
-    Dynamic,
-    /// FRL_stat. An event is `counted` if it matches an event entry, and otherwise `filtered`.
-    Static,
-    /// Both take each event together, and the totals are FRL_dyn's.
-    Both,
-}
-
-impl Monitors {
-    /// Whether FRL_dyn is among them.
-    pub const fn has_dynamic(self) -> bool {
-        !matches!(self, Self::Static)
-    }
-
-    /// Whether FRL_stat is among them.
-    pub const fn has_static(self) -> bool {
-        !matches!(self, Self::Dynamic)
-    }
-}
+use crate::{Core, Metrics, Monitors, Profile, RecordFormat, WatchedBus, map, reg, uart};
 
 /// Where a monitor's events come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +28,14 @@ impl Tap {
     /// Whether it watches an AXI or a Wishbone bus, which a [`WatchedBus`] describes.
     pub const fn watches_a_bus(self) -> bool {
         matches!(self, Self::Axi | Self::AxiLite | Self::Wishbone | Self::WishbonePipelined)
+    }
+
+    /// The most that it can tell of a transfer.
+    pub const fn metrics(self) -> Metrics {
+        match self {
+            Self::BLink | Self::Generator => Metrics::Count,
+            _ => Metrics::Latency,
+        }
     }
 }
 
@@ -93,6 +77,13 @@ pub struct Build {
     pub clock_hz: u32,
     /// A serial port's bits a second.
     pub baud: u32,
+    /// The entries of FRL_map's table: a power of two.
+    pub map_entries: u32,
+    /// What FRL_map measures.
+    pub metrics: Metrics,
+    /// The bits of an entry's count in FRL_map, so that a test can reach its limit.
+    #[doc(hidden)]
+    pub map_count_bits: u32,
     /// What `seen` and `counted` start from, so that a test can reach their carries.
     #[doc(hidden)]
     pub totals_start: u64,
@@ -132,6 +123,26 @@ pub enum BuildError {
         /// What was asked for.
         width: u32,
     },
+    /// FRL_map's table is no power of two, or out of range.
+    MapEntries {
+        /// What was asked for.
+        entries: u32,
+    },
+    /// FRL_map is not built for this profile.
+    MapProfile {
+        /// The profile's name.
+        profile: &'static str,
+    },
+    /// Bytes or latency were asked for without FRL_map.
+    MetricsWithoutMap {
+        /// What was asked for.
+        metrics: Metrics,
+    },
+    /// The tap cannot tell bytes or latency.
+    TapMetrics {
+        /// What was asked for.
+        metrics: Metrics,
+    },
 }
 
 impl Build {
@@ -155,11 +166,14 @@ impl Build {
             fifo_depth: 256,
             clock_hz: 12_000_000,
             baud: uart::DEFAULT_BAUD,
+            map_entries: map::DEFAULT_ENTRIES,
+            metrics: Metrics::Count,
+            map_count_bits: map::COUNT_BITS,
             totals_start: 0,
         }
     }
 
-    /// Checks that both depths and the bus's widths can be built, and a serial port's rate.
+    /// Checks that the depths, the bus's widths, a serial port's rate and FRL_map can be built.
     pub fn check(&self) -> Result<(), BuildError> {
         let deepest_ring = reg::ring::REGISTER.words / self.record_format().words as u32;
         let buffers = [
@@ -187,7 +201,23 @@ impl Build {
         if self.port == ControlPort::Uart && !self.makes_baud() {
             return Err(BuildError::Baud { clock_hz: self.clock_hz, baud: self.baud });
         }
-        Ok(())
+        self.check_map()
+    }
+
+    fn check_map(&self) -> Result<(), BuildError> {
+        let (entries, metrics) = (self.map_entries, self.metrics);
+        let sizes = map::LEAST_ENTRIES..=map::MOST_ENTRIES;
+        if !entries.is_power_of_two() || !sizes.contains(&entries) {
+            Err(BuildError::MapEntries { entries })
+        } else if metrics > self.tap.metrics() {
+            Err(BuildError::TapMetrics { metrics })
+        } else if metrics.has_bytes() && !self.monitors.has_map() {
+            Err(BuildError::MetricsWithoutMap { metrics })
+        } else if self.monitors.has_map() && self.profile.core != Core::Pipeline {
+            Err(BuildError::MapProfile { profile: self.profile.name })
+        } else {
+            Ok(())
+        }
     }
 
     fn makes_baud(&self) -> bool {
@@ -214,7 +244,18 @@ impl Build {
 
     /// The format of the records in the ring.
     pub const fn record_format(&self) -> RecordFormat {
-        self.profile.record
+        if self.monitors.has_map() {
+            RecordFormat::for_map(&self.profile, self.metrics)
+        } else {
+            self.profile.record
+        }
+    }
+
+    /// What the `map_capability` register reads.
+    pub const fn map_capability(&self) -> u32 {
+        use reg::map_capability::*;
+        let word = ENTRIES_LOG2.put(self.map_entries.trailing_zeros());
+        self.monitors.has_map() as u32 * (word | METRICS.put(self.metrics as u32))
     }
 
     /// What the `capability` register reads.
@@ -224,6 +265,7 @@ impl Build {
         PROFILE.put(self.profile.code)
             | DYNAMIC.put(dynamic)
             | STATIC.put(self.monitors.has_static() as u32)
+            | MAP.put(self.monitors.has_map() as u32)
             | ANCHORED.put(dynamic * self.profile.can_anchor() as u32)
             | ENTRIES.put(dynamic * self.profile.entries as u32)
             | ID_BITS.put(self.profile.id_bits)
@@ -258,6 +300,27 @@ impl fmt::Display for BuildError {
                 formatter,
                 "a data bus of {width} bits cannot be watched: use a power of two from 8 to {}",
                 Build::WIDEST_DATA
+            ),
+            Self::MapEntries { entries } => write!(
+                formatter,
+                "a table of {entries} entries cannot be built: use a power of two from {} to {}",
+                map::LEAST_ENTRIES,
+                map::MOST_ENTRIES
+            ),
+            Self::MapProfile { profile } => {
+                write!(formatter, "profile {profile} has no FRL_map: use profile soc or wide")
+            }
+            Self::MetricsWithoutMap { metrics } => {
+                write!(
+                    formatter,
+                    "only FRL_map measures {}: add it to the monitors",
+                    metrics.name()
+                )
+            }
+            Self::TapMetrics { metrics } => write!(
+                formatter,
+                "this tap cannot measure {}: only count, or tap AXI, Wishbone or event ports",
+                metrics.name()
             ),
             Self::Baud { clock_hz, baud } => write!(
                 formatter,

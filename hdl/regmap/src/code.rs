@@ -51,10 +51,12 @@ pub mod kind {
     pub const LOCK: u32 = 3;
 }
 
-/// Who wrote a record: the values of [`TAG`](crate::record::TAG). Two is reserved, three invalid.
+/// Who wrote a record: the values of [`TAG`](crate::record::TAG). Three is invalid.
 pub mod tag {
     /// FRL_dyn.
     pub const DYNAMIC: u32 = 0;
     /// FRL_stat.
     pub const STATIC: u32 = 1;
+    /// FRL_map.
+    pub const MAP: u32 = 2;
 }

@@ -1,7 +1,8 @@
 //! Turns the ranges that a person wants into settings that a monitor can take.
 
-use hsc_host::{InitWord, Settings, TypeMask, Window, WordAddress};
+use hsc_host::{InitWord, MapSettings, Scope, Settings, TypeMask, Window, WordAddress};
 use hsc_regmap::Profile;
+use hsc_regmap::map::MOST_RANGE_LOG2;
 use hsc_regmap::reg::init::MAXRANGE;
 
 use crate::Size;
@@ -14,6 +15,7 @@ const LARGEST: u64 = (MAXRANGE.max() + 1) * WordAddress::BYTES;
 pub struct Plan {
     granularity: Size,
     settings: Settings,
+    map: Option<MapSettings>,
 }
 
 /// Why a monitor cannot count in such ranges.
@@ -29,6 +31,12 @@ pub enum PlanError {
     /// The profile is a pipeline.
     #[error("profile {0} cannot anchor its windows: use aligned windows, or profile classic")]
     CannotAnchor(&'static str),
+    /// FRL_map was asked for anchored windows.
+    #[error("FRL_map cannot anchor its windows: use aligned windows, or FRL_dyn")]
+    MapCannotAnchor,
+    /// FRL_map was asked for larger ranges than it has.
+    #[error("FRL_map's ranges cannot have {0} bytes: use a power of two from 4 bytes to 1 GiB")]
+    MapRange(u64),
 }
 
 impl Plan {
@@ -47,7 +55,7 @@ impl Plan {
         }
         let maxrange = bytes.min(LARGEST) / WordAddress::BYTES - 1;
         let init = InitWord::new(true, maxrange, TypeMask::ALL).map_err(|_| refusal)?;
-        Ok(Self { granularity, settings: Settings::new(init, window, true) })
+        Ok(Self { granularity, settings: Settings::new(init, window, true), map: None })
     }
 
     /// Counts only these types.
@@ -62,6 +70,25 @@ impl Plan {
     pub fn with_split(mut self, split: bool) -> Self {
         self.settings.split = split;
         self
+    }
+
+    /// Counts with FRL_map, and only what lies in `scope`.
+    pub fn with_map(self, scope: Scope) -> Result<Self, PlanError> {
+        let Size(bytes) = self.granularity;
+        if self.settings.window == Window::Anchored {
+            return Err(PlanError::MapCannotAnchor);
+        }
+        if bytes.ilog2() > MOST_RANGE_LOG2 {
+            return Err(PlanError::MapRange(bytes));
+        }
+        let mut map = MapSettings::new(bytes.ilog2() as u8);
+        map.scope = scope;
+        Ok(Self { map: Some(map), ..self })
+    }
+
+    /// The settings for FRL_map, if it is the one to count.
+    pub fn map(&self) -> Option<MapSettings> {
+        self.map
     }
 
     /// The size of the ranges in the result.

@@ -127,5 +127,6 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
             2 => Some(true),
             _ => None,
         },
+        ..SourceFacts::default()
     })
 }

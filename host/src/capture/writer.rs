@@ -136,6 +136,7 @@ impl<W: Write> RecordSink for CaptureWriter<W> {
             Mark::Totals(totals) => (chunk::TOTALS, encode_totals(&totals)),
             Mark::Epoch(epoch) => (chunk::EPOCH, encode_epoch(&epoch)),
             Mark::Facts(facts) => (chunk::FACTS, encode_facts(facts)),
+            Mark::Metered(_) | Mark::StaticLost(_) => return Ok(()),
         };
         self.write_gathered().and_then(|()| self.write(kind, &payload)).map_err(cannot_write)
     }

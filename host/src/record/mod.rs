@@ -1,9 +1,12 @@
 //! What a monitor writes to its ring.
 
+mod map;
+
 use hsc_regmap::code::{reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
 use hsc_regmap::{Field, Profile, RecordFormat};
 
+pub use self::map::{MapRecord, Place};
 use crate::{Event, Kind, Misfit, StatIndex, TransactionType, WordAddress};
 
 #[cfg(not(test))]

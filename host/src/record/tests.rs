@@ -15,7 +15,14 @@ const LONG: RecordFormat = {
     (format.base.lsb, format.destination.lsb) = (144, 248);
     format
 };
-pub const FORMATS: &[RecordFormat] = &[RecordFormat::TWO_WORDS, RecordFormat::FOUR_WORDS, LONG];
+pub const FORMATS: &[RecordFormat] = &[
+    RecordFormat::TWO_WORDS,
+    RecordFormat::FOUR_WORDS,
+    RecordFormat::MAP_FOUR_WORDS,
+    RecordFormat::MAP_EIGHT_WORDS,
+    RecordFormat::MAP_SIXTEEN_WORDS,
+    LONG,
+];
 
 const WORDS: [u32; 8] = [0x0009_1234, 0xab, 0, 0, 0xcdef_0000, 0x4567_89ab, 0x3123, 0xcd00_0000];
 const RECORD: Record = Record::Dynamic(DynamicRecord {

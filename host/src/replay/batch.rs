@@ -2,7 +2,7 @@
 
 use hsc_regmap::Profile;
 
-use crate::{Event, ReplayError, StatIndex, TransactionType, WordAddress};
+use crate::{Costs, Event, ReplayError, StatIndex, Timing, TransactionType, WordAddress};
 
 /// A run of events, each with the line that it came from, and the global events among them.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Batch {
     /// Each with the number of events before it.
     times: Vec<(usize, u64)>,
     pub(super) lost: u64,
+    bytes: Vec<u32>,
+    timings: Vec<Option<Timing>>,
 }
 
 impl Batch {
@@ -27,6 +29,27 @@ impl Batch {
     pub fn push(&mut self, event: Event, line: u64) {
         self.events.push(event);
         self.lines.push(line.wrapping_sub(self.line_offset));
+    }
+
+    /// Gives the bytes of the event that was added last.
+    #[inline]
+    pub fn push_bytes(&mut self, bytes: u32) {
+        self.bytes.push(bytes);
+    }
+
+    /// Gives its timing, or says that its end was not seen.
+    #[inline]
+    pub fn push_timing(&mut self, timing: Option<Timing>) {
+        self.timings.push(timing);
+    }
+
+    /// The bytes and the timings, each if it was given for every event.
+    pub fn costs(&self) -> Costs<'_> {
+        let whole = |items: usize| if items == self.events.len() { items } else { 0 };
+        Costs::new(
+            &self.bytes[..whole(self.bytes.len())],
+            &self.timings[..whole(self.timings.len())],
+        )
     }
 
     /// Adds a global event, after the events so far.
@@ -63,6 +86,8 @@ impl Batch {
             self.times.extend(later.times.iter().map(|&(at, time)| (before + at, time)));
             self.lines.extend(later.lines.iter().map(|line| line.wrapping_add(shift)));
             self.events.extend(&later.events);
+            self.bytes.extend(&later.bytes);
+            self.timings.extend(&later.timings);
             self.lost += later.lost;
         }
         later.clear();
@@ -122,6 +147,8 @@ impl Batch {
         self.line_offset = 0;
         self.globals.clear();
         self.times.clear();
+        self.bytes.clear();
+        self.timings.clear();
         self.lost = 0;
     }
 }

@@ -17,6 +17,8 @@ crate::register::registers! {
         STATIC = 5:5,
         /// FRL_dyn can anchor its windows.
         ANCHORED = 6:6,
+        /// FRL_map is fitted.
+        MAP = 7:7,
         /// The number of FRL_dyn's entries, or zero without it.
         ENTRIES = 15:8,
         /// The bits of a source or destination id.
@@ -34,7 +36,8 @@ crate::register::registers! {
         /// The 32-bit words of one record. Zero if its format is not the profile's own, so that a
         /// driver that knows no formats refuses the device.
         RECORD_WORDS = 18:16,
-        /// The format of the ring's records: 1 two words, 2 four words. Zero means the profile's own.
+        /// The format of the ring's records: 1 two words, 2 four words, and with FRL_map 3 four,
+        /// 4 eight or 5 sixteen words. Zero means the profile's own.
         RECORD_FORMAT = 23:19,
         /// The tap: 0 the event ports, 1 B-Link, 2 the traffic generator, 3 AXI4, 4 AXI4-Lite,
         /// 5 Wishbone, 6 pipelined Wishbone.
@@ -57,6 +60,11 @@ crate::register::registers! {
         DYNAMIC_BUSY = 5:5,
         /// FRL_stat is working on an event, a flush or a record.
         STATIC_BUSY = 6:6,
+        /// FRL_map is working on an event, a sweep or a record.
+        MAP_BUSY = 7:7,
+        /// FRL_map's sweep has not ended. SWAP_ALL starts it, or starts it again, and does not wait
+        /// for it. At its end all that was counted before the command is in the ring.
+        SWEEPING = 8:8,
     }
 
     /// Issues a command, and reads back the last one taken. A command acts after every event
@@ -161,6 +169,10 @@ crate::register::registers! {
     /// Events that met a full FIFO or did not fit the profile, at the last snapshot: 48 bits, low
     /// word first.
     lost[2] @ 0x058, ReadOnly {}
+
+    /// Events that FRL_stat missed beside another counter, at the last snapshot: 48 bits, low word
+    /// first. They are not in `lost`, which is the other counter's.
+    static_lost[2] @ 0x060, ReadOnly {}
 
     /// FRL_dyn's live counters, four words a slot: the record that SWAP_ALL would write now, in
     /// the profile's own format, or zeros for a free slot. The words belong together while the

@@ -3,12 +3,14 @@
 mod control;
 mod generator;
 mod loader;
+mod map;
 mod stat;
 mod tap;
 
 pub use control::*;
 pub use generator::*;
 pub use loader::*;
+pub use map::*;
 pub use stat::*;
 pub use tap::*;
 
@@ -22,7 +24,9 @@ pub const LIVE_STRIDE: u32 = 4;
 
 /// Every register, grouped by the part that holds it.
 pub fn all() -> impl Iterator<Item = &'static Register> {
-    [control::TABLE, stat::TABLE, tap::TABLE, loader::TABLE, generator::TABLE].into_iter().flatten()
+    [control::TABLE, stat::TABLE, tap::TABLE, loader::TABLE, generator::TABLE, map::TABLE]
+        .into_iter()
+        .flatten()
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use hsc_host::Driver;
 use hsc_host::transport::{Serial, UartBone};
 use serde_json::Value;
 
-use crate::shell::Shell;
+use crate::shell::{HEEDING, Shell};
 
 const RECORD: &str = "record --device serial:board -o c.hsc";
 const CONFIG: &str = r#"
@@ -45,7 +45,12 @@ pub struct Running(pub Child);
 impl Running {
     pub fn start(shell: &Shell, arguments: &str) -> Self {
         Self(
-            shell.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(),
+            shell
+                .under(HEEDING, arguments)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
         )
     }
 

@@ -8,6 +8,9 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// Tests that run in the background or under `nohup` hand down signals that are ignored.
+pub const HEEDING: &[&str] = &["env", "--default-signal"];
+
 pub struct Shell(TempDir);
 
 impl Shell {
@@ -28,6 +31,14 @@ impl Shell {
     /// `hsc` with these arguments, which spaces separate.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hsc"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    /// `hsc` by way of another program.
+    pub fn under(&self, program: &[&str], arguments: &str) -> Command {
+        let mut command = Command::new(program[0]);
+        command.args(&program[1..]).arg(env!("CARGO_BIN_EXE_hsc"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
         command
     }

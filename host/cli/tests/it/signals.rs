@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use hsc_host::Bus;
 use hsc_regmap::{Build, Profile};
@@ -11,20 +11,9 @@ use hsc_regmap::{Build, Profile};
 use crate::record::{
     Running, assert_equals_run, serve, wait_for_the_trace, wait_until, with_trace,
 };
-use crate::shell::Shell;
+use crate::shell::{HEEDING, Shell};
 
 const RECORD: &str = "record --device serial:board -o c.hsc";
-
-/// `hsc` by way of another program.
-fn under(shell: &Shell, program: &[&str], arguments: &str) -> Command {
-    let mut command = Command::new(program[0]);
-    command.args(&program[1..]).arg(env!("CARGO_BIN_EXE_hsc")).args(arguments.split(' '));
-    command.current_dir(shell.path(""));
-    command
-}
-
-/// Tests that run in the background or under `nohup` hand down signals that are ignored.
-const HEEDING: &[&str] = &["env", "--default-signal"];
 
 #[test]
 fn a_hang_up_closes_the_capture_though_nothing_can_be_printed() {
@@ -32,7 +21,7 @@ fn a_hang_up_closes_the_capture_though_nothing_can_be_printed() {
     let _server = serve(&shell);
     let full = || File::options().write(true).open("/dev/full").unwrap();
     let mut recorder =
-        Running(under(&shell, HEEDING, RECORD).stdout(full()).stderr(full()).spawn().unwrap());
+        Running(shell.under(HEEDING, RECORD).stdout(full()).stderr(full()).spawn().unwrap());
     wait_for_the_trace(&shell);
     recorder.signal(&shell, "HUP");
     assert!(recorder.0.wait().unwrap().success());
@@ -43,7 +32,7 @@ fn a_hang_up_closes_the_capture_though_nothing_can_be_printed() {
 fn under_nohup_a_hang_up_stays_ignored() {
     let shell = with_trace();
     let _server = serve(&shell);
-    let mut nohup = under(&shell, &["nohup"], RECORD);
+    let mut nohup = shell.under(&["nohup"], RECORD);
     let recorder = Running(nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     wait_for_the_trace(&shell);
     let status = fs::read_to_string(format!("/proc/{}/status", recorder.0.id())).unwrap();
@@ -70,7 +59,7 @@ fn a_mapped_device_that_is_taken_away_is_an_error_and_no_sigbus() {
 fn no_signal_leaves_a_draft_or_harms_the_file_that_was_there() {
     for signal in ["INT", "TERM", "HUP", "USR1", "KILL"] {
         let shell = Shell::with_file("old.html", "precious");
-        let mut command = under(&shell, HEEDING, "run - -o new.hsc --html old.html");
+        let mut command = shell.under(HEEDING, "run - -o new.hsc --html old.html");
         let mut run = Running(command.stdin(Stdio::piped()).spawn().unwrap());
         let trace = format!("address,type\n{}", "0x1000,read\n".repeat(200_000));
         run.0.stdin.as_mut().unwrap().write_all(trace.as_bytes()).unwrap();
