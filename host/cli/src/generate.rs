@@ -113,7 +113,8 @@ impl Args {
 
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
-        let build = self.monitor.build(self.profile, matches!(self.block, Block::Monitor))?;
+        let build =
+            self.monitor.build(Build::new(self.profile), matches!(self.block, Block::Monitor))?;
         let text = self.block.export(build, self.loader()?, name, self.language())?;
         if !self.fusesoc {
             return output::write_text(&self.output, &text);

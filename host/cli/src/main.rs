@@ -5,6 +5,7 @@ mod bitfile;
 mod build;
 mod bus;
 mod completions;
+mod counter_options;
 mod counting;
 #[cfg(feature = "gateware")]
 mod demo;

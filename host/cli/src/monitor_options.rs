@@ -1,15 +1,14 @@
 //! The options that say what a whole monitor is built with.
 
 use anyhow::Result;
-use hsc_regmap::{AddressUnit, Build, BuildError, ControlPort, Monitors, Profile, Tap};
+use hsc_regmap::{AddressUnit, Build, ControlPort, Metrics, Tap};
 
+use crate::counter_options;
 use crate::failure::wrong_call;
 use crate::values::one_of;
 
 type Named<T> = (&'static str, T);
 
-const MONITORS: &[Named<Monitors>] =
-    &[("dyn", Monitors::Dynamic), ("stat", Monitors::Static), ("both", Monitors::Both)];
 const TAPS: &[Named<Tap>] = &[
     ("events", Tap::Events),
     ("axi", Tap::Axi),
@@ -31,9 +30,11 @@ const UNITS: &[Named<AddressUnit>] = &[("byte", AddressUnit::Byte), ("word", Add
 #[derive(clap::Args)]
 #[group(id = "whole_monitor")]
 pub struct Args {
-    /// What a whole monitor holds: FRL_dyn, FRL_stat or both [default: dyn]
-    #[arg(long, value_parser = one_of(MONITORS, |(name, _)| name))]
-    monitors: Option<Named<Monitors>>,
+    #[command(flatten)]
+    counters: counter_options::Args,
+    /// What FRL_map measures; each includes those before it [default: count]
+    #[arg(long, value_parser = one_of(Metrics::ALL, Metrics::name))]
+    metrics: Option<Metrics>,
     /// Where a whole monitor's events come from [default: events]
     #[arg(long, value_parser = one_of(TAPS, |(name, _)| name))]
     tap: Option<Named<Tap>>,
@@ -78,10 +79,9 @@ fn only_if(apply: bool, options: &[(&str, bool)], cause: &str) -> Result<()> {
 }
 
 impl Args {
-    /// The build that the options describe. A block that is not `whole` takes none of them.
-    pub fn build(&self, profile: Profile, whole: bool) -> Result<Build> {
-        let mut build = Build::new(profile);
-        build.monitors = self.monitors.map_or(build.monitors, |(_, monitors)| monitors);
+    /// `build` with these options. A block that is not `whole` takes at most FRL_map's.
+    pub fn build(&self, mut build: Build, whole: bool) -> Result<Build> {
+        build.metrics = self.metrics.unwrap_or(build.metrics);
         build.tap = self.tap.map_or(build.tap, |(_, tap)| tap);
         build.port = self.port.map_or(build.port, |(_, port)| port);
         build.bus.address_bits = self.address_width.unwrap_or(build.bus.address_bits);
@@ -94,29 +94,28 @@ impl Args {
         build.clock_hz = self.clock_hz.unwrap_or(build.clock_hz);
         build.baud = self.baud.unwrap_or(build.baud);
         self.refuse_what_does_not_apply(&build, whole)?;
-        build.check().map_err(|error| {
-            let option = match error {
-                BuildError::Depth { buffer: "ring", .. } => "--ring-depth",
-                BuildError::Depth { .. } => "--fifo-depth",
-                BuildError::Width { signal: "id", .. } => "--id-width",
-                BuildError::Width { .. } => "--address-width",
-                BuildError::DataWidth { .. } => "--data-width",
-                _ => "--baud",
-            };
-            wrong_call(option, error)
-        })?;
+        self.counters.apply(&mut build)?;
         Ok(build)
     }
 
     fn refuse_what_does_not_apply(&self, build: &Build, whole: bool) -> Result<()> {
         let parts = [
-            ("--monitors", self.monitors.is_some()),
+            ("--monitors", self.counters.list.chosen().is_some()),
             ("--tap", self.tap.is_some()),
             ("--port", self.port.is_some()),
             ("--ring-depth", self.ring_depth.is_some()),
             ("--fifo-depth", self.fifo_depth.is_some()),
         ];
         only_if(whole, &parts, "only a whole monitor has this choice: use `hsc gen monitor`")?;
+        let map = [
+            ("--map-entries", self.counters.map_entries.is_some()),
+            ("--metrics", self.metrics.is_some()),
+        ];
+        only_if(
+            whole || build.monitors.has_map(),
+            &map,
+            "only FRL_map has this choice: use `hsc gen frl-map` or `hsc gen monitor --monitors map`",
+        )?;
         let bus = [
             ("--address-width", self.address_width.is_some()),
             ("--address-unit", self.address_unit.is_some()),
