@@ -1,6 +1,7 @@
 //! What every format's parser needs beside its line: the options, the threads and the notes.
 
 use hsc_host::{Batch, ByteAddress, Event, SourceFacts, TransactionType, text};
+use hsc_regmap::Metrics;
 use rustc_hash::FxHashMap;
 
 use super::error::TraceFault;
@@ -62,6 +63,54 @@ impl Context {
         if self.wants(kind) {
             batch.push(Event::new(source, 0, ByteAddress::new(address).to_word(), kind), self.line);
         }
+    }
+
+    /// Says whether the trace's first lines give sizes.
+    pub fn expect_sizes(&mut self, is_sized: bool) {
+        self.facts.metrics = if is_sized { Metrics::Bytes } else { Metrics::Count };
+    }
+
+    /// Whether every event so far had a size.
+    #[inline]
+    pub fn is_sized(&self) -> bool {
+        self.facts.metrics.has_bytes()
+    }
+
+    /// Gives the bytes of the event that was added last. One event without them spoils every sum.
+    #[inline]
+    pub fn push_size(&mut self, batch: &mut Batch, size: Option<u64>) {
+        match size.and_then(|size| u32::try_from(size).ok()) {
+            _ if !self.is_sized() => {}
+            Some(bytes) => batch.push_bytes(bytes),
+            None => {
+                self.expect_sizes(false);
+                self.facts.notes.push(format!(
+                    "Line {} has no size that is a whole number below 4 GiB, so bytes are not known.",
+                    self.line
+                ));
+            }
+        }
+    }
+
+    /// Like [`push`](Self::push), in a format that can give sizes.
+    #[inline]
+    pub fn push_sized(
+        &mut self,
+        batch: &mut Batch,
+        source: u16,
+        address: u64,
+        kind: TransactionType,
+        size: Option<u64>,
+    ) {
+        if self.wants(kind) {
+            self.push(batch, source, address, kind);
+            self.push_size(batch, size);
+        }
+    }
+
+    /// A line's size as its outline gives it: not at all, once sizes do not matter.
+    pub fn outlined_size<'a>(&self, size: &'a [u8]) -> &'a [u8] {
+        if self.is_sized() { size } else { &[] }
     }
 
     #[inline]

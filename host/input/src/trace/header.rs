@@ -10,6 +10,9 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const TIME_UNITS: [(&str, u32); 5] = [("ps", 3), ("ns", 6), ("us", 9), ("ms", 12), ("s", 15)];
 /// The decimal places that are kept of times that have a fraction.
 const PLACES: u32 = 6;
+/// Beside one of these, `size` may be AXI's: a beat's bytes, or their logarithm.
+const BURST_NAMES: [&str; 8] =
+    ["len", "length", "axlen", "arlen", "awlen", "burst", "burstlength", "beats"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
@@ -19,10 +22,13 @@ pub(super) enum Column {
     Type,
     Time,
     Thread,
+    Size,
 }
 
 impl Column {
-    pub const ALL: [Self; 6] =
+    pub const COUNT: usize = Self::Size as usize + 1;
+    /// The columns by which a header is known. A title may well speak of sizes.
+    const TELLING: [Self; 6] =
         [Self::Source, Self::Destination, Self::Address, Self::Type, Self::Time, Self::Thread];
 
     /// Its own name first. An unknown column is ignored, so the usual others must be known.
@@ -44,6 +50,7 @@ impl Column {
             Self::Type => &["type", "op", "operation"],
             Self::Time => &["time"],
             Self::Thread => &["thread", "tid", "threadid"],
+            Self::Size => &["bytes", "nbytes", "numbytes", "bytecount", "sizebytes", "sizeinbytes"],
         }
     }
 
@@ -75,6 +82,7 @@ impl Column {
             ],
             Self::Time => &["timestamp", "cycle", "cycles", "tick", "ticks"],
             Self::Thread => &[],
+            Self::Size => &["size", "accesssize", "transfersize", "length"],
         }
     }
 
@@ -107,7 +115,7 @@ impl Header {
             (0..names.len()).filter(|&place| column.is_among(&names[place], known)).collect()
         };
         let named = |column: Column| among(column, column.names());
-        for column in Column::ALL {
+        for column in Column::TELLING {
             let name = column.names()[0];
             let mut places = named(column);
             let is_loose = places.is_empty();
@@ -134,6 +142,9 @@ impl Header {
                 }
             }
         }
+        if let Some(place) = size_place(&names, notes) {
+            columns[place] = Some(Column::Size);
+        }
         Ok(Self { separator, columns, names })
     }
 
@@ -159,6 +170,25 @@ impl Header {
     }
 }
 
+/// Counts do not need sizes, so doubt about them gives a note and no error.
+fn size_place(names: &[String], notes: &mut Vec<String>) -> Option<usize> {
+    let among = |known: &[&str]| -> Vec<usize> {
+        (0..names.len()).filter(|&place| known.contains(&&*names[place])).collect()
+    };
+    let mut places = among(Column::Size.names());
+    if places.is_empty() {
+        places = among(Column::Size.loose_names());
+        let first = *places.first()?;
+        places.extend(among(&BURST_NAMES).into_iter().filter(|&place| place != first));
+    }
+    let [first, second, ..] = places[..] else { return places.first().copied() };
+    notes.push(format!(
+        "The columns `{}` and `{}` leave a transfer's bytes in doubt, so they are not known; call just one column `bytes`.",
+        names[first], names[second]
+    ));
+    None
+}
+
 /// A name without its case, spaces and punctuation.
 fn plain(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name).replace(['µ', 'μ'], "u");
@@ -175,7 +205,7 @@ fn time_unit(name: &str) -> Option<(&str, u32)> {
 
 fn known_columns(line: &[u8], separator: u8) -> usize {
     let is_known = |name: &String| {
-        (Column::ALL.into_iter()).any(|column| {
+        (Column::TELLING.into_iter()).any(|column| {
             column.is_among(name, column.names()) || column.is_among(name, column.loose_names())
         })
     };

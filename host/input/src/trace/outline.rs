@@ -17,10 +17,14 @@ pub(super) struct Outline<'a> {
     pub time: &'a [u8],
     /// The decimal places that are kept of the time.
     pub places: u32,
+    /// The bytes of each event: `0x` hex, or decimal.
+    pub size: &'a [u8],
     /// A decimal number whose value does not matter.
     pub unused: &'a [u8],
     /// Text whose hex digits do not matter, except in the parts above.
     pub loose: [&'a [u8]; 2],
+    /// A part of that text which must stay as it is.
+    pub literal: &'a [u8],
     /// The type of each event. Without events, the line must do nothing.
     pub events: [Option<TransactionType>; 2],
 }

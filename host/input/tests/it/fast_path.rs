@@ -32,6 +32,14 @@ const SAMPLES: &[(Format, &str, &[&str])] = &[
             "\"@\", @@@@@@@@@, 0x%%%%%%%%%%%%, \"0x%%%%\", \"write+response+outgoing\",",
         ],
     ),
+    (
+        Format::Csv,
+        "size,address,type",
+        &["@,0x%%,R", "@@@@@@@@@,0x%%,W", "0x%%%,0x%,R", "@@.0,8,W"],
+    ),
+    (Format::Csv, "address,type,bytes", &["0x%%,R,@@@@", "0x%%,W,4@@@@@@@@@", "0x%,W,0x%%%%%%%%"]),
+    (Format::Dramsys, "", &["7: (@@) read 0x%%%%", "7: (@@@@@) write 0x%%%%%"]),
+    (Format::Pin, "", &["0x4%%%%%: R 0x%%%%%%  @ 0x1", "0x4%%%%%: W 0x%%%%%% @@"]),
     (Format::Tsv, "src\taddress\ttype", &["@\t0x%%%%\tread", "@@\t0x%%%%\tfetch"]),
     (Format::Dramsim3, "", &["0x%%%%%%%% READ  @@@", "%%%%%% P_MEM_WR @@@@@@@@@", "0x%% IFETCH @"]),
     (Format::Dramsys, "", &["@@: read 0x%%%%", "@:\t(64) write\t0x%%%%%\t0x%%%%"]),
@@ -46,6 +54,8 @@ const SAMPLES: &[(Format, &str, &[&str])] = &[
 #[derive(Debug, Default, PartialEq)]
 struct Reading {
     events: Vec<(Event, Option<u64>)>,
+    /// Each event's bytes, if all have some.
+    bytes: Vec<u32>,
     globals: Vec<(usize, StatIndex)>,
     lost: u64,
     /// The first event that does not fit a small profile, which shows its line.
@@ -72,10 +82,15 @@ fn read(input: impl Read + Send + 'static, options: &TraceOptions, helpers: usiz
         }
         time = times.next().map(|&(_, time)| time).or(time);
         reading.globals.extend(batch.globals().iter().map(|&(at, global)| (before + at, global)));
+        reading.bytes.extend(batch.costs().bytes);
         reading.lost += batch.lost();
         let misfit = batch.check::<io::Error>(&Profile::SOC, "t").err();
         reading.misfit = reading.misfit.or(misfit.map(|misfit| misfit.to_string()));
         if batch.is_empty() || reading.error.is_some() {
+            match trace.facts().metrics.has_bytes() {
+                true => assert_eq!(reading.bytes.len(), reading.events.len()),
+                false => reading.bytes.clear(),
+            }
             return Reading { facts: trace.facts(), ..reading };
         }
     }

@@ -3,5 +3,6 @@
 mod fast_path;
 mod formats;
 mod input;
+mod sizes;
 mod trace;
 mod waveform;

@@ -1,4 +1,5 @@
-//! The native trace: a header that names `address`, `type` and optionally `src`, `dst` and `time`.
+//! The native trace: a header that names `address`, `type` and optionally `src`, `dst`, `time`
+//! and `size`.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -31,7 +32,7 @@ fn open(opening: &Opening, context: &mut Context) -> Opened {
     Ok((Arc::new(csv), number))
 }
 
-type Cells<'a> = [&'a [u8]; Column::ALL.len()];
+type Cells<'a> = [&'a [u8]; Column::COUNT];
 
 struct Csv {
     header: Header,
@@ -48,6 +49,7 @@ impl Csv {
     ) -> Result<Self, TraceFault> {
         let header = Header::read(header, &mut context.facts.notes)?;
         context.has_source_column = header.place(Column::Source).is_some();
+        context.expect_sizes(header.place(Column::Size).is_some());
         let mut csv = Self { header, places: 0 };
         let Some(place) = csv.header.place(Column::Time) else { return Ok(csv) };
         let times: Vec<_> = rows
@@ -83,7 +85,7 @@ impl Csv {
             && cell(Column::Type).is_some_and(is_type)
     }
 
-    /// The row's cells in the order of [`Column::ALL`], or `None` for a blank row.
+    /// The row's cells in the order of [`Column`], or `None` for a blank row.
     fn cells<'a>(&self, line: &'a [u8]) -> Result<Option<Cells<'a>>, TraceFault> {
         let columns = &self.header.columns;
         let mut cells = Cells::default();
@@ -99,7 +101,7 @@ impl Csv {
             }
         }
         let expected = columns.len();
-        let cut_short = columns.iter().skip(found).any(Option::is_some);
+        let cut_short = columns.iter().skip(found).flatten().any(|&it| it != Column::Size);
         match filled {
             0 => Ok(None),
             _ if filled <= expected && !cut_short => Ok(Some(cells)),
@@ -112,7 +114,7 @@ impl Csv {
     }
 
     fn read_row(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
-        let Some([src, dst, address, transaction, time, thread]) = self.cells(line)? else {
+        let Some([src, dst, address, transaction, time, thread, size]) = self.cells(line)? else {
             return Ok(());
         };
         match fixed_point(time, self.places) {
@@ -140,6 +142,7 @@ impl Csv {
             .try_into()
             .map_err(|_| not_an_id(Column::Destination, dst))?;
         batch.push(Event::new(source, destination, address, transaction), context.line);
+        context.push_size(batch, text::number(whole(size)));
         Ok(())
     }
 }
@@ -151,7 +154,7 @@ impl LineParser for Csv {
     }
 
     fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
-        let [src, dst, address, transaction, time, thread] = self.cells(line).ok()??;
+        let [src, dst, address, transaction, time, thread, size] = self.cells(line).ok()??;
         // An empty cell is thread 0, which a template cannot say.
         if thread.is_empty() && self.header.place(Column::Thread).is_some() {
             return None;
@@ -159,6 +162,8 @@ impl LineParser for Csv {
         let (before, after) = line.split_at(line.element_offset(transaction.first()?)?);
         let (src, unused) =
             if context.options.merge_sources { (&[][..], src) } else { (src, &[][..]) };
+        let size = context.outlined_size(size);
+        let (size, fraction) = size.split_at(whole(size).len());
         Some(Outline {
             address,
             radix: context.options.radix,
@@ -167,6 +172,8 @@ impl LineParser for Csv {
             thread,
             time,
             places: self.places,
+            size,
+            literal: fraction,
             unused,
             loose: [before, &after[transaction.len()..]],
             events: [Some(transaction_named(transaction).ok()?), None],
@@ -195,10 +202,15 @@ pub fn write_csv(events: &[Event], mut out: impl Write) -> io::Result<()> {
     })
 }
 
+/// A column with an empty cell comes out of pandas as 1.0, 2.0.
+fn whole(cell: &[u8]) -> &[u8] {
+    cell.strip_suffix(b".0").unwrap_or(cell)
+}
+
 fn id(column: Column, cell: &[u8]) -> Result<u64, TraceFault> {
-    // A column with an empty cell comes out of pandas as 1.0, 2.0.
-    let digits = cell.strip_suffix(b".0").unwrap_or(cell);
-    text::number(digits).or(cell.is_empty().then_some(0)).ok_or_else(|| not_an_id(column, cell))
+    text::number(whole(cell))
+        .or(cell.is_empty().then_some(0))
+        .ok_or_else(|| not_an_id(column, cell))
 }
 
 fn not_an_id(column: Column, cell: &[u8]) -> TraceFault {

@@ -12,7 +12,12 @@ pub const DINERO: Syntax = Syntax {
     fits: Dinero::recognises,
     is_typed: true,
     has_optional_fields: true,
-    ..Syntax::new("dinero", "0 7ffe10` or `r 7ffe10 4", |_, _| bare(Dinero))
+    ..Syntax::new("dinero", "0 7ffe10` or `r 7ffe10 4", |opening, context| {
+        let mut rows = opening.lines().filter_map(|line| Dinero::read(line, context.options.radix));
+        let is_sized = rows.any(|(.., size)| size.is_some());
+        context.expect_sizes(is_sized);
+        bare(Dinero)
+    })
 };
 
 struct Dinero;
@@ -31,11 +36,12 @@ impl Dinero {
     fn recognises(line: &[u8], radix: Option<Radix>) -> bool {
         let named = words(line).nth(2).filter(|_| words(line).count() == 3).and_then(operation);
         Self::read(line, radix)
-            .is_some_and(|(_, label)| named.is_none_or(|kind| label == Label::Access(kind)))
+            .is_some_and(|(_, label, _)| named.is_none_or(|kind| label == Label::Access(kind)))
     }
 
+    /// The address, the label, and the extended form's size.
     #[inline]
-    fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Label)> {
+    fn read(line: &[u8], radix: Option<Radix>) -> Option<(u64, Label, Option<u64>)> {
         let mut words = words(line);
         let &[mark] = words.next()? else { return None };
         let label = match mark.to_ascii_lowercase() {
@@ -47,17 +53,17 @@ impl Dinero {
             _ => return None,
         };
         let address = radix.unwrap_or(Radix::Hex).read(words.next()?)?;
-        (mark.is_ascii_digit() || words.next().and_then(text::hex).is_some())
-            .then_some((address, label))
+        let size = if mark.is_ascii_digit() { None } else { Some(text::hex(words.next()?)?) };
+        Some((address, label, size))
     }
 }
 
 impl LineParser for Dinero {
     fn parse(&self, line: &[u8], context: &mut Context, batch: &mut Batch) -> Parsed {
-        let (address, label) = Self::read(line, context.options.radix)
+        let (address, label, size) = Self::read(line, context.options.radix)
             .ok_or_else(|| TraceFault::line(Format::Dinero, line))?;
         match label {
-            Label::Access(kind) => context.push(batch, 0, address, kind),
+            Label::Access(kind) => context.push_sized(batch, 0, address, kind, size),
             Label::Miscellaneous => context.remark(Remark::Miscellaneous, |line| {
                 format!("Dinero's miscellaneous records, first on line {line}, were left out.")
             }),

@@ -15,6 +15,8 @@ pub const DRAMSYS: Syntax = Syntax {
     ..Syntax::new("dramsys", "31: read 0x400140", |opening, context| {
         let has_times = opening.lines().filter_map(Dramsys::read).is_sorted_by_key(|row| row.cycle);
         context.facts.time_unit = has_times.then_some(TimeUnit::Ticks);
+        let mut rows = opening.lines().filter_map(Dramsys::read);
+        context.expect_sizes(rows.any(|row| !row.length.is_empty()));
         bare(Dramsys { has_times })
     })
 };
@@ -27,6 +29,7 @@ struct Dramsys {
 struct Row<'a> {
     cycle: u64,
     stamp: &'a [u8],
+    length: &'a [u8],
     kind: TransactionType,
     address: &'a [u8],
     data: &'a [u8],
@@ -37,11 +40,14 @@ impl Dramsys {
     fn read(line: &[u8]) -> Option<Row<'_>> {
         let mut words = words(line).peekable();
         let stamp = words.next()?.strip_suffix(b":")?;
-        words
-            .next_if(|word| matches!(word, [b'(', length @ .., b')'] if decimal(length).is_some()));
+        let length = match words.peek() {
+            Some(&[b'(', length @ .., b')']) if decimal(length).is_some() => length,
+            _ => &[],
+        };
+        words.next_if(|_| !length.is_empty());
         let kind = operation(words.next().filter(|word| is_any(word, &["read", "write"]))?)?;
         let (address, data) = (words.next()?, words.next().unwrap_or_default());
-        let row = Row { cycle: decimal(stamp)?, stamp, kind, address, data };
+        let row = Row { cycle: decimal(stamp)?, stamp, length, kind, address, data };
         words.next().is_none().then_some(row)
     }
 }
@@ -53,14 +59,21 @@ impl LineParser for Dramsys {
         if self.has_times {
             batch.set_time(row.cycle);
         }
-        context.push(batch, 0, address, row.kind);
+        context.push_sized(batch, 0, address, row.kind, decimal(row.length));
         Ok(())
     }
 
     fn outline<'a>(&self, line: &'a [u8], context: &Context) -> Option<Outline<'a>> {
-        let Row { stamp, kind, address, data, .. } = Self::read(line)?;
+        let Row { stamp, length, kind, address, data, .. } = Self::read(line)?;
         let (time, unused) = if self.has_times { (stamp, &[][..]) } else { (&[][..], stamp) };
-        Some(Outline { time, unused, loose: [data, &[]], ..context.hex_access(address, kind) })
+        let size = context.outlined_size(length);
+        Some(Outline {
+            time,
+            size,
+            unused,
+            loose: [data, &[]],
+            ..context.hex_access(address, kind)
+        })
     }
 
     fn ends_in_address(&self, line: &[u8]) -> bool {

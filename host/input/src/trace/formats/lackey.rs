@@ -13,7 +13,10 @@ pub const LACKEY: Syntax = Syntax {
     fits: |line, _| Access::read(line).is_some() || is_commentary(line),
     has_banner: true,
     is_indented: true,
-    ..Syntax::new("lackey", " L 0400a000,8", |_, _| bare(Lackey))
+    ..Syntax::new("lackey", " L 0400a000,8", |_, context| {
+        context.expect_sizes(true);
+        bare(Lackey)
+    })
 };
 
 struct Lackey;
@@ -25,7 +28,8 @@ impl LineParser for Lackey {
             Some(access) => {
                 context.log.has_accesses = true;
                 for transaction in access.events().into_iter().flatten() {
-                    context.push(batch, context.running, access.address, transaction);
+                    let size = Some(access.bytes);
+                    context.push_sized(batch, context.running, access.address, transaction, size);
                 }
             }
             None if is_commentary(line.trim_ascii()) => listen(line.trim_ascii(), context)?,
@@ -40,6 +44,7 @@ impl LineParser for Lackey {
         Some(Outline {
             address: access.digits,
             radix: Some(Radix::Hex),
+            size: context.outlined_size(access.size),
             unused: access.size,
             events: access.events().map(|kind| kind.filter(|&kind| context.wants(kind))),
             ..Outline::default()
@@ -68,18 +73,18 @@ struct Access<'a> {
     letter: u8,
     address: u64,
     digits: &'a [u8],
+    bytes: u64,
     size: &'a [u8],
 }
 
 impl<'a> Access<'a> {
-    /// Reads `L 0400a000,8`. The size is not used, but shows that the address is whole.
+    /// Reads `L 0400a000,8`.
     fn read(line: &'a [u8]) -> Option<Self> {
         let [letter, b' ' | b'\t', rest @ ..] = line else { return None };
         let letter = Some(letter.to_ascii_uppercase()).filter(|letter| b"ILSM".contains(letter))?;
         let comma = memchr::memchr(b',', rest)?;
         let (digits, size) = (rest[..comma].trim_ascii(), rest[comma + 1..].trim_ascii());
-        text::number(size)?;
-        Some(Self { letter, address: text::hex(digits)?, digits, size })
+        Some(Self { letter, address: text::hex(digits)?, digits, bytes: text::number(size)?, size })
     }
 
     fn events(&self) -> [Option<TransactionType>; 2] {

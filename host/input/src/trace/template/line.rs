@@ -20,6 +20,7 @@ pub(super) struct Template {
     ids: Option<[Number; 2]>,
     thread: Option<Number>,
     time: Option<Time>,
+    size: Option<Size>,
     /// The type of each event that the line makes.
     events: [Option<TransactionType>; 2],
 }
@@ -30,6 +31,14 @@ enum Address {
     Decimal(Number),
     /// A zero in front would leave its base in doubt.
     Unpadded(Number),
+}
+
+/// It has so few digits that it fits 32 bits.
+#[derive(Clone, Copy)]
+enum Size {
+    Short(Number),
+    Decimal(Number),
+    Hex(Number),
 }
 
 /// Each part with the factor that brings it to the trace's unit.
@@ -73,6 +82,17 @@ impl Template {
         if let Some(transaction) = second {
             batch.push(Event { transaction, ..event }, line);
         }
+        if let Some(size) = self.size {
+            let bytes = match size {
+                Size::Short(number) => number.id(window).into(),
+                Size::Decimal(number) => number.decimal(window) as u32,
+                Size::Hex(number) => number.hex(simd, window) as u32,
+            };
+            batch.push_bytes(bytes);
+            if second.is_some() {
+                batch.push_bytes(bytes);
+            }
+        }
         Some(())
     }
 }
@@ -88,6 +108,7 @@ impl Outline<'_> {
     pub(super) fn template(&self, line: &[u8]) -> Option<Template> {
         let mut places = Places { line, places: line.iter().copied().map(Place::Fixed).collect() };
         self.loose.iter().try_for_each(|text| places.loosen(text))?;
+        places.fix(self.literal)?;
         places.decimal(self.unused, Number::DECIMAL_DIGITS)?;
         let address = match (self.address, self.radix) {
             ([b'0', b'x' | b'X', digits @ ..], _) | (digits, Some(Radix::Hex)) => {
@@ -106,6 +127,7 @@ impl Outline<'_> {
             ids: (src.length + dst.length > 0).then_some([src, dst]),
             thread: (thread.length > 0).then_some(thread),
             time: if self.time.is_empty() { None } else { Some(self.time(&mut places)?) },
+            size: if self.size.is_empty() { None } else { Some(places.size(self.size)?) },
             events: self.events,
             pattern: Pattern::new(&places.places),
         })
@@ -136,6 +158,23 @@ impl Places<'_> {
             }
         }
         Some(())
+    }
+
+    fn fix(&mut self, text: &[u8]) -> Option<()> {
+        self.locate(text)?.for_each(|place| self.places[place] = Place::Fixed(self.line[place]));
+        Some(())
+    }
+
+    fn size(&mut self, digits: &[u8]) -> Option<Size> {
+        match digits {
+            [b'0', b'x' | b'X', digits @ ..] if digits.len() <= 8 => {
+                self.hex(digits).map(Size::Hex)
+            }
+            _ if digits.len() <= Number::ID_DIGITS => {
+                self.decimal(digits, Number::ID_DIGITS).map(Size::Short)
+            }
+            _ => self.decimal(digits, u32::MAX.ilog10() as usize).map(Size::Decimal),
+        }
     }
 
     fn hex(&mut self, digits: &[u8]) -> Option<Number> {
