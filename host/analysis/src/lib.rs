@@ -32,10 +32,11 @@ pub use hsc_regmap::Profile;
 #[doc(hidden)]
 pub use hsc_report::internal::printable;
 pub use hsc_report::{
-    Change, Clash, ConfigError, ConfigFault, Diff, Histogram, MergeError, Merger, NamedCounter,
-    Plan, PlanError, Range, RangeChange, Report, Size, SizeError, Sizing, SizingOption,
-    StaticConfig, SymbolError, SymbolFault, Symbols, Timeline, TimelineColumn, TooManyRanges,
-    write_dump_capture, write_records_json, write_records_text,
+    Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, MergeError, Merger,
+    NamedCounter, Plan, PlanError, Range, RangeChange, Report, Size, SizeError, Sizing,
+    SizingOption, Source, StaticConfig, SymbolError, SymbolFault, Symbols, Timeline,
+    TimelineColumn, TooManyRanges, Usage, write_dump_capture, write_records_json,
+    write_records_text,
 };
 pub use hsc_sim::Engine;
 pub use hsc_topo as topo;

@@ -88,12 +88,12 @@ impl Measurement<'_> {
         replay.tables = self.config.map(StaticConfig::tables);
         replay.epochs = self.epochs;
         let mut histogram = Histogram::new(&self.plan).with_limit(self.max_ranges);
-        let mut kept = self.keep_records.then(Vec::new);
+        let (mut kept, mut kept_map) = self.keep_records.then(Default::default).unzip();
         // With poor locality, summing the records takes as long as making them.
         let replayed = aside(&mut histogram, |histogram| {
             let copy = copy.map(|copy| copy as &mut dyn RecordSink);
-            let (timeline, kept) = (timeline.as_mut(), kept.as_mut());
-            replay.run(driver, source, &mut Collector { histogram, timeline, kept, copy })
+            let (timeline, kept, kept_map) = (timeline.as_mut(), kept.as_mut(), kept_map.as_mut());
+            replay.run(driver, source, &mut Collector { histogram, timeline, kept, kept_map, copy })
         });
         let totals = replayed.map_err(DriverError::from)??;
 
@@ -102,7 +102,7 @@ impl Measurement<'_> {
         report.epochs = self.epochs;
         report.timeline = timeline.map(TimelineBuilder::finish);
         report.counters = self.config.map(|config| config.sum(&driver.static_totals()));
-        report.records = kept;
+        (report.records, report.map_records) = (kept, kept_map.unwrap_or_default());
         Ok(report.with_facts(source.facts()))
     }
 }

@@ -1,6 +1,6 @@
 //! Hands records to everything that a report is made from.
 
-use hsc_host::{Mark, Record, RecordSink, SinkError};
+use hsc_host::{MapRecord, Mark, Record, RecordSink, SinkError};
 
 use crate::timeline::TimelineBuilder;
 
@@ -10,6 +10,7 @@ pub struct Collector<'a> {
     pub histogram: &'a mut dyn RecordSink,
     pub timeline: Option<&'a mut TimelineBuilder>,
     pub kept: Option<&'a mut Vec<Record>>,
+    pub kept_map: Option<&'a mut Vec<MapRecord>>,
     pub copy: Option<&'a mut dyn RecordSink>,
 }
 
@@ -25,7 +26,19 @@ impl RecordSink for Collector<'_> {
         self.copy.as_mut().map_or(Ok(()), |copy| copy.accept(records))
     }
 
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.histogram.accept_map(records)?;
+        if let Some(kept) = &mut self.kept_map {
+            kept.extend_from_slice(records);
+        }
+        if let Some(timeline) = &mut self.timeline {
+            timeline.add_map(records);
+        }
+        self.copy.as_mut().map_or(Ok(()), |copy| copy.accept_map(records))
+    }
+
     fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
+        self.histogram.mark(mark)?;
         if let (Some(timeline), Mark::Epoch(epoch)) = (&mut self.timeline, mark) {
             timeline.end_epoch(epoch);
         }

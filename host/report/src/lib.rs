@@ -13,13 +13,14 @@ mod size;
 mod sizing;
 mod symbols;
 mod timeline;
+mod usage;
 #[expect(missing_docs, reason = "most of what is `pub` there is for `internal`")]
 mod write;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
 pub use dump::write_dump_capture;
-pub use histogram::{Histogram, Range, TooManyRanges};
+pub use histogram::{Coarse, Histogram, Range, Source, TooManyRanges};
 pub use merge::{Clash, MergeError, Merger};
 pub use plan::{Plan, PlanError};
 pub use report::Report;
@@ -27,6 +28,7 @@ pub use size::{Size, SizeError};
 pub use sizing::{Sizing, SizingOption};
 pub use symbols::{SymbolError, SymbolFault, Symbols};
 pub use timeline::{Timeline, TimelineColumn};
+pub use usage::Usage;
 pub use write::{write_records_json, write_records_text};
 
 /// For HSC's own crates. It may change in any release.

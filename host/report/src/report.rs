@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use hsc_host::{Epochs, Record, SourceFacts, Totals};
-use hsc_regmap::Profile;
+use hsc_host::{Epochs, MapRecord, Record, SourceFacts, Totals, Window};
+use hsc_regmap::{Metrics, Profile};
 
+use crate::histogram::{Area, Bounds, Counts, Parts};
 use crate::symbols::SymbolCount;
-use crate::{Histogram, Plan, Range, Symbols, Timeline};
+use crate::{Coarse, Histogram, Plan, Range, Source, Symbols, Timeline, Usage};
 
 /// What stands beside the shares of a result that is not exact.
 pub(crate) const SKEW: &str =
@@ -28,12 +29,20 @@ pub struct Report {
     pub seen_twice: u64,
     /// The number of records that it wrote.
     pub record_count: u64,
-    /// Every range, by falling count, then address, source and destination.
+    /// Every range of the plan's granularity, by falling count, then address, source and destination.
     pub ranges: Vec<Range>,
+    /// What FRL_map could count only in larger ranges, or in none, by falling count.
+    pub coarse: Vec<Coarse>,
+    /// The totals of each source, by falling count.
+    pub sources: Vec<Source>,
     /// The name and count of each static counter, if FRL_stat was configured.
     pub counters: Option<Vec<(String, u64)>>,
+    /// The events that FRL_stat missed beside another counter. They are not in `totals.lost`.
+    pub static_lost: u64,
     /// The records in ring order, if they were kept.
     pub records: Option<Vec<Record>>,
+    /// FRL_map's records in ring order, if `records` were kept.
+    pub map_records: Vec<MapRecord>,
     /// What the source said about itself, with notes on any captures that were read.
     pub facts: SourceFacts,
     /// False if an unknown number of events may be missing, as from a trace or a capture that was
@@ -45,19 +54,30 @@ pub struct Report {
     pub timeline: Option<Timeline>,
     /// The names of addresses, [if they were given](Self::with_symbols).
     pub symbols: Option<Symbols>,
+    pub(crate) metrics: Metrics,
+    pub(crate) bounds: Bounds,
+    pub(crate) metered: Option<Counts>,
 }
 
 impl Report {
     /// The report of a flushed monitor, whose records are all in the histogram.
     pub fn new(profile: Profile, plan: Plan, totals: Totals, histogram: Histogram) -> Self {
-        let record_count = histogram.records();
+        let (record_count, static_lost) = (histogram.records(), histogram.static_lost());
+        let Parts { ranges, coarse, sources, metrics, bounds, metered } = histogram.into_parts();
         Self {
             profile,
             plan,
             totals,
             seen_twice: 0,
             record_count,
-            ranges: histogram.into_ranges(),
+            ranges,
+            coarse,
+            sources,
+            metrics,
+            bounds,
+            metered,
+            static_lost,
+            map_records: Vec::new(),
             counters: None,
             records: None,
             name: String::new(),
@@ -69,14 +89,60 @@ impl Report {
         }
     }
 
-    /// Whether nothing was lost, and the input is complete.
+    /// Whether nothing was lost or coarsened, and the input is complete.
     pub fn is_exact(&self) -> bool {
+        self.has_exact_ranges() && self.missed_by_counters() == 0
+    }
+
+    /// Whether the totals by source and kind are exact, as they stay when ranges are coarsened.
+    pub fn has_exact_sources(&self) -> bool {
         self.complete && self.totals.is_exact()
+    }
+
+    /// Whether the ranges are exact, whatever FRL_stat missed beside them.
+    pub fn has_exact_ranges(&self) -> bool {
+        self.has_exact_sources() && self.coarse.is_empty()
+    }
+
+    pub(crate) fn missed_by_counters(&self) -> u64 {
+        if self.counters.is_some() { self.static_lost } else { 0 }
+    }
+
+    /// The events in `ranges`.
+    pub fn resolved(&self) -> u64 {
+        self.sources.iter().map(|source| source.resolved).sum()
+    }
+
+    /// The most that is known of any range.
+    pub fn metrics(&self) -> Metrics {
+        self.metrics
+    }
+
+    /// The accesses of one of its ranges, with their bytes and latencies where those are known.
+    pub fn usage(&self, range: &Range) -> Usage {
+        let metered = self.metered.as_ref().and_then(|all| all.get(range.key()));
+        metered.unwrap_or_else(|| range.unmetered())
+    }
+
+    /// The most accesses that a range can have had: its own, the coarse ones around it, and all
+    /// that were lost. There is no such bound if the input is not whole, or if windows overlap.
+    pub fn at_most(&self, range: &Range) -> Option<u64> {
+        self.bound(range.key().area(range.bytes), range.count)
+    }
+
+    /// Likewise for all accesses in a coarse range, with those of the finer ranges inside it.
+    pub fn coarse_at_most(&self, coarse: &Coarse) -> Option<u64> {
+        self.bound((coarse.src, coarse.place), coarse.usage.count())
+    }
+
+    fn bound(&self, area: Area, count: u64) -> Option<u64> {
+        let is_bounded = self.complete && self.plan.settings().window == Window::Aligned;
+        is_bounded.then(|| (count + self.bounds.beside(area)).saturating_add(self.totals.lost))
     }
 
     /// The warning that its shares need, if any.
     pub(crate) fn skew(&self) -> Option<String> {
-        (!self.is_exact()).then(|| SKEW.to_owned())
+        (!self.has_exact_sources()).then(|| SKEW.to_owned())
     }
 
     /// The number to show for a source id: its thread's, if the trace names threads.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hsc_host::{ByteAddress, Epoch, Record};
+use hsc_host::{ByteAddress, Epoch, MapRecord, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A heat map of address against time.
+/// A heat map of address against time. Coarse counts have no cell in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timeline {
@@ -59,6 +59,7 @@ impl Column {
 #[derive(Default)]
 #[doc(hidden)]
 pub struct TimelineBuilder {
+    range_log2: u32,
     row_shift: u32,
     rows: FxHashSet<u64>,
     column_shift: u32,
@@ -69,20 +70,34 @@ pub struct TimelineBuilder {
 
 impl TimelineBuilder {
     pub fn new(granularity: u64) -> Self {
-        Self { row_shift: granularity.ilog2(), ..Self::default() }
+        let range_log2 = granularity.ilog2();
+        Self { range_log2, row_shift: range_log2, ..Self::default() }
     }
 
     pub fn add(&mut self, records: &[Record]) {
         for record in records.iter().filter_map(Record::as_dynamic).filter(|it| it.count > 0) {
-            let row = record.base.to_bytes().get() >> self.row_shift;
-            let count = self.open.counts.entry(row).or_insert_with(|| {
-                self.rows.insert(row);
-                0
-            });
-            *count += u64::from(record.count);
-            while self.rows.len() > Timeline::MOST_ROWS {
-                self.double_rows();
-            }
+            self.count(Some(record.base.to_bytes()), record.count.into());
+        }
+    }
+
+    pub fn add_map(&mut self, records: &[MapRecord]) {
+        for record in records.iter().filter(|it| it.tally.count > 0) {
+            let fine = record.place.filter(|it| u32::from(it.bytes_log2) <= self.range_log2);
+            self.count(fine.map(|place| place.base.to_bytes()), record.tally.count);
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, address: Option<ByteAddress>, events: u64) {
+        self.open.events += events;
+        let Some(address) = address else { return };
+        let row = address.get() >> self.row_shift;
+        *self.open.counts.entry(row).or_insert_with(|| {
+            self.rows.insert(row);
+            0
+        }) += events;
+        while self.rows.len() > Timeline::MOST_ROWS {
+            self.double_rows();
         }
     }
 
@@ -102,8 +117,8 @@ impl TimelineBuilder {
 
     /// Gives a column to the records of an epoch that was cut off.
     pub fn end_capture(&mut self) {
-        if !self.open.counts.is_empty() {
-            self.end_epoch(Epoch::new(self.next_step, self.open.counts.values().sum(), None));
+        if self.open.events > 0 {
+            self.end_epoch(Epoch::new(self.next_step, self.open.events, None));
         }
         self.next_step = 0;
     }

@@ -4,23 +4,26 @@ use std::hash::BuildHasher;
 use std::hint::black_box;
 
 use hashbrown::HashTable;
-use hsc_host::{ByteAddress, Kind};
+use hsc_host::{ByteAddress, Kind, Place, Tally};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::TooManyRanges;
+use super::meters::Meters;
+use super::{Area, TooManyRanges};
+use crate::Usage;
+use crate::usage::KINDS;
 
 /// The most keys that [`Counts::look_ahead`] takes.
 pub(super) const LOOKED_AHEAD: usize = 128;
 /// The place of the records among a slot's numbers. Each [`Kind`] has its count before it.
-pub(crate) const RECORDS: usize = 4;
+pub(super) const RECORDS: usize = KINDS.len();
 
 /// Below it, a slot's number has room for any record.
 const CARRY: u32 = 1 << 31;
 
-pub(crate) type Numbers = [u64; RECORDS + 1];
+pub(super) type Numbers = [u64; RECORDS + 1];
 
 /// The events of every kind.
-pub(crate) fn count_of(numbers: Numbers) -> u64 {
+pub(super) fn count_of(numbers: Numbers) -> u64 {
     numbers[..RECORDS].iter().sum()
 }
 
@@ -42,16 +45,22 @@ struct Slot {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     slots: Vec<Slot>,
     /// Where each key is in `slots`.
     places: HashTable<u32>,
     /// By place, what has outgrown a slot.
     carried: FxHashMap<usize, Numbers>,
+    meters: Meters,
     pub limit: usize,
 }
 
 impl Key {
+    /// For a range of this size.
+    pub fn area(self, bytes: u64) -> Area {
+        (self.src, Some(Place::new(self.dst, self.address.to_word(), bytes.ilog2() as u8)))
+    }
+
     #[inline]
     fn hash(self) -> u64 {
         FxBuildHasher.hash_one((self.address, u32::from(self.dst) << 16 | u32::from(self.src)))
@@ -67,11 +76,16 @@ impl Slot {
 
 impl Counts {
     pub fn new(limit: usize) -> Self {
-        Self { slots: Vec::new(), places: HashTable::new(), carried: FxHashMap::default(), limit }
+        let (slots, places, carried, meters) = Default::default();
+        Self { slots, places, carried, meters, limit }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn is_metered(&self) -> bool {
+        !self.meters.is_empty()
     }
 
     /// Guesses the place of each key, and brings those slots into the cache.
@@ -112,14 +126,58 @@ impl Counts {
             _ => {
                 let mut numbers = Numbers::default();
                 (numbers[kind as usize], numbers[RECORDS]) = (count.into(), 1);
-                self.add(key, numbers)
+                self.add_numbers(key, numbers).map(drop)
             }
         }
     }
 
+    /// Like [`look_ahead`](Self::look_ahead), for [`meter`](Self::meter).
+    #[inline]
+    pub fn look_ahead_to_meter(&self, keys: impl Iterator<Item = Key>) -> [usize; LOOKED_AHEAD] {
+        let guesses = self.look_ahead(keys);
+        black_box(guesses.iter().fold(0, |all, &place| all ^ self.meters.touch(place)));
+        guesses
+    }
+
+    /// Adds the bytes and latencies of events that are counted before or after.
+    #[inline]
+    pub fn meter(
+        &mut self,
+        key: Key,
+        guess: usize,
+        kind: Kind,
+        tally: &Tally,
+    ) -> Result<(), TooManyRanges> {
+        let is_right = self.slots.get(guess).is_some_and(|slot| slot.key() == key);
+        let place = if is_right { guess } else { self.place(key)? };
+        self.meters.add(place, kind, tally);
+        Ok(())
+    }
+
+    pub fn add(&mut self, key: Key, usage: &Usage) -> Result<(), TooManyRanges> {
+        let number = |index| usage.kinds.get(index).map_or(usage.records, |it: &Tally| it.count);
+        let place = self.add_numbers(key, std::array::from_fn(number))?;
+        KINDS
+            .iter()
+            .zip(&usage.kinds)
+            .for_each(|(&kind, tally)| self.meters.add(place, kind, tally));
+        Ok(())
+    }
+
+    /// Removes what a key has, and gives it.
+    pub fn take(&mut self, key: Key) -> Usage {
+        let Some(place) = self.find(key) else { return Usage::default() };
+        let usage = self.usage(place);
+        self.slots[place].numbers = Default::default();
+        self.carried.remove(&place);
+        self.meters.forget(place);
+        usage
+    }
+
+    /// Gives the key's place.
     #[inline(never)]
-    pub fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
-        let place = self.find(key).map_or_else(|| self.insert(key), Ok)?;
+    fn add_numbers(&mut self, key: Key, numbers: Numbers) -> Result<usize, TooManyRanges> {
+        let place = self.place(key)?;
         for (index, number) in self.slots[place].numbers.iter_mut().enumerate() {
             let sum = u64::from(*number) + numbers[index];
             *number = sum as u32 % CARRY;
@@ -127,16 +185,37 @@ impl Counts {
                 self.carried.entry(place).or_default()[index] += sum - u64::from(*number);
             }
         }
-        Ok(())
+        Ok(place)
     }
 
-    /// All zeros for a key that has no slot.
-    pub fn get(&self, key: Key) -> Numbers {
-        self.find(key).map(|place| self.numbers(place)).unwrap_or_default()
+    pub fn get(&self, key: Key) -> Option<Usage> {
+        self.find(key).map(|place| self.usage(place))
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
-        self.slots.iter().enumerate().map(|(place, slot)| (slot.key(), self.numbers(place)))
+    pub(super) fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
+        self.recorded().map(|(place, key)| (key, self.numbers(place)))
+    }
+
+    pub fn usages(&self) -> impl Iterator<Item = (Key, Usage)> {
+        self.recorded().map(|(place, key)| (key, self.usage(place)))
+    }
+
+    /// A capture that was cut off may have a key's bytes and none of its records.
+    fn recorded(&self) -> impl Iterator<Item = (usize, Key)> {
+        let keys = self.slots.iter().map(Slot::key).enumerate();
+        keys.filter(|&(place, _)| {
+            self.slots[place].numbers[RECORDS] > 0 || self.carried.contains_key(&place)
+        })
+    }
+
+    fn usage(&self, place: usize) -> Usage {
+        let numbers = self.numbers(place);
+        let kinds = KINDS.map(|kind| self.meters.tally(place, kind, numbers[kind as usize]));
+        Usage { kinds, records: numbers[RECORDS] }
+    }
+
+    fn place(&mut self, key: Key) -> Result<usize, TooManyRanges> {
+        self.find(key).map_or_else(|| self.insert(key), Ok)
     }
 
     fn numbers(&self, place: usize) -> Numbers {

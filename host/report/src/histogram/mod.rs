@@ -1,15 +1,23 @@
 //! Sums records into ranges.
 
+mod coarse;
 mod counts;
+mod meters;
+mod parts;
 
-use std::cmp::Reverse;
-
-use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
+use hsc_host::{
+    ByteAddress, DynamicRecord, MapRecord, Mark, Place, Record, RecordSink, SinkError, Window,
+};
 use hsc_regmap::reg::STAT_ENTRIES;
+use rustc_hash::FxHashMap;
 
-use self::counts::{Counts, LOOKED_AHEAD};
-pub(crate) use self::counts::{Key, Numbers, RECORDS, count_of};
-use crate::Plan;
+pub use self::coarse::Coarse;
+pub(crate) use self::coarse::{Area, Bounds};
+use self::counts::LOOKED_AHEAD;
+pub(crate) use self::counts::{Counts, Key};
+pub(crate) use self::parts::Parts;
+pub use self::parts::Source;
+use crate::{Plan, Usage};
 
 /// How often one source touched one range of one destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +51,10 @@ pub struct Range {
 )]
 pub struct TooManyRanges(usize);
 
+#[derive(Debug, thiserror::Error)]
+#[error("the records hold more events than a report can number")]
+struct TooManyEvents;
+
 /// The sum of a run's records. Its memory grows with the number of distinct ranges alone.
 ///
 /// Anchored windows can overlap, so only those with the same base are summed.
@@ -51,6 +63,10 @@ pub struct Histogram {
     bytes: u64,
     address_mask: u64,
     counts: Counts,
+    coarse: FxHashMap<Area, Usage>,
+    /// The events in FRL_map's records, whose counts are wide enough to overflow a sum.
+    mapped: u64,
+    static_lost: u64,
     static_counts: [u64; STAT_ENTRIES],
     records: u64,
 }
@@ -70,6 +86,9 @@ impl Histogram {
             bytes,
             address_mask,
             counts: Counts::new(Self::MAX_RANGES),
+            coarse: FxHashMap::default(),
+            mapped: 0,
+            static_lost: 0,
             static_counts: [0; STAT_ENTRIES],
             records: 0,
         }
@@ -83,7 +102,19 @@ impl Histogram {
     }
 
     pub(crate) fn has_ranges(&self) -> bool {
-        !self.counts.is_empty()
+        self.counts.entries().next().is_some() || self.has_coarse()
+    }
+
+    pub(crate) fn has_coarse(&self) -> bool {
+        !self.coarse.is_empty()
+    }
+
+    pub(crate) fn mapped(&self) -> u64 {
+        self.mapped
+    }
+
+    pub(crate) fn static_lost(&self) -> u64 {
+        self.static_lost
     }
 
     /// The sum of the static counters whose bits are set.
@@ -95,20 +126,57 @@ impl Histogram {
     /// An empty one of the same plan and limit.
     pub(crate) fn emptied(&self) -> Self {
         let counts = Counts::new(self.counts.limit);
-        Self { counts, static_counts: [0; STAT_ENTRIES], records: 0, ..*self }
+        let (coarse, mapped, static_lost, records) = Default::default();
+        let static_counts = [0; STAT_ENTRIES];
+        Self { counts, coarse, mapped, static_lost, static_counts, records, ..*self }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
-        self.counts.entries()
+    /// The fine ranges and the coarse ones. An anchored window's size is rounded down.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Area, Usage)> {
+        let fine = self.counts.usages().map(|(key, usage)| (key.area(self.bytes), usage));
+        fine.chain(self.coarse.iter().map(|(&area, &usage)| (area, usage)))
     }
 
-    pub(crate) fn get(&self, key: Key) -> Numbers {
-        self.counts.get(key)
+    /// Removes what an area has, and gives it.
+    pub(crate) fn take(&mut self, area: Area) -> Usage {
+        match self.fine_key(area) {
+            Some(key) => self.counts.take(key),
+            None => self.coarse.remove(&area).unwrap_or_default(),
+        }
     }
 
-    /// Adds to a range, and not to [`records`](Self::records).
-    pub(crate) fn add(&mut self, key: Key, numbers: Numbers) -> Result<(), TooManyRanges> {
-        self.counts.add(key, numbers)
+    /// Adds to an area, and not to [`records`](Self::records).
+    pub(crate) fn add(&mut self, area: Area, usage: &Usage) -> Result<(), TooManyRanges> {
+        if let Some(key) = self.fine_key(area) {
+            return self.counts.add(key, usage);
+        }
+        let area = (area.0, area.1.and_then(|place| coarse::widened(place, place.bytes_log2)));
+        if self.coarse.len() >= self.counts.limit && !self.coarse.contains_key(&area) {
+            return Err(TooManyRanges(self.coarse.len()));
+        }
+        self.coarse.entry(area).or_default().add(usage);
+        Ok(())
+    }
+
+    #[inline]
+    fn fine_key(&self, (src, place): Area) -> Option<Key> {
+        let Place { dst, base, .. } =
+            place.filter(|it| u32::from(it.bytes_log2) <= self.bytes.ilog2())?;
+        Some(Key { address: ByteAddress::new(base.to_bytes().get() & self.address_mask), src, dst })
+    }
+
+    fn meter(&mut self, records: &[MapRecord]) -> Result<(), TooManyRanges> {
+        for records in records.chunks(LOOKED_AHEAD) {
+            let keys = records.iter().filter_map(|it| self.fine_key((it.src, it.place)));
+            let mut guesses = self.counts.look_ahead_to_meter(keys).into_iter();
+            for record in records {
+                if let Some(key) = self.fine_key((record.src, record.place)) {
+                    let guess = guesses.next().unwrap_or(usize::MAX);
+                    self.counts.meter(key, guess, record.kind, &record.tally)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The number of records that it has taken.
@@ -116,24 +184,9 @@ impl Histogram {
         self.records
     }
 
-    /// Every range, by falling count, then address, source and destination.
+    /// Every range of the plan's granularity, by falling count, then address, source and destination.
     pub fn into_ranges(self) -> Vec<Range> {
-        let range = |(Key { address, src, dst }, numbers): (Key, Numbers)| Range {
-            src,
-            dst,
-            address,
-            bytes: self.bytes,
-            count: count_of(numbers),
-            reads: numbers[Kind::Read as usize],
-            writes: numbers[Kind::Write as usize],
-            locks: numbers[Kind::Lock as usize],
-            records: numbers[RECORDS],
-        };
-        let mut ranges: Vec<Range> = self.entries().map(range).collect();
-        ranges.sort_unstable_by_key(|range| {
-            (Reverse(range.count), range.address, range.src, range.dst)
-        });
-        ranges
+        self.ranges()
     }
 }
 
@@ -155,6 +208,29 @@ impl RecordSink for Histogram {
         }
         for record in records.iter().filter_map(Record::as_static) {
             self.static_counts[record.counter.get()] += u64::from(record.count);
+        }
+        Ok(())
+    }
+
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.records += records.len() as u64;
+        for record in records.iter().filter(|record| record.tally.count > 0) {
+            // The other half is left for FRL_dyn's records.
+            let mapped =
+                self.mapped.checked_add(record.tally.count).filter(|&it| it <= u64::MAX / 2);
+            self.mapped = mapped.ok_or_else(|| SinkError::new(TooManyEvents))?;
+            let mut usage = Usage::default();
+            usage.add_record(record.kind, &record.tally);
+            self.add((record.src, record.place), &usage).map_err(SinkError::new)?;
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
+        match mark {
+            Mark::Metered(records) => self.meter(records).map_err(SinkError::new)?,
+            Mark::StaticLost(events) => self.static_lost = events,
+            _ => {}
         }
         Ok(())
     }

@@ -3,10 +3,10 @@
 //! A record has no direction, but a capture names the nodes that it saw requests arrive at. Its
 //! ranges from elsewhere to those nodes are the receiver's view; all others are the sender's.
 
-use hsc_host::{Mark, Record, RecordSink, SinkError, SourceFacts, Window};
-use rustc_hash::FxHashMap;
+use hsc_host::{MapRecord, Mark, Record, RecordSink, SinkError, SourceFacts, Window};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::histogram::{Key, RECORDS, count_of};
+use crate::histogram::Area;
 use crate::timeline::TimelineBuilder;
 use crate::{Histogram, TooManyRanges};
 
@@ -22,8 +22,10 @@ impl Receivers {
         Self(nodes)
     }
 
-    pub fn receive(&self, src: u16, dst: u16) -> bool {
-        self.0.binary_search(&dst).is_ok() && self.0.binary_search(&src).is_err()
+    /// Without a destination, what came from elsewhere is taken to have arrived here.
+    pub fn receive(&self, src: u16, dst: Option<u16>) -> bool {
+        let is_here = |node| self.0.binary_search(&node).is_ok();
+        dst.map_or(!self.0.is_empty(), is_here) && !is_here(src)
     }
 }
 
@@ -33,50 +35,72 @@ pub(super) struct Ends {
     pub received: Histogram,
 }
 
+/// Both views as one.
+pub(super) struct Joined {
+    pub histogram: Histogram,
+    /// The events that were in both.
+    pub twice: u64,
+    /// Whether counts without a destination left it open which events those were.
+    pub is_guess: bool,
+}
+
 impl Ends {
-    /// One histogram, and the number of events that were in both views.
-    ///
     /// Where the views differ, one end lost or missed events, so the larger count stands.
-    pub fn join(self, window: Window) -> Result<(Histogram, u64), TooManyRanges> {
+    pub fn join(self, window: Window) -> Result<Joined, TooManyRanges> {
+        let is_fine = !self.sent.has_coarse() && !self.received.has_coarse();
         match window {
-            _ if !self.received.has_ranges() => Ok((self.sent, 0)),
-            Window::Aligned => self.join_ranges(),
-            Window::Anchored => self.join_pairs(),
+            _ if !self.received.has_ranges() => {
+                Ok(Joined { histogram: self.sent, twice: 0, is_guess: false })
+            }
+            Window::Aligned if is_fine => self.join_ranges(),
+            _ => self.join_pairs(),
         }
     }
 
-    fn join_ranges(self) -> Result<(Histogram, u64), TooManyRanges> {
+    fn join_ranges(self) -> Result<Joined, TooManyRanges> {
         let Self { mut sent, received } = self;
         let mut twice = 0;
-        for (key, mut numbers) in received.entries() {
-            for (count, known) in numbers[..RECORDS].iter_mut().zip(sent.get(key)) {
-                twice += known.min(*count);
-                *count = count.saturating_sub(known);
+        for (area, arrived) in received.entries() {
+            let mut usage = sent.take(area);
+            for (own, other) in usage.kinds.iter_mut().zip(arrived.kinds) {
+                twice += own.count.min(other.count);
+                if (other.count, other.metrics()) > (own.count, own.metrics()) {
+                    *own = other;
+                }
             }
-            sent.add(key, numbers)?;
+            usage.records += arrived.records;
+            sent.add(area, &usage)?;
         }
-        Ok((sent, twice))
+        Ok(Joined { histogram: sent, twice, is_guess: false })
     }
 
-    /// The two ends anchor their windows differently, so one end stands for a whole pair of nodes.
-    fn join_pairs(self) -> Result<(Histogram, u64), TooManyRanges> {
+    /// The two ends anchor or coarsen their ranges differently, so one end stands for a whole pair
+    /// of nodes, or for all of a source that has counts without a destination.
+    fn join_pairs(self) -> Result<Joined, TooManyRanges> {
         let views = [&self.sent, &self.received];
+        let areas = views.iter().flat_map(|view| view.entries()).map(|(area, _)| area);
+        let unplaced: FxHashSet<u16> = areas.filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        let pair = |(src, place): Area| {
+            (src, place.filter(|_| !unplaced.contains(&src)).map(|place| place.dst))
+        };
         let mut pairs = FxHashMap::<_, [u64; 2]>::default();
         for (end, view) in views.into_iter().enumerate() {
-            for (Key { src, dst, .. }, numbers) in view.entries() {
-                pairs.entry((src, dst)).or_default()[end] += count_of(numbers);
+            for (area, usage) in view.entries() {
+                pairs.entry(pair(area)).or_default()[end] += usage.count();
             }
         }
-        let mut joined = self.sent.emptied();
+        let mut histogram = self.sent.emptied();
         for (end, view) in views.into_iter().enumerate() {
-            for (key, numbers) in view.entries() {
-                let [sent, received] = pairs[&(key.src, key.dst)];
+            for (area, usage) in view.entries() {
+                let [sent, received] = pairs[&pair(area)];
                 if end == usize::from(received > sent) {
-                    joined.add(key, numbers)?;
+                    histogram.add(area, &usage)?;
                 }
             }
         }
-        Ok((joined, pairs.values().map(|&[sent, received]| sent.min(received)).sum()))
+        let twice = pairs.values().map(|&[sent, received]| sent.min(received)).sum();
+        let is_guess = pairs.iter().any(|((_, dst), ends)| dst.is_none() && !ends.contains(&0));
+        Ok(Joined { histogram, twice, is_guess })
     }
 }
 
@@ -89,9 +113,16 @@ pub(super) struct SentTimeline<'a> {
 impl RecordSink for SentTimeline<'_> {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         let is_received = |record: &Record| {
-            record.as_dynamic().is_some_and(|it| self.receivers.receive(it.src, it.dst))
+            record.as_dynamic().is_some_and(|it| self.receivers.receive(it.src, Some(it.dst)))
         };
         records.split(is_received).for_each(|sent| self.builder.add(sent));
+        Ok(())
+    }
+
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        let is_received =
+            |it: &MapRecord| self.receivers.receive(it.src, it.place.map(|it| it.dst));
+        records.split(is_received).for_each(|sent| self.builder.add_map(sent));
         Ok(())
     }
 

@@ -7,17 +7,19 @@ mod roll;
 use std::io::Read;
 
 use hsc_host::capture::{CaptureId, CaptureReader, Header};
-use hsc_host::{Epochs, Record, RecordSink, SourceFacts, Totals};
+use hsc_host::{Epochs, MapRecord, Record, RecordSink, SourceFacts, Totals};
 use rustc_hash::FxHashMap;
 
-use self::ends::{Ends, Receivers, SentTimeline};
+use self::ends::{Ends, Joined, Receivers, SentTimeline};
 pub use self::error::{Clash, MergeError};
 use self::roll::Roll;
 use crate::collector::Collector;
 use crate::dump::UNTOLD_IN_1_1;
-use crate::histogram::Key;
 use crate::timeline::TimelineBuilder;
 use crate::{Histogram, Plan, Report, Size};
+
+const GUESSED_ENDS: &str = "Counts without a destination cannot be matched between the two ends, \
+                            so for their sources only the end that saw more stands.";
 
 /// Sums captures one after the other, in time linear in their size.
 ///
@@ -39,6 +41,10 @@ struct Sum {
     timelines: Option<(TimelineBuilder, TimelineBuilder)>,
     record_count: u64,
     records: Vec<Record>,
+    map_records: Vec<MapRecord>,
+    /// The events in FRL_map's records.
+    mapped: u64,
+    static_lost: u64,
     totals: Totals,
     facts: SourceFacts,
     /// The source id of each thread in `facts`.
@@ -78,12 +84,18 @@ impl Merger {
         sum.admit(name, &header, plan)?;
         self.roll.add(name, &header);
 
-        let mut kept = self.keep_records.then(Vec::new);
+        let (mut kept, mut kept_map) = self.keep_records.then(Default::default).unzip();
         let (timeline, sent) = sum.timelines.as_mut().map(|(all, sent)| (all, sent)).unzip();
         let mut sent =
             sent.map(|builder| SentTimeline { builder, receivers: Receivers::default() });
         let copy = sent.as_mut().map(|sent| sent as &mut dyn RecordSink);
-        let mut sink = Collector { histogram: &mut histogram, timeline, kept: kept.as_mut(), copy };
+        let mut sink = Collector {
+            histogram: &mut histogram,
+            timeline,
+            kept: kept.as_mut(),
+            kept_map: kept_map.as_mut(),
+            copy,
+        };
         let summary = reader.read_into(&mut sink).map_err(unreadable)?;
         if let Some((all, sent)) = &mut sum.timelines {
             all.end_capture();
@@ -98,19 +110,26 @@ impl Merger {
             *total += histogram.static_sum(counter.parts);
         }
         sum.add_totals(name, summary.totals)?;
+        sum.mapped = (sum.mapped.checked_add(histogram.mapped()).filter(|&it| it <= u64::MAX / 2))
+            .ok_or_else(|| MergeError::Overflow(name.to_owned(), "events"))?;
+        sum.static_lost = sum.static_lost.saturating_add(histogram.static_lost());
         let receivers = Receivers::of(&summary.facts);
         let sources = sum.add_facts(name, summary.facts, histogram.has_ranges())?;
         let renumber = |src: u16| sources.get(usize::from(src)).copied().unwrap_or(src);
         sum.record_count += histogram.records();
-        for (key, numbers) in histogram.entries() {
+        for ((src, place), usage) in histogram.entries() {
             let Ends { sent, received } = &mut sum.ends;
-            let view = if receivers.receive(key.src, key.dst) { received } else { sent };
-            view.add(Key { src: renumber(key.src), ..key }, numbers)?;
+            let view = if receivers.receive(src, place.map(|it| it.dst)) { received } else { sent };
+            view.add((renumber(src), place), &usage)?;
         }
         sum.records.extend(kept.into_iter().flatten().map(|mut record| {
             if let Record::Dynamic(record) = &mut record {
                 record.src = renumber(record.src);
             }
+            record
+        }));
+        sum.map_records.extend(kept_map.into_iter().flatten().map(|mut record| {
+            record.src = renumber(record.src);
             record
         }));
         Ok(self)
@@ -123,16 +142,18 @@ impl Merger {
         let note = |(name, note)| if captures == 1 { note } else { format!("{name}: {note}") };
         sum.facts.notes = sum.notes.into_iter().map(note).chain(self.roll.notes()).collect();
 
-        let (histogram, seen_twice) = sum.ends.join(sum.plan.settings().window)?;
+        let Joined { histogram, twice, is_guess } = sum.ends.join(sum.plan.settings().window)?;
         // Only a capture that says it has no FRL_dyn can hold more in its records than it counted.
-        let seen_twice = seen_twice.min(sum.totals.counted);
+        let seen_twice = twice.min(sum.totals.counted);
         sum.totals.seen -= seen_twice;
         sum.totals.counted -= seen_twice;
         let timeline = sum.timelines.map(|(all, sent)| if seen_twice == 0 { all } else { sent });
         let Header { profile, source, epochs, counters, .. } = sum.first;
         let report = Report {
             name: if captures == 1 { source } else { format!("{captures} captures") },
-            complete: sum.complete,
+            complete: sum.complete && !is_guess,
+            map_records: sum.map_records,
+            static_lost: sum.static_lost,
             epochs,
             timeline: timeline.map(TimelineBuilder::finish),
             counters: counters
@@ -143,6 +164,7 @@ impl Merger {
             ..Report::new(profile, sum.plan, sum.totals, histogram)
         };
         sum.facts.notes.extend((seen_twice > 0).then(|| note_on_both_ends(&report)));
+        sum.facts.notes.extend(is_guess.then(|| GUESSED_ENDS.to_owned()));
         Ok(report.with_facts(sum.facts))
     }
 }
@@ -170,6 +192,9 @@ impl Sum {
             timelines: (header.epochs != Epochs::None).then(|| (timeline(), timeline())),
             record_count: 0,
             records: Vec::new(),
+            map_records: Vec::new(),
+            mapped: 0,
+            static_lost: 0,
             totals: Totals::default(),
             facts: SourceFacts::default(),
             sources: FxHashMap::default(),
@@ -222,7 +247,9 @@ impl Sum {
         let is_first = !self.ends.sent.has_ranges() && !self.ends.received.has_ranges();
         if is_first {
             self.facts.tells_sources_apart = facts.tells_sources_apart;
+            self.facts.metrics = facts.metrics;
         } else if has_ranges {
+            self.facts.metrics = self.facts.metrics.min(facts.metrics);
             self.facts.tells_sources_apart =
                 match (self.facts.tells_sources_apart, facts.tells_sources_apart) {
                     (Some(false), _) | (_, Some(false)) => Some(false),
