@@ -51,11 +51,13 @@ pub use driver::{
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use facts::{Epoch, SourceFacts, TimeUnit};
-pub use record::{DynamicRecord, MapRecord, Place, Reason, Record, RecordError, StaticRecord};
+pub use record::{
+    DynamicRecord, MapRecord, PackError, Place, Reason, Record, RecordError, StaticRecord,
+};
 pub use replay::{
     Batch, EpochError, Epochs, EventList, EventSource, Replay, ReplayError, replay, replay_static,
 };
-pub use scope::{Cue, MapSettings, Scope, Sources};
+pub use scope::{Cue, MapError, MapSettings, Scope, Sources};
 pub use settings::{InitWord, MaxrangeError, Settings, Window};
 pub use sink::{Mark, RecordSink, SinkError};
 pub use stat::{

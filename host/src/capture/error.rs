@@ -58,7 +58,7 @@ pub enum Damage {
     Audit {
         /// What the totals say.
         counted: u64,
-        /// The sum of FRL_dyn's records.
+        /// The sum of the records of FRL_dyn or FRL_map.
         recorded: u64,
     },
     /// Something follows the last chunk.

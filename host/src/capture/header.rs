@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use hsc_regmap::{Monitors, Profile, RecordFormat};
 
-use super::Damage;
 use super::chunk::{MAJOR, MAJOR_OF_OTHER_FORMATS};
 use super::payload::{Decoder, Encoder};
-use crate::{Epochs, Settings};
+use super::{Damage, map};
+use crate::{Epochs, MapSettings, Settings};
 
 /// Tells a capture from every other, and stays with its copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +65,8 @@ pub struct Header {
     pub source: String,
     /// FRL_stat's counters, if it was configured.
     pub counters: Option<Vec<CounterName>>,
+    /// FRL_map's settings, if it was the one that counted.
+    pub map: Option<MapSettings>,
     /// The records' format, unless it is the profile's own.
     other_format: Option<RecordFormat>,
 }
@@ -84,6 +86,7 @@ impl Header {
             epochs: Epochs::None,
             source: String::new(),
             counters: None,
+            map: None,
             other_format: None,
         }
     }
@@ -100,7 +103,9 @@ impl Header {
 
     /// The profile to pack and unpack the records with, if their format holds its widths.
     pub(super) fn packing(&self) -> Result<Profile, Damage> {
-        self.profile.with_format(self.record_format()).ok_or(Damage::Field("record format"))
+        let format = self.record_format();
+        let holds_map = self.map.is_none() || format.map().is_some();
+        self.profile.with_format(format).filter(|_| holds_map).ok_or(Damage::Field("record format"))
     }
 
     pub(super) fn major_version(&self) -> u16 {
@@ -132,6 +137,8 @@ impl Header {
             out.numbers(&[counter.parts]);
         }
         out.numbers(&[self.ranks.unwrap_or(0).into(), self.record_format().code.into()]);
+        out.numbers(&[self.monitors.has_map().into()]);
+        map::encode_settings(&mut out, self.map);
         out.0
     }
 
@@ -139,12 +146,7 @@ impl Header {
     pub(super) fn decode(mut input: Decoder) -> Result<(Self, u32), Damage> {
         let id = CaptureId([input.number("id")?, input.number("id")?]);
         let profile = Profile::named(&input.text("profile")?).ok_or(Damage::Field("profile"))?;
-        let monitors = match (input.flag("monitor")?, input.flag("monitor")?) {
-            (true, false) => Monitors::Dynamic,
-            (false, true) => Monitors::Static,
-            (true, true) => Monitors::Both,
-            (false, false) => return Err(Damage::Field("monitor")),
-        };
+        let (has_dynamic, has_static) = (input.flag("monitor")?, input.flag("monitor")?);
         let node = input.number("node")?;
         let rank = input.flag("rank")?.then_some(input.number("rank")?);
         let settings = Settings::unpack(input.number("init word")?, input.number("mode")?);
@@ -164,6 +166,15 @@ impl Header {
         let counters = input.flag("counter")?.then_some(input.list("counter", counter)?);
         let ranks =
             Some(input.added(|input| input.number("number of ranks"))?).filter(|&it| it > 0);
+        let format = input.added(|input| input.number("record format"))?;
+        let has_map = input.added(|input| input.flag("monitor"))?;
+        let map = input.added(|input| map::decode_settings(input, &profile))?;
+        let monitors = Monitors::of(has_dynamic, has_static, has_map)
+            .filter(|_| has_map || map.is_none())
+            .ok_or(Damage::Field("monitor"))?;
+        if map.is_some_and(|map| granularity != 1 << map.range_log2) {
+            return Err(Damage::Field("granularity"));
+        }
         let header = Self {
             id,
             profile,
@@ -176,8 +187,9 @@ impl Header {
             epochs,
             source,
             counters,
+            map,
             other_format: None,
         };
-        Ok((header, input.added(|input| input.number("record format"))?))
+        Ok((header, format))
     }
 }

@@ -21,8 +21,11 @@
 
 mod chunk;
 mod error;
+mod flushes;
 mod header;
+mod map;
 mod payload;
+mod progress;
 mod reader;
 mod recorder;
 mod saved;
@@ -30,8 +33,9 @@ mod writer;
 
 pub use error::{CaptureError, Damage};
 pub use header::{CaptureId, CounterName, Header};
+pub use progress::Progress;
 pub use reader::{CaptureReader, Summary};
-pub use recorder::{Progress, Recorder, RecorderError};
+pub use recorder::{Recorder, RecorderError};
 pub use writer::{CaptureWriter, Durable};
 
 /// The first bytes of every capture. A transfer as text changes them.

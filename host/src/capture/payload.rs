@@ -1,10 +1,12 @@
 //! What is inside chunks: 64-bit numbers and counted strings. A reader ignores further fields.
 
+use hsc_regmap::Metrics;
+
 use super::Damage;
 use crate::{Epoch, SourceFacts, TimeUnit, Totals};
 
 /// Far above any real total, and low enough for sums not to overflow.
-const LARGEST_TOTAL: u64 = 1 << 56;
+pub(super) const LARGEST_TOTAL: u64 = 1 << 56;
 
 #[derive(Default)]
 pub(super) struct Encoder(pub Vec<u8>);
@@ -56,7 +58,7 @@ impl Decoder<'_> {
         if self.0.is_empty() { Ok(T::default()) } else { fields(self) }
     }
 
-    fn total(&mut self, field: &'static str) -> Result<u64, Damage> {
+    pub fn total(&mut self, field: &'static str) -> Result<u64, Damage> {
         Some(self.number(field)?).filter(|&total| total < LARGEST_TOTAL).ok_or(Damage::Field(field))
     }
 }
@@ -105,6 +107,7 @@ pub(super) fn encode_facts(facts: &SourceFacts) -> Vec<u8> {
     out.numbers(&[facts.receivers.len() as u64]);
     facts.receivers.iter().for_each(|&node| out.numbers(&[node.into()]));
     out.numbers(&[facts.tells_sources_apart.map_or(0, |does| 1 + u64::from(does))]);
+    out.numbers(&[facts.metrics as u64]);
     out.0
 }
 
@@ -127,6 +130,8 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
             2 => Some(true),
             _ => None,
         },
-        ..SourceFacts::default()
+        // Later metrics include those that are known here.
+        metrics: Metrics::with_code(input.added(|input| input.number("metrics"))?)
+            .unwrap_or(Metrics::Latency),
     })
 }

@@ -5,10 +5,11 @@ use std::io::Read;
 use hsc_regmap::Profile;
 
 use super::chunk::{self, Chunks};
-use super::payload::{Decoder, decode_epoch, decode_facts, decode_totals};
+use super::map::decode_sums;
+use super::payload::{Decoder, LARGEST_TOTAL, decode_epoch, decode_facts, decode_totals};
 use super::{CaptureError, Damage, Header};
-use crate::record::format_with_code;
-use crate::{Mark, Record, RecordSink, SourceFacts, Totals};
+use crate::record::{Run, format_with_code};
+use crate::{MapRecord, Mark, RecordSink, SourceFacts, Totals};
 
 /// An open capture. Its memory does not grow with the file.
 #[derive(Debug)]
@@ -27,6 +28,8 @@ pub struct Summary {
     pub totals: Totals,
     /// What the source last said about itself.
     pub facts: SourceFacts,
+    /// The events that FRL_stat missed beside another counter.
+    pub static_lost: u64,
     /// If it was cut off, the byte where its last whole chunk ends.
     pub cut_at: Option<u64>,
 }
@@ -57,17 +60,29 @@ impl<R: Read> CaptureReader<R> {
     /// Gives `sink` the records and marks in the order in which they were written.
     pub fn read_into(self, sink: &mut dyn RecordSink) -> Result<Summary, CaptureError> {
         let Self { mut chunks, header, packing } = self;
-        let has_dynamic = header.monitors.has_dynamic();
+        let has_ranges = header.monitors.has_dynamic() || header.monitors.has_map();
         let mut summary = Summary::default();
-        let mut recorded = 0;
+        let (mut recorded, mut run) = (0, Run::default());
         while let Some(kind) = chunks.next()? {
-            let (payload, damaged) = (Decoder(&chunks.payload), |damage| chunks.damaged(damage));
+            let (mut payload, damaged) =
+                (Decoder(&chunks.payload), |damage| chunks.damaged(damage));
             match kind {
                 chunk::RECORDS => {
-                    let records = decode_records(payload.0, &packing).map_err(damaged)?;
-                    let ranges = records.iter().filter_map(Record::as_dynamic);
-                    recorded += ranges.map(|record| u64::from(record.count)).sum::<u64>();
-                    sink.accept(&records)?;
+                    let words = decode_words(payload.0).map_err(damaged)?;
+                    let mut rest = &words[..];
+                    while !rest.is_empty() {
+                        rest =
+                            run.unpack(rest, &packing).map_err(Damage::Record).map_err(damaged)?;
+                        recorded = admit(&run, &header, recorded).map_err(damaged)?;
+                        run.give(sink)?;
+                    }
+                }
+                chunk::METERED => {
+                    sink.mark(Mark::Metered(&decode_sums(payload).map_err(damaged)?))?
+                }
+                chunk::STATIC_LOST => {
+                    summary.static_lost = payload.total("number of events").map_err(damaged)?;
+                    sink.mark(Mark::StaticLost(summary.static_lost))?;
                 }
                 chunk::TOTALS => {
                     summary.totals = decode_totals(payload).map_err(damaged)?;
@@ -81,7 +96,7 @@ impl<R: Read> CaptureReader<R> {
                 chunk::END => {
                     summary.totals = decode_totals(payload).map_err(damaged)?;
                     let counted = summary.totals.counted;
-                    if has_dynamic && counted != recorded {
+                    if has_ranges && counted != recorded {
                         return Err(damaged(Damage::Audit { counted, recorded }));
                     }
                     return chunks.expect_end().map(|()| summary);
@@ -91,7 +106,7 @@ impl<R: Read> CaptureReader<R> {
                 _ => {}
             }
         }
-        if has_dynamic {
+        if has_ranges {
             let Totals { counted, filtered, lost, .. } = summary.totals;
             let lost = lost + counted.saturating_sub(recorded);
             let seen = recorded + filtered + lost;
@@ -101,10 +116,20 @@ impl<R: Read> CaptureReader<R> {
     }
 }
 
-fn decode_records(payload: &[u8], profile: &Profile) -> Result<Vec<Record>, Damage> {
+fn decode_words(payload: &[u8]) -> Result<Vec<u32>, Damage> {
     let (words, []) = payload.as_chunks() else { return Err(Damage::Field("length")) };
-    let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
-    let mut records = Vec::with_capacity(words.len() / profile.record.words);
-    Record::unpack_all(&words, profile, &mut records).map_err(Damage::Record)?;
-    Ok(records)
+    Ok(words.iter().copied().map(u32::from_le_bytes).collect())
+}
+
+/// The events in all records so far, if this run's can be of the header's monitor.
+fn admit(run: &Run, header: &Header, recorded: u64) -> Result<u64, Damage> {
+    let can_be = |record: &MapRecord| {
+        let is_too_fine = |log2| record.place.is_some_and(|place| place.bytes_log2 < log2);
+        header.map.is_some_and(|map| !is_too_fine(map.range_log2))
+    };
+    if !run.of_map.iter().all(can_be) {
+        return Err(Damage::Field("record of FRL_map"));
+    }
+    let recorded = recorded.saturating_add(run.counted());
+    (recorded < LARGEST_TOTAL).then_some(recorded).ok_or(Damage::Field("count"))
 }

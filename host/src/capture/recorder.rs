@@ -3,16 +3,16 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use super::flushes::{OpenEpoch, Sweeps};
 use super::saved::{FEMTOSECONDS_PER_NANOSECOND, Saved};
-use super::{CaptureWriter, Durable, Header};
+use super::{CaptureWriter, Durable, Header, Progress};
 use crate::{
-    Bus, Claim, Driver, DriverError, Epoch, Epochs, Mark, Settings, SourceFacts, StaticTables,
-    Totals,
+    Bus, Claim, Driver, DriverError, Epochs, Mark, Settings, SourceFacts, StaticTables, Totals,
 };
 
 const TOTALS_PERIOD: Duration = Duration::from_millis(250);
-/// A ring that is full for less than this has met a burst.
-const LONG_FULL: Duration = Duration::from_secs(1);
+/// About how long a poll takes at most, where the ring has FRL_map's long records.
+const POLL_TIME: Duration = Duration::from_millis(200);
 
 /// Why a recording stopped. What it had written opens as an incomplete capture, with a note on why.
 #[derive(Debug, thiserror::Error)]
@@ -33,37 +33,11 @@ pub enum RecorderError {
          and that nothing else drives the device"
     )]
     Audit {
-        /// The sum of the counts in FRL_dyn's records.
+        /// The sum of the counts in the records of FRL_dyn or FRL_map.
         recorded: u64,
         /// What the monitor reports.
         totals: Totals,
     },
-}
-
-/// How a recording has gone so far.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The time since the monitor was enabled.
-    pub elapsed: Duration,
-    /// The records that are saved.
-    pub records: u64,
-    /// The totals at the last look.
-    pub totals: Totals,
-    /// The longest time for which the ring filled as fast as it was drained, if it ever did.
-    pub longest_full: Option<Duration>,
-}
-
-impl Progress {
-    /// The records saved in a second, on average.
-    pub fn record_rate(&self) -> f64 {
-        self.records as f64 / self.elapsed.as_secs_f64().max(f64::MIN_POSITIVE)
-    }
-
-    /// Whether the ring has stayed full, or has been full and events were lost.
-    pub fn link_is_too_slow(&self) -> bool {
-        self.longest_full.is_some_and(|time| time >= LONG_FULL || !self.totals.is_exact())
-    }
 }
 
 /// A recording under way. No record is freed in the ring before it is on the disk.
@@ -75,19 +49,15 @@ pub struct Recorder<'a, B, W> {
     progress: Progress,
     totals_due: Duration,
     epoch: Option<OpenEpoch>,
+    /// Only if FRL_map counts.
+    sweeps: Option<Sweeps>,
+    has_tables: bool,
+    /// When the caller means to stop, and when it did.
+    planned_end: Duration,
+    stopped_at: Option<Duration>,
     /// What the last poll drained, and since when the ring has been full.
     last_drained: usize,
     full_since: Option<Duration>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct OpenEpoch {
-    /// The length of a step and the epoch's start, in nanoseconds.
-    length: u64,
-    start: u64,
-    step: u64,
-    records_before: u64,
-    seen_before: u64,
 }
 
 impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
@@ -101,17 +71,21 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         let epoch = match header.epochs {
             Epochs::None => None,
             Epochs::Femtoseconds(length) => {
-                let length = length.get().div_ceil(FEMTOSECONDS_PER_NANOSECOND);
-                Some(OpenEpoch { length, start: 0, step: 0, records_before: 0, seen_before: 0 })
+                Some(OpenEpoch::first(length.get().div_ceil(FEMTOSECONDS_PER_NANOSECOND)))
             }
             _ => return Err(RecorderError::Epochs),
         };
+        let monitor = *driver.capabilities();
+        monitor.check(header.settings, header.map)?;
         let has_blink_tap = driver.has_blink_tap()?;
         let mut writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
         writer.sync().map_err(RecorderError::Write)?;
         let receiver = u16::try_from(header.node).ok().filter(|_| has_blink_tap);
         let mut saved = Saved::new(writer, receiver, epoch.is_some());
-        saved.describe(SourceFacts::default())?;
+        if let Some(map) = header.map {
+            saved = saved.with_map(map.range_log2, monitor.metrics);
+        }
+        saved.describe(SourceFacts { metrics: monitor.metrics, ..SourceFacts::default() })?;
 
         let mut recorder = Self {
             driver,
@@ -120,19 +94,30 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
             progress: Progress::default(),
             totals_due: Duration::ZERO,
             epoch,
+            sweeps: header.map.map(|_| Sweeps::rest(Duration::ZERO, Duration::ZERO)),
+            has_tables: tables.is_some(),
+            planned_end: Duration::MAX,
+            stopped_at: None,
             last_drained: 0,
             full_since: None,
         };
         let claim = Claim::Exclusive { node: header.node };
         let settings = Settings { init: header.settings.init.with_enable(true), ..header.settings };
-        recorder
-            .noting_failure(|it| Ok(it.driver.start(claim, settings, tables, &mut it.saved)?))?;
+        recorder.noting_failure(|it| {
+            Ok(it.driver.start_with(claim, settings, header.map, tables, &mut it.saved)?)
+        })?;
         recorder.start = Instant::now();
         Ok(recorder)
     }
 
+    /// Says after what time the caller will [`stop`](Self::stop), so that no poll lasts far beyond it.
+    pub fn plan_end(&mut self, elapsed: Duration) {
+        self.planned_end = elapsed;
+    }
+
     /// Saves what is in the ring, and the totals and the epoch if they are due. It returns how many
-    /// records the ring held, so that a caller can rest when there were few.
+    /// records the ring held, so that a caller can rest when there were few. With FRL_map it saves
+    /// what the link carries in a fifth of a second, and waits for no sweep.
     ///
     /// After a reset or a reload of the monitor it fails with [`DriverError::Reset`].
     pub fn poll(&mut self) -> Result<usize, RecorderError> {
@@ -140,10 +125,15 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
     }
 
     fn save_what_is_due(&mut self) -> Result<usize, RecorderError> {
-        let drained = self.driver.drain(&mut self.saved)?;
+        let left = self.planned_end.saturating_sub(self.start.elapsed());
+        let drained = match self.driver.capabilities().monitors.has_map() {
+            true => self.driver.drain_for(left.min(POLL_TIME), &mut self.saved)?,
+            false => self.driver.drain(&mut self.saved)?,
+        };
+        let fill = self.driver.ring_fill();
         let now = self.start.elapsed();
         // The last poll's records kept their places while these arrived.
-        if drained + self.last_drained >= self.driver.capabilities().ring_depth as usize {
+        if fill + self.last_drained >= self.driver.capabilities().ring_depth as usize {
             let full_for = now - *self.full_since.get_or_insert(now);
             self.progress.longest_full = self.progress.longest_full.max(Some(full_for));
         } else {
@@ -151,23 +141,61 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         }
         self.last_drained = drained;
 
-        if self.epoch.is_some_and(|open| now.as_nanos() as u64 / open.length > open.step) {
-            self.driver.flush(&mut self.saved)?;
-            self.end_epoch()?;
+        if now >= self.planned_end {
+            return Ok(fill);
         }
+        self.flush_if_due(now)?;
         if now >= self.totals_due {
             self.totals_due = now + TOTALS_PERIOD;
             let totals = self.driver.measured()?;
             if totals != std::mem::replace(&mut self.progress.totals, totals) {
                 self.saved.note(Mark::Totals(totals))?;
+                self.note_static_lost()?;
             }
         }
-        Ok(drained)
+        Ok(fill)
+    }
+
+    fn flush_if_due(&mut self, now: Duration) -> Result<(), DriverError> {
+        let ends_epoch = self.epoch.is_some_and(|open| open.is_over(now));
+        match self.sweeps {
+            None if ends_epoch => {
+                self.driver.flush(&mut self.saved)?;
+                self.end_epoch()?;
+            }
+            Some(Sweeps::Resting { until }) if ends_epoch || now >= until => {
+                self.driver.start_sweep(&mut self.saved)?;
+                self.sweeps = Some(Sweeps::Running { since: now, ends_epoch });
+            }
+            Some(Sweeps::Running { since, ends_epoch }) if self.driver.is_swept()? => {
+                self.sweeps = Some(Sweeps::rest(since, now));
+                if ends_epoch {
+                    self.end_epoch()?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Follows a look at the totals.
+    fn note_static_lost(&mut self) -> Result<(), DriverError> {
+        let missed = if self.has_tables { self.driver.static_lost()? } else { 0 };
+        if missed != std::mem::replace(&mut self.progress.static_lost, missed) {
+            self.saved.note(Mark::StaticLost(missed))?;
+        }
+        Ok(())
+    }
+
+    /// The time for which the monitor has counted.
+    fn elapsed(&self) -> Duration {
+        self.stopped_at.unwrap_or_else(|| self.start.elapsed())
     }
 
     /// How it has gone so far.
     pub fn progress(&self) -> Progress {
-        Progress { elapsed: self.start.elapsed(), records: self.saved.records, ..self.progress }
+        let Saved { records, coarse, .. } = self.saved;
+        Progress { elapsed: self.elapsed(), records, coarse, ..self.progress }
     }
 
     /// Saves what is known of the traffic's source. The times of epochs stay the host's.
@@ -177,7 +205,13 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
 
     /// Disables the monitor, so that a last [`describe`](Self::describe) covers all of its traffic.
     pub fn stop(&mut self) -> Result<(), RecorderError> {
-        self.noting_failure(|recorder| Ok(recorder.driver.disable(&mut recorder.saved)?))
+        self.noting_failure(Self::disable)
+    }
+
+    fn disable(&mut self) -> Result<(), RecorderError> {
+        self.driver.disable(&mut self.saved)?;
+        self.stopped_at = Some(self.elapsed());
+        Ok(())
     }
 
     /// Disables and flushes the monitor, checks the records against its totals, and closes the capture.
@@ -189,12 +223,19 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
     }
 
     fn finish_and_audit(&mut self) -> Result<Totals, RecorderError> {
-        self.driver.finish(&mut self.saved)?;
+        self.disable()?;
+        if self.sweeps.is_some() {
+            // A capture that is cut off in the long last sweep then knows how much it lacks.
+            self.saved.note(Mark::Totals(self.driver.measured()?))?;
+        }
+        self.driver.flush(&mut self.saved)?;
         self.end_epoch()?;
-        self.driver.audit(None).map_err(|error| match error {
+        let totals = self.driver.audit(None).map_err(|error| match error {
             DriverError::Audit { recorded, totals } => RecorderError::Audit { recorded, totals },
             error => error.into(),
-        })
+        })?;
+        self.note_static_lost()?;
+        Ok(totals)
     }
 
     /// Takes a step. If that fails, the capture says why it ends.
@@ -216,18 +257,10 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
     }
 
     fn end_epoch(&mut self) -> Result<(), DriverError> {
-        let Some(open) = self.epoch else { return Ok(()) };
-        let now = self.start.elapsed().as_nanos() as u64;
-        let steps = (now / open.length).saturating_sub(open.step).max(1);
-        let mut next = OpenEpoch { start: now, step: open.step + steps, ..open };
-        if self.saved.records > open.records_before {
-            (next.records_before, next.seen_before) =
-                (self.saved.records, self.driver.measured()?.seen);
-            let events = next.seen_before.saturating_sub(open.seen_before);
-            let time = Some((open.start, now));
-            self.saved.note(Mark::Epoch(Epoch { step: open.step, steps, events, time }))?;
-        }
-        self.epoch = Some(next);
-        Ok(())
+        let (now, records) = (self.elapsed(), self.saved.records);
+        let Some(open) = &mut self.epoch else { return Ok(()) };
+        let totals = (records > open.records_before).then(|| self.driver.measured()).transpose()?;
+        let ended = open.end(now, totals.map(|totals| (records, totals.seen)));
+        ended.map_or(Ok(()), |epoch| self.saved.note(Mark::Epoch(epoch)))
     }
 }

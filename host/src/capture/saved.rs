@@ -2,8 +2,12 @@
 
 use std::io;
 
+use hsc_regmap::Metrics;
+
 use super::{CaptureWriter, Durable};
-use crate::{DriverError, Mark, Record, RecordSink, SinkError, SourceFacts, TimeUnit, Totals};
+use crate::{
+    DriverError, MapRecord, Mark, Record, RecordSink, SinkError, SourceFacts, TimeUnit, Totals,
+};
 
 pub(super) const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
 
@@ -12,6 +16,11 @@ pub(super) const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
 pub(super) struct Saved<W> {
     writer: CaptureWriter<W>,
     pub records: u64,
+    /// The events in FRL_map's records that are wider than was asked for.
+    pub coarse: u64,
+    range_log2: u8,
+    /// The most that the records tell.
+    metrics: Metrics,
     /// The node of a B-Link tap, which sees what other nodes send there.
     receiver: Option<u16>,
     time_unit: Option<TimeUnit>,
@@ -24,7 +33,23 @@ impl<W: Durable> Saved<W> {
     pub fn new(writer: CaptureWriter<W>, receiver: Option<u16>, timed: bool) -> Self {
         let time_unit = timed.then_some(TimeUnit::Femtoseconds(FEMTOSECONDS_PER_NANOSECOND));
         let facts = SourceFacts::default();
-        Self { writer, records: 0, receiver, time_unit, facts, has_failed: false }
+        let (range_log2, metrics) = (0, Metrics::Count);
+        Self {
+            writer,
+            records: 0,
+            coarse: 0,
+            range_log2,
+            metrics,
+            receiver,
+            time_unit,
+            facts,
+            has_failed: false,
+        }
+    }
+
+    /// For the records of FRL_map, with these ranges and metrics.
+    pub fn with_map(self, range_log2: u8, metrics: Metrics) -> Self {
+        Self { range_log2, metrics, ..self }
     }
 
     pub fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
@@ -33,7 +58,8 @@ impl<W: Durable> Saved<W> {
 
     pub fn describe(&mut self, mut facts: SourceFacts) -> Result<(), DriverError> {
         facts.receivers.extend(self.receiver);
-        self.facts = SourceFacts { time_unit: self.time_unit, ..facts };
+        let metrics = facts.metrics.min(self.metrics);
+        self.facts = SourceFacts { time_unit: self.time_unit, metrics, ..facts };
         Ok(self.writer.mark(Mark::Facts(&self.facts))?)
     }
 
@@ -45,6 +71,12 @@ impl<W: Durable> Saved<W> {
         if self.note(Mark::Facts(&facts)).is_ok() {
             let _ = self.writer.sync();
         }
+    }
+
+    fn keep(&mut self, records: usize) -> Result<(), SinkError> {
+        self.writer.sync().map_err(super::writer::cannot_write)?;
+        self.records += records as u64;
+        Ok(())
     }
 
     /// Ends the capture. A failure that the recording got over leaves no note.
@@ -59,8 +91,15 @@ impl<W: Durable> Saved<W> {
 impl<W: Durable> RecordSink for Saved<W> {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
         self.writer.accept(records)?;
-        self.writer.sync().map_err(super::writer::cannot_write)?;
-        self.records += records.len() as u64;
+        self.keep(records.len())
+    }
+
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.writer.accept_map(records)?;
+        self.keep(records.len())?;
+        let is_coarse = |it: &&MapRecord| it.place.is_none_or(|it| it.bytes_log2 > self.range_log2);
+        let coarse = records.iter().filter(is_coarse).map(|record| record.tally.count);
+        self.coarse = coarse.fold(self.coarse, u64::saturating_add);
         Ok(())
     }
 }

@@ -5,13 +5,16 @@ use std::io::{self, Write};
 
 use hsc_regmap::Profile;
 
+use super::map::encode_sums;
 use super::payload::{encode_epoch, encode_facts, encode_totals};
 use super::{Header, chunk};
 use crate::record::with_constant;
-use crate::{Mark, Record, RecordSink, SinkError, Totals};
+use crate::{MapRecord, Mark, Record, RecordSink, SinkError, Totals};
 
 /// Records are gathered up to this size, which bounds what a cut takes with it.
 const GATHERED_BYTES: usize = 64 << 10;
+/// The sums of bytes and latency in one chunk.
+const SUMS_A_CHUNK: usize = 4096;
 
 /// Writes a capture as records come. Without [`finish`](Self::finish) it is incomplete.
 ///
@@ -22,6 +25,7 @@ const GATHERED_BYTES: usize = 64 << 10;
 pub struct CaptureWriter<W> {
     out: W,
     profile: Profile,
+    takes_map: bool,
     offset: u64,
     gathered: Vec<u8>,
     failed: bool,
@@ -37,7 +41,9 @@ impl<W: Write> CaptureWriter<W> {
         let preamble = chunk::preamble(header.major_version());
         out.write_all(&preamble)?;
         let offset = preamble.len() as u64;
-        let mut writer = Self { out, profile, offset, gathered: Vec::new(), failed: false };
+        let takes_map = header.map.is_some();
+        let mut writer =
+            Self { out, profile, takes_map, offset, gathered: Vec::new(), failed: false };
         writer.write(chunk::HEADER, &header.encode())?;
         Ok(writer)
     }
@@ -61,11 +67,21 @@ impl<W: Write> CaptureWriter<W> {
         for record in records {
             let append = |word: u32| self.gathered.extend_from_slice(&word.to_le_bytes());
             record.give_words(profile, append).map_err(SinkError::new)?;
-            if self.gathered.len() >= GATHERED_BYTES {
-                self.write_gathered().map_err(cannot_write)?;
-            }
+            self.write_if_full()?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn write_if_full(&mut self) -> Result<(), SinkError> {
+        if self.gathered.len() >= GATHERED_BYTES {
+            self.write_gathered().map_err(cannot_write)?;
+        }
+        Ok(())
+    }
+
+    fn write_mark(&mut self, kind: chunk::Kind, payload: &[u8]) -> Result<(), SinkError> {
+        self.write_gathered().and_then(|()| self.write(kind, payload)).map_err(cannot_write)
     }
 
     fn write_gathered(&mut self) -> io::Result<()> {
@@ -131,14 +147,31 @@ impl<W: Write> RecordSink for CaptureWriter<W> {
         )
     }
 
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.guarded(|_| Ok(())).map_err(cannot_write)?;
+        if !self.takes_map {
+            return Err(cannot_write(io::Error::other("its header has no settings of FRL_map")));
+        }
+        for record in records {
+            let words = record.pack(&self.profile).map_err(SinkError::new)?;
+            self.gathered.extend(words.into_iter().flat_map(u32::to_le_bytes));
+            self.write_if_full()?;
+        }
+        Ok(())
+    }
+
     fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
         let (kind, payload) = match mark {
             Mark::Totals(totals) => (chunk::TOTALS, encode_totals(&totals)),
             Mark::Epoch(epoch) => (chunk::EPOCH, encode_epoch(&epoch)),
             Mark::Facts(facts) => (chunk::FACTS, encode_facts(facts)),
-            Mark::Metered(_) | Mark::StaticLost(_) => return Ok(()),
+            Mark::StaticLost(events) => (chunk::STATIC_LOST, events.to_le_bytes().to_vec()),
+            Mark::Metered(sums) => {
+                let write = |sums| self.write_mark(chunk::METERED, &encode_sums(sums));
+                return sums.chunks(SUMS_A_CHUNK).try_for_each(write);
+            }
         };
-        self.write_gathered().and_then(|()| self.write(kind, &payload)).map_err(cannot_write)
+        self.write_mark(kind, &payload)
     }
 }
 

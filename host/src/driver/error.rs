@@ -4,7 +4,7 @@ use hsc_regmap::code::{IDENTITY, VERSION};
 use hsc_regmap::reg::generator_events::EVENTS;
 use hsc_regmap::reg::local_node::NODE;
 
-use crate::{BusError, RecordError, SinkError, TableError, Totals};
+use crate::{BusError, MapError, RecordError, SinkError, TableError, Totals};
 
 /// Why a [`Driver`](crate::Driver) call failed.
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +55,12 @@ pub enum DriverError {
     /// A call needs FRL_stat.
     #[error("this monitor has no FRL_stat: load a bitstream that has it")]
     NoStatic,
+    /// A call needs FRL_map.
+    #[error("this monitor has no FRL_map: load a bitstream that has it")]
+    NoMap,
+    /// FRL_map cannot take the settings.
+    #[error(transparent)]
+    Map(#[from] MapError),
     /// A call needs the traffic generator.
     #[error("this monitor has no traffic generator: load a development board's bitstream")]
     NoGenerator,
@@ -119,7 +125,7 @@ pub enum DriverError {
     /// A measurement's totals disagree with what went in or what came out.
     #[error("the measurement does not add up: its records hold {recorded} events, with {totals}")]
     Audit {
-        /// The sum of the counts in FRL_dyn's records.
+        /// The sum of the counts in the records of FRL_dyn or FRL_map.
         recorded: u64,
         /// What the monitor reports.
         totals: Totals,

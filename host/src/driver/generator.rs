@@ -49,14 +49,14 @@ impl<B: Bus> Driver<B> {
         let word = generator_command::KEY.put(KEY) | generator_command::SEQUENCE.put(sequence);
         link::write(&mut self.bus, &generator_command::REGISTER, word)?;
 
-        let task = "take the generator's events";
-        let (mut least, mut patience) = (events, self.patience(task));
+        let (mut least, mut patience) = (events, self.patience("take the generator's events"));
         loop {
             let status = link::read(&mut self.bus, &generator_status::REGISTER)?;
             match generator_status::REMAINING.get(status) {
                 0 => return Ok(()),
                 remaining if remaining < least => {
-                    (least, patience) = (remaining, self.patience(task))
+                    least = remaining;
+                    patience.renew();
                 }
                 _ => patience.spend()?,
             }

@@ -1,6 +1,6 @@
 //! The one way to start, finish and audit a measurement.
 
-use crate::{Bus, Driver, DriverError, RecordSink, Settings, StaticTables, Totals};
+use crate::{Bus, Driver, DriverError, MapSettings, RecordSink, Settings, StaticTables, Totals};
 
 /// How a measurement takes a monitor over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,19 @@ impl<B: Bus> Driver<B> {
         tables: Option<&StaticTables>,
         sink: &mut dyn RecordSink,
     ) -> Result<Totals, DriverError> {
+        self.start_with(claim, settings, None, tables, sink)
+    }
+
+    /// Like [`start`](Self::start). With `map`, FRL_map is the one to count.
+    pub fn start_with(
+        &mut self,
+        claim: Claim,
+        settings: Settings,
+        map: Option<MapSettings>,
+        tables: Option<&StaticTables>,
+        sink: &mut dyn RecordSink,
+    ) -> Result<Totals, DriverError> {
+        self.capabilities.check(settings, map)?;
         tables.map_or(Ok(()), |_| self.require_static())?;
         self.at_start = match claim {
             Claim::Fresh => self.reset().and_then(|()| self.totals())?,
@@ -41,10 +54,18 @@ impl<B: Bus> Driver<B> {
             Claim::Shared => self.finish(sink).and_then(|()| self.guard())?,
         };
         (self.ring.recorded, self.ring.static_totals) = Default::default();
+        self.static_lost_at_start = 0;
+        if claim == Claim::Shared {
+            self.static_lost_at_start = self.static_lost()?;
+        }
         if let Some(tables) = tables {
             self.load_static(tables, sink)?;
         }
-        self.configure(settings, sink)?;
+        // Every claim leaves FRL_map empty, and a sweep for nothing takes a simulator long.
+        if !self.capabilities.monitors.has_map() {
+            self.finish(sink)?;
+        }
+        self.take_settings(settings, map)?;
         Ok(self.at_start)
     }
 
@@ -65,7 +86,7 @@ impl<B: Bus> Driver<B> {
     pub fn audit(&mut self, offered: Option<u64>) -> Result<Totals, DriverError> {
         let (totals, recorded) = (self.measured()?, self.ring.recorded);
         // FRL_stat's records have no such sum: an event can be in any number of its counters.
-        let records_differ = self.capabilities.monitors.has_dynamic() && totals.counted != recorded;
+        let records_differ = self.capabilities.counts_ranges() && totals.counted != recorded;
         if records_differ || offered.is_some_and(|offered| offered != totals.seen) {
             return Err(DriverError::Audit { recorded, totals });
         }

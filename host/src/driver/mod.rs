@@ -1,14 +1,17 @@
 //! The one driver for every simulator and every board.
 
 mod error;
+mod feed;
 mod generator;
 mod guard;
 pub(crate) mod link;
+mod map;
 mod measurement;
 mod patience;
 mod ring;
 mod stat;
 mod state;
+mod sweep;
 mod tap;
 
 use std::time::Duration;
@@ -25,8 +28,9 @@ use patience::Patience;
 use ring::RingReader;
 pub use stat::{LiveCounter, Overflows};
 pub use state::{Capabilities, Interrupts, Status};
+use sweep::Sweep;
 
-use crate::{Bus, Event, EventSink, Record, RecordSink, Settings, Totals, Window, totals};
+use crate::{Bus, Record, RecordSink, Settings, Totals, totals};
 
 /// Drives one monitor.
 ///
@@ -40,6 +44,10 @@ pub struct Driver<B> {
     guard: Option<Guard>,
     /// The totals that the measurement started from.
     at_start: Totals,
+    static_lost_at_start: u64,
+    sweep: Sweep,
+    /// What the link took for each record in the last drain that was timed.
+    time_a_record: Option<Duration>,
     timeout: Duration,
 }
 
@@ -49,8 +57,17 @@ impl<B: Bus> Driver<B> {
     pub fn probe(mut bus: B) -> Result<Self, DriverError> {
         let capabilities = Capabilities::read(&mut bus)?;
         let ring = RingReader::resume(&mut bus)?;
-        let (at_start, timeout) = (Totals::default(), Duration::from_secs(1));
-        Ok(Self { bus, capabilities, ring, guard: None, at_start, timeout })
+        Ok(Self {
+            bus,
+            capabilities,
+            ring,
+            guard: None,
+            at_start: Totals::default(),
+            static_lost_at_start: 0,
+            sweep: Sweep::default(),
+            time_a_record: None,
+            timeout: Duration::from_secs(1),
+        })
     }
 
     /// What the monitor was built with.
@@ -78,7 +95,7 @@ impl<B: Bus> Driver<B> {
         self.drop_guard();
         self.issue(opcode::RESET, 0, None)?;
         self.ring = RingReader::default();
-        let mut patience = self.patience("finish its reset");
+        let mut patience = self.patience("finish its reset").with_table(&self.capabilities);
         while self.status()?.command_pending {
             patience.spend()?;
         }
@@ -86,17 +103,16 @@ impl<B: Bus> Driver<B> {
     }
 
     /// Applies new settings. What was counted under the old ones goes to `sink` first.
+    ///
+    /// FRL_dyn counts if it is fitted, and else FRL_map, in ranges of the same size.
     pub fn configure(
         &mut self,
         settings: Settings,
         sink: &mut dyn RecordSink,
     ) -> Result<(), DriverError> {
-        if settings.window == Window::Anchored && !self.capabilities.can_anchor {
-            return Err(DriverError::CannotAnchor(self.capabilities.profile.name));
-        }
+        self.capabilities.check(settings, None)?;
         self.finish(sink)?;
-        // Records of the new settings stay in the ring, apart from those of the old.
-        self.apply(settings, None)
+        self.take_settings(settings, None)
     }
 
     /// Stops counting. Entries and totals stay, so a [`flush`](Self::flush) can follow.
@@ -106,19 +122,8 @@ impl<B: Bus> Driver<B> {
         if !present.init.enable() {
             return Ok(());
         }
-        self.apply(Settings { init: present.init.with_enable(false), ..present }, Some(sink))
-    }
-
-    /// Swaps every entry and counter out. Afterwards `sink` has every event that was counted before the call.
-    pub fn flush(&mut self, sink: &mut dyn RecordSink) -> Result<(), DriverError> {
-        self.command(opcode::SWAP_ALL, 0, sink)?;
-        self.drain(sink).map(drop)
-    }
-
-    /// Gives `sink` the records that are in the ring now, frees them, and returns their number.
-    pub fn drain(&mut self, sink: &mut dyn RecordSink) -> Result<usize, DriverError> {
-        let confirm = |bus: &mut B| self.guard.as_mut().map_or(Ok(()), |guard| guard.check(bus));
-        self.ring.drain(&mut self.bus, &self.capabilities, sink, confirm)
+        let (init, map_mode) = (present.init.with_enable(false), self.map_mode()?);
+        self.apply(Settings { init, ..present }, map_mode, Some(sink))
     }
 
     /// The four totals, all from one clock, and checked against the counting law.
@@ -247,7 +252,7 @@ impl<B: Bus> Driver<B> {
         while self.status()?.command_pending {
             patience.spend()?;
             if let Some(sink) = sink.as_deref_mut() {
-                self.drain(sink)?;
+                self.make_room(sink)?;
             }
         }
         Ok(())
@@ -256,17 +261,26 @@ impl<B: Bus> Driver<B> {
     fn apply(
         &mut self,
         wanted: Settings,
+        map_mode: Option<u32>,
         mut sink: Option<&mut (dyn RecordSink + '_)>,
     ) -> Result<(), DriverError> {
         link::write(&mut self.bus, &reg::init::REGISTER, wanted.init.pack())?;
         link::write(&mut self.bus, &reg::mode::REGISTER, wanted.mode())?;
+        if let Some(mode) = map_mode {
+            link::write(&mut self.bus, &reg::map_mode::REGISTER, mode)?;
+        }
         self.issue(opcode::INIT, 0, sink.as_deref_mut())?;
         self.settle(sink)?;
         let read = link::read(&mut self.bus, &settings::REGISTER)?;
         if Settings::unpack(settings::INIT.get(read), settings::MODE.get(read)) != wanted {
             return Err(DriverError::Implausible { register: settings::REGISTER.name, read });
         }
-        Ok(())
+        match self.map_mode()? {
+            Some(read) if Some(read) != map_mode => {
+                Err(DriverError::Implausible { register: reg::map_settings::REGISTER.name, read })
+            }
+            _ => Ok(()),
+        }
     }
 
     fn total(&mut self, register: &hsc_regmap::Register) -> Result<u64, DriverError> {
@@ -295,29 +309,5 @@ impl<B: Bus> Driver<B> {
             }
         }
         Err(DriverError::Busy)
-    }
-}
-
-impl<B: Bus + EventSink> Driver<B> {
-    /// Gives the monitor every event, and drains its ring to `sink` whenever it takes no more.
-    pub fn feed(
-        &mut self,
-        mut events: &[Event],
-        sink: &mut dyn RecordSink,
-    ) -> Result<(), DriverError> {
-        let mut patience = self.patience("take an event");
-        while !events.is_empty() {
-            match self.bus.offer(events)? {
-                0 => patience.spend()?,
-                taken => {
-                    events = &events[taken..];
-                    patience = self.patience("take an event");
-                }
-            }
-            if !events.is_empty() {
-                self.drain(sink)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -27,6 +27,18 @@ impl Patience {
         Self { task, polls: 0, least_polls: CLOCKS_EACH * queued, timeout, start: None }
     }
 
+    /// Also allows for a pass over FRL_map's table.
+    pub fn with_table(mut self, capabilities: &Capabilities) -> Self {
+        const CLOCKS_AN_ENTRY: u64 = 32;
+        self.least_polls += CLOCKS_AN_ENTRY * u64::from(capabilities.map_entries);
+        self
+    }
+
+    /// Starts the wait again, because the monitor has got on.
+    pub fn renew(&mut self) {
+        (self.polls, self.start) = (0, None);
+    }
+
     /// Notes a poll that did not end the wait.
     pub fn spend(&mut self) -> Result<(), DriverError> {
         self.polls += 1;

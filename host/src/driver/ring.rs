@@ -1,9 +1,12 @@
 //! The host's end of the ring.
 
+use std::time::Instant;
+
 use hsc_regmap::code::KEY;
 use hsc_regmap::reg::{STAT_ENTRIES, ring, ring_read, ring_write};
 
 use super::link;
+use crate::record::Run;
 use crate::{Bus, Capabilities, DriverError, Record, RecordSink};
 
 #[derive(Debug, Default)]
@@ -16,10 +19,15 @@ pub(super) struct RingReader {
     exposed: bool,
     /// Each static counter's sum over the records that a sink has taken.
     pub static_totals: [u64; STAT_ENTRIES],
-    /// The sum of the counts in FRL_dyn's records that a sink has taken.
+    /// The sum of the counts in the records of FRL_dyn and FRL_map that a sink has taken.
     pub recorded: u64,
+    /// The records that were waiting at the last drain, and when the last had crossed the link.
+    pub fill: u32,
+    pub fetched_at: Option<Instant>,
+    /// The records that no sink has yet, up to the last of a sweep.
+    pub owed: u32,
     words: Vec<u32>,
-    records: Vec<Record>,
+    run: Run,
 }
 
 impl RingReader {
@@ -34,33 +42,52 @@ impl RingReader {
         &mut self,
         bus: &mut B,
         capabilities: &Capabilities,
+        most: u32,
         sink: &mut dyn RecordSink,
         confirm: impl FnOnce(&mut B) -> Result<(), DriverError>,
     ) -> Result<usize, DriverError> {
-        let waiting = self.waiting(bus, capabilities.ring_depth)?;
-        let written = self.delivered.wrapping_add(waiting as u16);
-        if waiting > 0 {
+        self.fill = self.waiting(bus, capabilities.ring_depth)?;
+        let wanted = self.fill.min(most);
+        if wanted > 0 {
             let first = u32::from(self.delivered) % capabilities.ring_depth;
-            let before_the_end = waiting.min(capabilities.ring_depth - first);
-            self.records.clear();
-            self.fetch(bus, *capabilities, first, before_the_end)?;
-            self.fetch(bus, *capabilities, 0, waiting - before_the_end)?;
+            let before_the_end = wanted.min(capabilities.ring_depth - first);
+            self.words.clear();
+            self.fetch(bus, capabilities, first, before_the_end)?;
+            self.fetch(bus, capabilities, 0, wanted - before_the_end)?;
+            self.fetched_at = Some(Instant::now());
             confirm(bus)?;
-            sink.accept(&self.records)?;
-            self.delivered = written;
-            for record in &self.records {
-                match record {
-                    Record::Dynamic(range) => self.recorded += u64::from(range.count),
-                    Record::Static(it) => {
-                        self.static_totals[it.counter.get()] += u64::from(it.count)
-                    }
-                }
-            }
+            self.deliver(capabilities, sink)?;
         }
         if self.freed != self.delivered || self.exposed {
             self.free(bus)?;
         }
-        Ok(waiting as usize)
+        Ok(wanted as usize)
+    }
+
+    /// Counts the records that are in the ring now as [`owed`](Self::owed).
+    pub fn note_owed(&mut self, bus: &mut impl Bus, of: &Capabilities) -> Result<(), DriverError> {
+        self.waiting(bus, of.ring_depth).map(|waiting| self.owed = waiting)
+    }
+
+    /// Gives the sink the words that were fetched. No run that it has taken comes again.
+    fn deliver(&mut self, of: &Capabilities, sink: &mut dyn RecordSink) -> Result<(), DriverError> {
+        let mut profile = of.profile;
+        profile.record = of.record_format;
+        let mut words = &self.words[..];
+        while !words.is_empty() {
+            words = self.run.unpack(words, &profile).map_err(|cause| {
+                let slot = (u32::from(self.delivered) + self.run.len() as u32) % of.ring_depth;
+                DriverError::Record { offset: offset_of(slot, of), cause }
+            })?;
+            self.run.give(sink)?;
+            self.delivered = self.delivered.wrapping_add(self.run.len() as u16);
+            self.owed = self.owed.saturating_sub(self.run.len() as u32);
+            self.recorded = self.recorded.saturating_add(self.run.counted());
+            for record in self.run.records.iter().filter_map(Record::as_static) {
+                self.static_totals[record.counter.get()] += u64::from(record.count);
+            }
+        }
+        Ok(())
     }
 
     /// The records that no sink has taken, which can be `most` at most.
@@ -96,28 +123,26 @@ impl RingReader {
     fn fetch(
         &mut self,
         bus: &mut impl Bus,
-        Capabilities { mut profile, record_format, ring_depth, .. }: Capabilities,
+        of: &Capabilities,
         first: u32,
         count: u32,
     ) -> Result<(), DriverError> {
         if count == 0 {
             return Ok(());
         }
-        profile.record = record_format;
-        let size = record_format.words;
-        let offset_of = |slot: u32| ring::OFFSET + 4 * size as u32 * slot;
-        self.words.resize(count as usize * size, 0);
-        bus.read(offset_of(first), &mut self.words)?;
+        let before = self.words.len();
+        self.words.resize(before + count as usize * of.record_format.words, 0);
+        bus.read(offset_of(first, of), &mut self.words[before..])?;
         if self.exposed {
             // The monitor must not have come round to these records yet.
-            self.waiting(bus, ring_depth - 1)?;
+            self.waiting(bus, of.ring_depth - 1)?;
         }
-        let before = self.records.len();
-        Record::unpack_all(&self.words, &profile, &mut self.records).map_err(|cause| {
-            let slot = first + (self.records.len() - before) as u32;
-            DriverError::Record { offset: offset_of(slot), cause }
-        })
+        Ok(())
     }
+}
+
+fn offset_of(slot: u32, of: &Capabilities) -> u32 {
+    ring::OFFSET + 4 * of.record_format.words as u32 * slot
 }
 
 fn is_one_bit_ahead(pointer: u32, wanted: u32) -> bool {

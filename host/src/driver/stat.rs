@@ -154,7 +154,7 @@ impl<B: Bus> Driver<B> {
     }
 
     /// Writes words, and again those that do not read back.
-    fn write_table(&mut self, words: &[TableWord]) -> Result<(), DriverError> {
+    pub(super) fn write_table(&mut self, words: &[TableWord]) -> Result<(), DriverError> {
         let mut wrong: Vec<(TableWord, u32)> = words.iter().map(|&word| (word, 0)).collect();
         for _ in 0..link::ATTEMPTS {
             for (entry, _) in &wrong {

@@ -1,11 +1,11 @@
 //! What a monitor says about itself.
 
-use hsc_regmap::reg::{self, capability, geometry, interrupt_status, status};
-use hsc_regmap::{Monitors, Profile, RecordFormat, code};
+use hsc_regmap::reg::{self, capability, geometry, interrupt_status, map_capability, status};
+use hsc_regmap::{Metrics, Monitors, Profile, RecordFormat, code, map};
 
 use super::link;
 use crate::record::format_with_code;
-use crate::{Bus, DriverError};
+use crate::{Bus, DriverError, MapSettings, Settings, Window};
 
 /// What a monitor was built with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +23,29 @@ pub struct Capabilities {
     pub ring_depth: u32,
     /// The events that its FIFO holds.
     pub fifo_depth: u32,
+    /// The entries of FRL_map's table, or zero without it.
+    pub map_entries: u32,
+    /// What FRL_map measures.
+    pub metrics: Metrics,
 }
 
 impl Capabilities {
+    /// Whether it has FRL_dyn or FRL_map, so that its records add up to `counted`.
+    pub const fn counts_ranges(&self) -> bool {
+        self.monitors.has_dynamic() || self.monitors.has_map()
+    }
+
+    /// Whether it can take these settings. With `map`, FRL_map is to count.
+    pub fn check(&self, settings: Settings, map: Option<MapSettings>) -> Result<(), DriverError> {
+        if map.is_some() && !self.monitors.has_map() {
+            return Err(DriverError::NoMap);
+        }
+        if settings.window == Window::Anchored && !self.can_anchor {
+            return Err(DriverError::CannotAnchor(self.profile.name));
+        }
+        Ok(map.map_or(Ok(()), |map| map.check(&self.profile))?)
+    }
+
     /// Identifies the device, by reads alone.
     pub(super) fn read(bus: &mut impl Bus) -> Result<Self, DriverError> {
         let identity = link::read(bus, &reg::identity::REGISTER)?;
@@ -43,7 +63,19 @@ impl Capabilities {
         let (profile, code) =
             (profile.ok_or_else(unsupported)?, geometry::RECORD_FORMAT.get(geometry));
         let format = format_with_code(code, &profile).ok_or(DriverError::RecordFormat(code))?;
-        Self::unpack(profile, format, capability, geometry).ok_or_else(unsupported)
+        let found = Self::unpack(profile, format, capability, geometry).ok_or_else(unsupported)?;
+        if !found.monitors.has_map() {
+            return Ok(found);
+        }
+        found.with_map(link::read(bus, &map_capability::REGISTER)?).ok_or_else(unsupported)
+    }
+
+    fn with_map(self, word: u32) -> Option<Self> {
+        let map_entries = 1 << map_capability::ENTRIES_LOG2.get(word);
+        let metrics = Metrics::with_code(map_capability::METRICS.get(word))?;
+        // The length of a sweep's wait follows from the entries.
+        let servable = self.record_format.map().is_some() && map_entries <= map::MOST_ENTRIES;
+        servable.then_some(Self { map_entries, metrics, ..self })
     }
 
     fn unpack(
@@ -58,13 +90,9 @@ impl Capabilities {
         let ring_depth = 1 << geometry::RING_LOG2.get(geometry);
         let fifo_depth = 1 << geometry::FIFO_LOG2.get(geometry);
 
-        let fitted = [capability::DYNAMIC, capability::STATIC].map(|bit| bit.is_set(capability));
-        let monitors = match fitted {
-            [true, false] => Monitors::Dynamic,
-            [false, true] => Monitors::Static,
-            [true, true] => Monitors::Both,
-            [false, false] => return None,
-        };
+        let [dynamic, stat, map] = [capability::DYNAMIC, capability::STATIC, capability::MAP]
+            .map(|bit| bit.is_set(capability));
+        let monitors = Monitors::of(dynamic, stat, map)?;
 
         let own_words = if record_format == profile.record { record_format.words } else { 0 };
         let servable = geometry::RECORD_WORDS.get(geometry) as usize == own_words
@@ -81,6 +109,8 @@ impl Capabilities {
             record_format,
             ring_depth,
             fifo_depth,
+            map_entries: 0,
+            metrics: Metrics::Count,
         })
     }
 }
@@ -103,6 +133,10 @@ pub struct Status {
     pub dynamic_busy: bool,
     /// FRL_stat is working on an event, a flush or a record.
     pub static_busy: bool,
+    /// FRL_map is working on an event, a sweep or a record.
+    pub map_busy: bool,
+    /// FRL_map's sweep has not ended.
+    pub sweeping: bool,
 }
 
 impl Status {
@@ -115,6 +149,8 @@ impl Status {
             fifo_busy: status::FIFO_BUSY.is_set(word),
             dynamic_busy: status::DYNAMIC_BUSY.is_set(word),
             static_busy: status::STATIC_BUSY.is_set(word),
+            map_busy: status::MAP_BUSY.is_set(word),
+            sweeping: status::SWEEPING.is_set(word),
         }
     }
 }

@@ -1,12 +1,17 @@
 //! What a monitor writes to its ring.
 
 mod map;
+mod map_words;
+mod run;
 
 use hsc_regmap::code::{reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
 use hsc_regmap::{Field, Profile, RecordFormat};
 
 pub use self::map::{MapRecord, Place};
+pub(crate) use self::map_words::NOWHERE;
+pub use self::map_words::PackError;
+pub(crate) use self::run::Run;
 use crate::{Event, Kind, Misfit, StatIndex, TransactionType, WordAddress};
 
 #[cfg(not(test))]
@@ -103,6 +108,14 @@ pub enum RecordError {
     /// The tag is neither monitor's.
     #[error("tag {0} marks no record of FRL_dyn or FRL_stat: check the profile and the word order")]
     Tag(u32),
+    /// The tag or the format is not FRL_map's.
+    #[error("this is no record of FRL_map: check the profile, the metrics and the word order")]
+    NotOfMap,
+    /// A field of FRL_map's record disagrees with its format or its base.
+    #[error(
+        "no record of FRL_map has such a {0}: check the profile, the metrics and the word order"
+    )]
+    Field(&'static str),
     /// The reason is zero.
     #[error("reason 0 is invalid: check the profile, and that the low word comes first")]
     NoReason,
@@ -141,7 +154,7 @@ impl Record {
     }
 
     /// Appends the records that follow each other in `words`, up to the first that is none.
-    pub(crate) fn unpack_all(
+    fn unpack_all(
         words: &[u32],
         profile: &Profile,
         records: &mut Vec<Self>,
@@ -313,11 +326,16 @@ impl DynamicRecord {
 impl Reason {
     #[inline]
     fn read(words: &[u32]) -> Result<Self, RecordError> {
-        match REASON.read(words) as u32 {
-            reason::EVICTED => Ok(Self::Evicted),
-            reason::OVERFLOW => Ok(Self::Overflow),
-            reason::FLUSHED => Ok(Self::Flushed),
-            _ => Err(RecordError::NoReason),
+        Self::with_code(REASON.read(words) as u32).ok_or(RecordError::NoReason)
+    }
+
+    #[inline]
+    pub(crate) fn with_code(code: u32) -> Option<Self> {
+        match code {
+            reason::EVICTED => Some(Self::Evicted),
+            reason::OVERFLOW => Some(Self::Overflow),
+            reason::FLUSHED => Some(Self::Flushed),
+            _ => None,
         }
     }
 

@@ -10,8 +10,8 @@ pub use epochs::{EpochError, Epochs};
 pub use source::{EventList, EventSource};
 
 use crate::{
-    Bus, Claim, Driver, DriverError, Epoch, EventSink, Mark, Misfit, RecordSink, Settings,
-    StatIndex, StaticTables, Totals,
+    Bus, Claim, Driver, DriverError, Epoch, EventSink, MapSettings, Mark, Misfit, RecordSink,
+    Settings, StatIndex, StaticTables, Totals,
 };
 
 /// Why a replay stopped.
@@ -88,6 +88,8 @@ pub struct Replay<'a> {
     pub tables: Option<&'a StaticTables>,
     /// When to flush.
     pub epochs: Epochs,
+    /// FRL_map's settings, if it is the one to count.
+    pub map: Option<MapSettings>,
 }
 
 /// What happens between two events of a batch.
@@ -99,7 +101,7 @@ enum Stop {
 impl Replay<'_> {
     /// FRL_dyn alone, flushed only at the end.
     pub const fn new(settings: Settings) -> Self {
-        Self { settings, tables: None, epochs: Epochs::None }
+        Self { settings, tables: None, epochs: Epochs::None, map: None }
     }
 
     /// Does what [`replay`] does. The sink also gets each epoch, and the source's facts.
@@ -112,7 +114,8 @@ impl Replay<'_> {
         let profile = driver.capabilities().profile;
         let mut cutter = Cutter::new(self.epochs, source.facts().time_unit)?;
         let init = self.settings.init.with_enable(true);
-        driver.start(Claim::Fresh, Settings { init, ..self.settings }, self.tables, sink)?;
+        let settings = Settings { init, ..self.settings };
+        driver.start_with(Claim::Fresh, settings, self.map, self.tables, sink)?;
 
         let mut batch = Batch::default();
         let (mut offered, mut lost, mut told) = (0, 0, None);
@@ -132,7 +135,7 @@ impl Replay<'_> {
             }
             let mut sent = 0;
             for (position, stop) in self.stops(&batch, &mut cutter) {
-                driver.feed(&batch.events[sent..position], sink)?;
+                driver.feed_with(&batch.events[sent..position], batch.costs().skip(sent), sink)?;
                 sent = position;
                 match stop {
                     Stop::Global(global) => driver.raise_global(global, sink)?,
@@ -143,7 +146,7 @@ impl Replay<'_> {
                     }
                 }
             }
-            driver.feed(&batch.events[sent..], sink)?;
+            driver.feed_with(&batch.events[sent..], batch.costs().skip(sent), sink)?;
             offered += batch.events.len() as u64;
             lost += batch.lost;
         }
@@ -158,6 +161,9 @@ impl Replay<'_> {
             }
             error => error.into(),
         })?;
+        if let (Some(_), missed @ 1..) = (self.tables, driver.static_lost()?) {
+            pass(sink, Mark::StaticLost(missed))?;
+        }
         Ok(plus_lost(totals, lost))
     }
 

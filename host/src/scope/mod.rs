@@ -1,5 +1,10 @@
 //! What FRL_map watches.
 
+mod words;
+
+pub use words::MapError;
+pub(crate) use words::WatchWords;
+
 use crate::WordAddress;
 
 /// What starts or stops the counting.
