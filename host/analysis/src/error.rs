@@ -31,6 +31,9 @@ pub enum Error<E = InputError> {
     /// The monitor would count nothing without a configuration.
     #[error("this monitor has only FRL_stat: name its counters")]
     NoCounters,
+    /// The plan is for FRL_dyn, and the monitor has FRL_map in its place.
+    #[error("this monitor has no FRL_dyn: count with FRL_map")]
+    NoDynamic,
     /// A replay stopped.
     #[error(transparent)]
     Replay(#[from] ReplayError<E>),
@@ -60,6 +63,8 @@ pub enum Hint {
     Format,
     /// FRL_stat's configuration.
     Config,
+    /// The choice of counters.
+    Monitors,
     /// The epochs.
     Epochs,
     /// Simulate this profile.
@@ -77,6 +82,7 @@ impl Error {
             Self::Address(_) => Some(Hint::Address),
             Self::Input(InputError::FormatOfWaveform(_)) => Some(Hint::Format),
             Self::NoCounters | Self::Driver(DriverError::NoStatic) => Some(Hint::Config),
+            Self::NoDynamic | Self::Driver(DriverError::NoMap) => Some(Hint::Monitors),
             Self::Replay(ReplayError::Epochs(_)) => Some(Hint::Epochs),
             Self::Replay(ReplayError::Misfit { misfit, .. }) => {
                 match (misfit.profile_that_fits(), misfit.source_is_too_wide()) {

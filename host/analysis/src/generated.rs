@@ -1,6 +1,6 @@
 //! A measurement that needs nothing but a board with the traffic generator.
 
-use hsc_host::{Bus, Claim, Driver, DriverError, Totals};
+use hsc_host::{Bus, Claim, Driver, DriverError, Scope, Totals};
 
 use crate::{ConfigError, Histogram, Measurement, PlanError, Report, StaticConfig};
 
@@ -28,7 +28,7 @@ pub enum GeneratedError {
     Audit {
         /// The events that were asked for.
         generated: u32,
-        /// The sum of the counts in FRL_dyn's records.
+        /// The sum of the counts in the records of FRL_dyn or FRL_map.
         recorded: u64,
         /// What it reports.
         totals: Totals,
@@ -36,13 +36,14 @@ pub enum GeneratedError {
 }
 
 /// Resets the monitor, and counts so many [generated events](hsc_host::generated_events) by 4 KiB
-/// page. With FRL_stat, the report has example counters too.
+/// page, with FRL_map if it is fitted. With FRL_stat, the report has example counters too.
 pub fn measure_generated<B: Bus>(
     driver: &mut Driver<B>,
     events: u32,
 ) -> Result<Report, GeneratedError> {
     let (profile, monitors) = (driver.capabilities().profile, driver.capabilities().monitors);
-    let plan = Measurement::default().plan;
+    let pages = Measurement::default().plan;
+    let plan = if monitors.has_map() { pages.with_map(Scope::default())? } else { pages };
     let config = || StaticConfig::read("generated.toml", COUNTERS.as_bytes(), &profile);
     let config = monitors.has_static().then(config).transpose()?;
     let mut histogram = Histogram::new(&plan);
@@ -50,7 +51,7 @@ pub fn measure_generated<B: Bus>(
     // An interrupted run may have left the generator going.
     driver.generate(0, &mut Vec::new())?;
     let tables = config.as_ref().map(StaticConfig::tables);
-    driver.start(Claim::Fresh, plan.settings(), tables, &mut histogram)?;
+    driver.start_with(Claim::Fresh, plan.settings(), plan.map(), tables, &mut histogram)?;
     driver.generate(events, &mut histogram)?;
     driver.flush(&mut histogram)?;
     let totals = driver.audit(Some(events.into())).map_err(|error| match error {
@@ -61,6 +62,7 @@ pub fn measure_generated<B: Bus>(
     })?;
 
     let mut report = Report::new(profile, plan, totals, histogram);
+    report.static_lost = driver.static_lost()?;
     report.counters = config.map(|config| config.sum(&driver.static_totals()));
     Ok(report)
 }

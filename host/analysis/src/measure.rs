@@ -1,17 +1,18 @@
 //! The whole way from a trace to its report.
 
 use std::path::Path;
+use std::time::Duration;
 
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
     Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, RecordSink, Replay,
     ReplayError, Window,
 };
-use hsc_regmap::Profile;
+use hsc_regmap::{Monitors, Profile};
 use hsc_report::internal::{Collector, TimelineBuilder};
 
 use crate::aside::aside;
-use crate::{Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
+use crate::{Error, Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
 
 /// What to count, and what to keep of it.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,8 @@ pub struct Measurement<'a> {
     pub keep_records: bool,
     /// More distinct ranges are an error.
     pub max_ranges: usize,
+    /// How long a [recording](Self::record) counts at most.
+    pub duration: Option<Duration>,
     /// The process's rank in a parallel job, for a capture.
     pub rank: Option<u32>,
     /// The number of ranks in that job.
@@ -44,7 +47,7 @@ impl Default for Measurement<'_> {
 }
 
 impl Measurement<'_> {
-    /// FRL_dyn alone, flushed only at the end.
+    /// The plan's counter alone, flushed only at the end.
     pub fn new(plan: Plan) -> Self {
         let max_ranges = Histogram::MAX_RANGES;
         Self {
@@ -53,9 +56,28 @@ impl Measurement<'_> {
             epochs: Epochs::None,
             keep_records: false,
             max_ranges,
+            duration: None,
             rank: None,
             ranks: None,
             node: 0,
+        }
+    }
+
+    /// Whether this monitor has the counters that it needs, and can take its settings.
+    pub fn check(&self, monitor: &Capabilities) -> Result<(), Error> {
+        self.admit(monitor)
+    }
+
+    pub(crate) fn admit<E>(&self, monitor: &Capabilities) -> Result<(), Error<E>> {
+        monitor.check(self.plan.settings(), self.plan.map())?;
+        let fitted = monitor.monitors;
+        match self.config {
+            None if !monitor.counts_ranges() => Err(Error::NoCounters),
+            Some(_) if !fitted.has_static() => Err(DriverError::NoStatic.into()),
+            _ if fitted.has_map() && !fitted.has_dynamic() && self.plan.map().is_none() => {
+                Err(Error::NoDynamic)
+            }
+            _ => Ok(()),
         }
     }
 
@@ -66,7 +88,13 @@ impl Measurement<'_> {
             parts: counter.parts.iter().fold(0, |parts, part| parts | 1 << part.get()),
         };
         let mut header = Header::new(monitor.profile, monitor.monitors, self.plan.settings());
-        header.set_record_format(monitor.record_format);
+        header.map = self.plan.map();
+        let (fitted, has_map) = (monitor.monitors, monitor.monitors.has_map());
+        match Monitors::of(fitted.has_dynamic(), fitted.has_static(), false) {
+            // An idle FRL_map leaves no trace, so that readers from before it open the capture.
+            Some(others) if has_map && header.map.is_none() => header.monitors = others,
+            _ => header.set_record_format(monitor.record_format),
+        }
         header.granularity = self.plan.granularity().0;
         (header.rank, header.ranks, header.node) = (self.rank, self.ranks, self.node);
         header.epochs = self.epochs;
@@ -86,7 +114,7 @@ impl Measurement<'_> {
             (self.epochs != Epochs::None).then(|| TimelineBuilder::new(self.plan.granularity().0));
         let mut replay = Replay::new(self.plan.settings());
         replay.tables = self.config.map(StaticConfig::tables);
-        replay.epochs = self.epochs;
+        (replay.epochs, replay.map) = (self.epochs, self.plan.map());
         let mut histogram = Histogram::new(&self.plan).with_limit(self.max_ranges);
         let (mut kept, mut kept_map) = self.keep_records.then(Default::default).unzip();
         // With poor locality, summing the records takes as long as making them.

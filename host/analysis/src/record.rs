@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use hsc_host::capture::{Durable, Progress, Recorder};
-use hsc_host::{Capabilities, Driver, DriverError, SourceFacts};
+use hsc_host::{Driver, SourceFacts};
 use hsc_sim::Position;
 
 use crate::{Connection, Error, Measurement, Merger, Report, StaticConfig};
@@ -13,17 +13,8 @@ use crate::{Connection, Error, Measurement, Merger, Report, StaticConfig};
 const REST: Duration = Duration::from_millis(1);
 
 impl Measurement<'_> {
-    /// Whether this monitor has the counters that it needs.
-    pub fn check(&self, monitor: &Capabilities) -> Result<(), Error> {
-        match self.config {
-            None if !monitor.monitors.has_dynamic() => Err(Error::NoCounters),
-            Some(_) if !monitor.monitors.has_static() => Err(DriverError::NoStatic.into()),
-            _ => Ok(()),
-        }
-    }
-
-    /// Resets a device, and streams it into a capture until `is_over` says so or a simulated
-    /// device's trace ends. `is_over` is asked once the monitor counts, and after each poll.
+    /// Resets a device, and streams it into a capture until `is_over` says so, the duration has
+    /// passed or a simulated device's trace ends. `is_over` is asked once the monitor counts, and after each poll.
     pub fn record(
         &self,
         driver: &mut Driver<Connection>,
@@ -36,15 +27,17 @@ impl Measurement<'_> {
         let position = driver.bus_mut().position.clone();
         let tables = self.config.map(StaticConfig::tables);
         let mut recorder = Recorder::start(driver, &header, tables, capture)?;
-        let mut described = SourceFacts::default();
+        let (mut described, end) = (SourceFacts::default(), self.duration.unwrap_or(Duration::MAX));
+        recorder.plan_end(end);
         loop {
-            let is_last =
-                is_over(&recorder.progress()) || position.as_ref().is_some_and(Position::has_ended);
+            let progress = recorder.progress();
+            let has_ended = position.as_ref().is_some_and(Position::has_ended);
+            let is_last = is_over(&progress) || progress.elapsed >= end || has_ended;
             if is_last {
                 recorder.stop()?;
             }
             if let Some(facts) = position.as_ref().map(Position::facts)
-                && facts != described
+                && (facts != described || is_last)
             {
                 recorder.describe(facts.clone())?;
                 described = facts;
@@ -65,7 +58,7 @@ impl Measurement<'_> {
         time: Duration,
     ) -> Result<Report, Error> {
         let mut capture = Vec::new();
-        self.record(driver, &mut capture, |progress| progress.elapsed >= time)?;
+        Self { duration: Some(time), ..*self }.record(driver, &mut capture, |_| false)?;
         let merger = Merger::new(self.keep_records, self.max_ranges);
         Ok(merger.with_capture(&driver.bus_mut().name, &capture[..])?.finish()?)
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use hsc_host::capture::CaptureWriter;
 use hsc_host::{Driver, EventSource, ReplayError};
-use hsc_regmap::{Build, Monitors, Profile};
+use hsc_regmap::{Build, Metrics, Monitors, Profile};
 use hsc_sim::{Device, Engine, EngineError};
 
 use crate::{Error, Measurement, Report};
@@ -12,7 +12,8 @@ use crate::{Error, Measurement, Report};
 /// A monitor to simulate, and what to write beside its report.
 #[non_exhaustive]
 pub struct Simulation {
-    /// The monitor. FRL_stat is fitted if the measurement has a configuration.
+    /// The monitor. FRL_stat is fitted too if the measurement has a configuration, and FRL_map
+    /// in FRL_dyn's place if its plan is for that. FRL_map measures all that the source tells.
     pub build: Build,
     /// What runs it. All but the model need the `gateware` feature.
     pub engine: Engine,
@@ -41,10 +42,9 @@ impl Simulation {
     ) -> Result<Report, Error<S::Error>> {
         // Before an engine that may take long to start.
         measurement.epochs.check(source.facts().time_unit).map_err(ReplayError::Epochs)?;
-        if measurement.config.is_some() {
-            self.build.monitors = Monitors::Both;
-        }
+        self.fit(measurement, source.facts().metrics);
         let mut driver = Driver::probe(self.start()?)?;
+        measurement.admit(driver.capabilities())?;
         let header = measurement.header(driver.capabilities(), source.name());
         let writer = self.capture.map(|out| CaptureWriter::new(out, &header));
         let mut writer = writer.transpose().map_err(Error::Capture)?;
@@ -52,6 +52,19 @@ impl Simulation {
         writer.map(|writer| writer.finish(report.totals)).transpose().map_err(Error::Capture)?;
         driver.into_bus().finish()?;
         Ok(report)
+    }
+
+    fn fit(&mut self, measurement: &Measurement, metrics: Metrics) {
+        let (fitted, build) = (self.build.monitors, &mut self.build);
+        let (stat, map) = (fitted.has_static() || measurement.config.is_some(), fitted.has_map());
+        let monitors = match measurement.plan.map() {
+            Some(_) => {
+                build.metrics = metrics.min(build.tap.metrics());
+                Monitors::of(fitted.has_dynamic() && map, stat, true)
+            }
+            None => Monitors::of(fitted.has_dynamic(), stat, map),
+        };
+        build.monitors = monitors.unwrap_or(fitted);
     }
 
     fn start(&mut self) -> Result<Box<dyn Device>, EngineError> {

@@ -1,4 +1,4 @@
-//! The options that say what FRL_dyn counts, for `run` and `record`.
+//! The options that say what FRL_dyn or FRL_map counts, for `run` and `record`.
 
 use anyhow::Result;
 use hsc_analysis::{Plan, PlanError, Size};

@@ -43,6 +43,7 @@ fn with_hint(error: &anyhow::Error) -> Option<anyhow::Error> {
     let cure = match cause.hint()? {
         Hint::Address => return Some(wrong_call("--device", cause)),
         Hint::Config => return Some(wrong_call("--config", cause)),
+        Hint::Monitors => return Some(wrong_call("--monitors", cause)),
         Hint::Epochs => return Some(wrong_call("--epoch", cause)),
         Hint::Profile(profile) => format!("--profile {profile}"),
         Hint::MergeSources => "--merge-sources".to_owned(),

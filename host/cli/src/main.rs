@@ -10,6 +10,7 @@ mod counting;
 #[cfg(feature = "gateware")]
 mod demo;
 mod device;
+mod device_counters;
 mod diff;
 #[cfg(test)]
 mod documented;
@@ -45,6 +46,7 @@ mod top;
 mod topo;
 mod unpack;
 mod values;
+mod watching;
 
 use std::process::ExitCode;
 

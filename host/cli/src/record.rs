@@ -9,14 +9,16 @@ use anyhow::{Context, Result, anyhow, bail};
 use hsc_analysis::{DeviceAddress, Error, Measurement};
 use hsc_host::capture::{CaptureReader, Progress};
 use hsc_host::{Capabilities, Driver, Epochs};
+use hsc_regmap::uart::FRAME_BITS;
 
 use crate::failure::say;
-use crate::{counting, device, files, interrupt, launcher, overwrite};
+use crate::{counting, device, device_counters, files, interrupt, launcher, overwrite};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hsc record --device serial:/dev/ttyUSB1 -o board.hsc --duration 10s --epoch 500ms
   hsc record --device sim:ls.lackey -o ls.hsc --granularity 64
+  hsc record --device serial:/dev/ttyUSB1 -o dma.hsc --addresses 0x40000000+64KiB --sources 1
   srun hsc record --device pci:03:00.0 -o job.{rank}.hsc --duration 1min")]
 pub struct Args {
     #[arg(long, help = device::help("The monitor"))]
@@ -29,6 +31,8 @@ pub struct Args {
     force: bool,
     #[command(flatten)]
     counting: counting::Args,
+    #[command(flatten)]
+    counters: device_counters::Args,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -52,13 +56,15 @@ impl Args {
             path.map_or(Ok(()), |path| process.expand(option, path))?;
         }
         self.check_output()?;
-        let connection = device::open(&self.device)?;
+        let connection = self.counters.open(&self.device)?;
         // A trace waits for the ring, so no link is too slow for it.
         let (baud, is_live) = (connection.baud, connection.trace().is_none());
         let mut driver = Driver::probe(connection)?;
         let monitor = *driver.capabilities();
         let config = device::config(self.config.as_deref(), &monitor)?;
-        let mut measurement = Measurement::new(self.counting.plan(&monitor.profile)?);
+        let plan = self.counters.plan(self.counting.plan(&monitor.profile)?, &monitor)?;
+        let (mut measurement, uses_map) = (Measurement::new(plan), plan.map().is_some());
+        measurement.duration = self.duration;
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or_default();
         process.sign(&mut measurement);
@@ -67,15 +73,26 @@ impl Args {
         let stop = interrupt::flag()?;
         let (file, name) = (self.create_output()?, self.output.display());
         let (mut is_first, mut may_warn) = (true, is_live);
+        let advice = |progress: &Progress| match uses_map {
+            true => map_advice(&monitor),
+            false => advice(progress, &monitor, baud),
+        };
         let is_over = |progress: &Progress| {
             if std::mem::take(&mut is_first) {
                 say(format_args!("Recording a {} monitor; Ctrl-C stops.", monitor.profile));
             }
-            if may_warn && (progress.link_is_too_slow() || !progress.totals.is_exact()) {
+            // A full ring costs FRL_map no count.
+            let is_slow = progress.link_is_too_slow() && !uses_map;
+            if may_warn && (is_slow || !progress.totals.is_exact()) {
                 may_warn = false;
-                say(format_args!("warning: {}", advice(progress, &monitor, baud)));
+                say(format_args!("warning: {}", advice(progress)));
             }
-            stop.load(Ordering::Relaxed) || self.duration.is_some_and(|it| progress.elapsed >= it)
+            let is_over = stop.load(Ordering::Relaxed)
+                || self.duration.is_some_and(|it| progress.elapsed >= it);
+            if let Some(baud) = baud.filter(|_| is_over && uses_map) {
+                say(sweep_notice(&monitor, baud));
+            }
+            is_over
         };
         let progress =
             measurement.record(&mut driver, file, is_over).map_err(|it| self.explain(it))?;
@@ -90,9 +107,21 @@ impl Args {
             say("warning: NOT exact: the trace is not whole");
         }
         if !totals.is_exact() {
-            let advice = is_live.then(|| advice(&progress, &monitor, baud));
+            let advice = is_live.then(|| advice(&progress));
             say(format_args!("warning: NOT exact: {} events were lost", totals.lost));
             advice.into_iter().for_each(|advice| say(format_args!("hint: {advice}")));
+        }
+        if progress.coarse > 0 {
+            say(format_args!(
+                "note: {} of {} events were counted in larger ranges; `hsc report {name}` says where",
+                progress.coarse, totals.counted
+            ));
+        }
+        if progress.static_lost > 0 {
+            say(format_args!(
+                "warning: NOT exact: FRL_stat missed {} events",
+                progress.static_lost
+            ));
         }
         // A terminal that has hung up takes no summary, and the capture is none the worse.
         if stop.load(Ordering::Relaxed) { Ok(()) } else { printed }
@@ -138,8 +167,10 @@ fn advice(progress: &Progress, monitor: &Capabilities, baud: Option<u32>) -> Str
         );
     }
     let faster = baud.map(|baud| format!("a baud rate above {baud}, ")).unwrap_or_default();
+    let map =
+        if monitor.monitors.has_map() { " With --monitors map no count is lost." } else { "" };
     format!(
-        "the link is too slow: it saves {:.0} records a second, and the ring is full. Make fewer \
+        "the link is too slow: it saves {:.0} records a second, and the ring is full.{map} Make fewer \
          records with a larger --granularity (up to 4096), a narrower --type or --no-split; or \
          build the monitor with {faster}a profile with more entries than {}'s {}, or a ring \
          deeper than {}",
@@ -148,6 +179,21 @@ fn advice(progress: &Progress, monitor: &Capabilities, baud: Option<u32>) -> Str
         monitor.profile.entries,
         monitor.ring_depth
     )
+}
+
+/// FRL_map loses only what never reaches it.
+fn map_advice(monitor: &Capabilities) -> String {
+    format!(
+        "events are lost before FRL_map: they do not fit profile {}, or the bus is faster than the \
+         monitor's clock; build the monitor with a wider profile or a faster clock",
+        monitor.profile
+    )
+}
+
+fn sweep_notice(monitor: &Capabilities, baud: u32) -> String {
+    let records = monitor.map_entries + monitor.ring_depth;
+    let bits = records * 4 * monitor.record_format.words as u32 * FRAME_BITS;
+    format!("Stopping; a full table takes about {} s to read.", bits.div_ceil(baud))
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -3,21 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hsc_analysis::{Engine, Error, Measurement, Simulation, StaticConfig};
+use hsc_analysis::{Engine, Error, Measurement, Plan, Simulation, StaticConfig};
 use hsc_host::Epochs;
-use hsc_regmap::Profile;
+use hsc_regmap::{Monitors, Profile};
 
 use crate::failure::{say, wrong_call};
 use crate::launcher::Process;
 use crate::output::OutputFile;
 use crate::presentation::{Prepared, Presentation};
 use crate::values::{self, one_of};
-use crate::{counting, files, input, launcher, overwrite};
+use crate::{counter_options, counting, files, input, launcher, overwrite, watching};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   valgrind --tool=lackey --trace-mem=yes --log-file=ls.lackey ls
   hsc run ls.lackey --granularity 64 --type write
+  hsc run ls.lackey --monitors map --addresses 0x4000000+1MiB
   mpirun -n 4 hsc run trace.{rank}.csv -o job.{rank}.hsc")]
 pub struct Args {
     #[command(flatten)]
@@ -30,7 +31,11 @@ pub struct Args {
     #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
     #[command(flatten)]
+    counters: counter_options::Args,
+    #[command(flatten)]
     counting: counting::Args,
+    #[command(flatten)]
+    watching: watching::Args,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -57,7 +62,7 @@ impl Args {
     pub fn execute(mut self) -> Result<()> {
         let process = self.launcher.process()?;
         self.expand_paths(&process)?;
-        let mut measurement = Measurement::new(self.counting.plan(&self.profile)?);
+        let mut measurement = Measurement::new(self.plan()?);
         let presentation = self.prepare_outputs()?;
         let (mut simulation, config) = (self.simulation()?, self.config()?);
         let mut trace = self.input.open(&self.profile)?;
@@ -86,6 +91,16 @@ impl Args {
         // Takes the progress bar off the terminal.
         drop(trace);
         presentation.show(report)
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        let plan = self.counting.plan(&self.profile)?;
+        self.watching.refuse_pins()?;
+        if self.needs_map()? { self.watching.plan(plan, &self.profile) } else { Ok(plan) }
+    }
+
+    fn needs_map(&self) -> Result<bool> {
+        self.watching.needs_map(self.counters.list.chosen())
     }
 
     fn expand_paths(&mut self, process: &Process) -> Result<()> {
@@ -134,6 +149,13 @@ impl Args {
             return Err(wrong_call("--vcd", "that engine writes no waveform: use --engine rtl"));
         }
         let mut simulation = Simulation::new(self.profile);
+        if self.needs_map()? {
+            simulation.build.monitors = Monitors::Map;
+        }
+        self.counters.apply(&mut simulation.build)?;
+        if simulation.build.monitors == Monitors::Static && self.config.is_none() {
+            return Err(<Error>::NoCounters.into());
+        }
         simulation.engine = self.engine.unwrap_or_default();
         simulation.every_signal = self.vcd_all;
         simulation.on_compile =

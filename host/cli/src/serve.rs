@@ -5,22 +5,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hsc_analysis::playback;
-use hsc_regmap::Profile;
+use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::{Bridge, PseudoTerminal};
 
 use crate::failure::say;
-use crate::{files, input, interrupt, values};
+use crate::{counter_options, files, input, interrupt, values};
+
+const MONITORS_HELP: &str = "The counters, joined by commas: FRL_dyn, FRL_stat, FRL_map; `both` is dyn,stat [default: both]";
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   hsc serve ls.lackey --link board &
   hsc record --device serial:board -o ls.hsc --duration 2s")]
+#[command(mut_arg("monitors", |arg| arg.help(MONITORS_HELP)))]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,
     /// The size of the monitor
     #[arg(long, default_value = "wide", value_parser = values::profile())]
     profile: Profile,
+    #[command(flatten)]
+    counters: counter_options::Args,
     /// Also make a symbolic link to the device, for as long as it is served
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
@@ -31,10 +36,14 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let board = playback(&self.input.trace, self.input.options(), self.profile)?
-            .with_thread_numbers(|thread, id| {
+        let mut build = Build::new(self.profile);
+        build.monitors = Monitors::Both;
+        self.counters.apply(&mut build)?;
+        let board = playback(&self.input.trace, self.input.options(), build)?.with_thread_numbers(
+            |thread, id| {
                 say(format_args!("note: thread {thread} is served as source {id}"));
-            });
+            },
+        );
         let stop = interrupt::flag()?;
         let terminal = PseudoTerminal::open().context("cannot make a pseudo-terminal")?;
         let _link =

@@ -38,6 +38,13 @@ impl DeviceAddress {
         Ok(Connection { name: self.to_string(), ..(self.kind.open)(&self.place, self.number)? })
     }
 
+    /// Fits a simulated device with FRL_map, beside FRL_dyn and FRL_stat. Any other stays as it is.
+    #[must_use]
+    pub fn with_map(self) -> Self {
+        let is_simulated = self.kind.scheme == simulated::KIND.scheme;
+        Self { number: if is_simulated { simulated::WITH_MAP } else { self.number }, ..self }
+    }
+
     /// The file behind it, if it has one.
     pub fn path(&self) -> Option<&Path> {
         self.kind.is_file.then_some(&self.place)
