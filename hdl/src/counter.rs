@@ -1,8 +1,9 @@
-//! The one interface between a monitor and each of its counters, FRL_dyn and FRL_stat.
+//! The one interface between a monitor and the counters that can make an event wait, FRL_dyn and
+//! FRL_stat.
 //!
-//! To add a counter, write a block with `clock`, `reset` and `monitor:` [`CounterPorts`], and name
+//! To add such a counter, write a block with `clock`, `reset` and `monitor:` [`CounterPorts`], and name
 //! it in `plug!`, as `frl_stat/plug.rs` does. Give it a busy bit in `status` and a row in
-//! `monitor/counters.rs`.
+//! `monitor/queued.rs`.
 
 use hsc_regmap::reg::STAT_ENTRIES;
 use rust_hdl::prelude::*;
@@ -44,11 +45,11 @@ bundle! {
 /// A counter's side.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct CounterPorts<const I: usize, const A: usize> {
-    /// Asks for an action only while no counter is busy and no event is offered.
+    /// Asks for an action only while the counter is not busy and no event is offered.
     pub orders: Signal<In, Orders>,
     /// The counter's own registers. Its interrupt is an overflow.
     pub registers: RegisterTarget,
-    /// `ready` must not depend on `valid`, which waits for the other counters' `ready`.
+    /// The events, from the counter's FIFO.
     pub events: EventInput<I, A>,
     /// A record may have to wait for another counter's.
     pub records: RecordOutput<I, A>,

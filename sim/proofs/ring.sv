@@ -47,7 +47,8 @@ module proof (
 
     // ---- The claims ----
 
-    wire holds_pointers = dut.write_pointer == written && dut.read_pointer == freed;
+    wire holds_pointers = dut.u_pointers.write_pointer == written
+        && dut.u_pointers.read_pointer == freed;
     wire holds_never_overfull = unread <= DEPTH && (unread < DEPTH || !records_ready);
     wire holds_followed_is_unread = !following || place < unread;
     wire holds_unread_records_stay = !following || dut.ram[number % DEPTH] == followed;

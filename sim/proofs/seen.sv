@@ -8,11 +8,12 @@
 
 `define MONITOR dut.u_monitor
 `define COMMANDS dut.u_monitor.u_commands
-`define INTAKE dut.u_monitor.u_intake
-`define FIFO dut.u_monitor.u_intake.u_fifo
-`define CORE dut.u_monitor.u_counters.u_counter_0.u_frl_dyn.u_pipeline
-`define SLOTS dut.u_monitor.u_counters.u_counter_0.u_frl_dyn.u_entries.u_slots
-`define QUEUE dut.u_monitor.u_counters.u_counter_0.u_frl_dyn.u_entries.u_counts.u_queue
+`define QUEUED dut.u_monitor.u_queued
+`define INTAKE dut.u_monitor.u_queued.u_intake
+`define FIFO dut.u_monitor.u_queued.u_intake.u_fifo
+`define CORE dut.u_monitor.u_queued.u_counter.u_frl_dyn.u_pipeline
+`define SLOTS dut.u_monitor.u_queued.u_counter.u_frl_dyn.u_entries.u_slots
+`define QUEUE dut.u_monitor.u_queued.u_counter.u_frl_dyn.u_entries.u_counts.u_queue
 `define SEEN dut.u_monitor.u_totals.u_total_0
 
 module proof (
@@ -34,7 +35,7 @@ module proof (
     // ---- The watcher ----
 
     wire pending = `COMMANDS.pending;
-    wire busy = pending || `MONITOR.intake_busy || `MONITOR.counters_all_busy;
+    wire busy = pending || `QUEUED.intake_busy || `QUEUED.counter_monitor_busy;
 
     // The last clock's access.
     reg read = 0, write = 0;
@@ -100,7 +101,7 @@ module proof (
     (* depth = 2 *) wire holds_states = same_registers && sound_fifo && sound_core && sound_gate
         && sound_progress && `INTAKE.losses <= 1 && `SEEN.step <= 2;
     (* depth = 4 *) wire holds_commands_find_the_core_idle = clearing || progress != ISSUING
-        || !`MONITOR.counters_all_busy;
+        || !`QUEUED.counter_monitor_busy;
     wire changing = initialising && progress >= TAKEN && progress <= ISSUING;
     wire holds_enables = clearing || (changing || core_enabled == enabling)
         && (progress == TAKEN ? core_enabled == enabled : enabled == enabling)

@@ -13,9 +13,9 @@ use crate::socket::plug;
 /// FRL_stat, enabled by the last INIT command.
 #[derive(LogicBlock, Settle, Default)]
 pub struct FrlStatPlug<const I: usize, const A: usize> {
-    clock: Signal<In, Clock>,
-    reset: Signal<In, Bit>,
-    monitor: CounterPorts<I, A>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub monitor: CounterPorts<I, A>,
 
     frl_stat: FrlStat<I, A>,
     enabled: DFF<Bit>,

@@ -1,4 +1,4 @@
-//! Latches the host's commands, and issues each when the monitors are idle.
+//! Latches the host's commands, and issues each when the counter behind the event FIFO is idle.
 
 use hsc_regmap::code::{self, opcode};
 use hsc_regmap::reg::{STAT_ENTRIES, command, init, mode, settings};
@@ -30,6 +30,7 @@ constants! {
         staged_enable: 5 = init::ENABLE.lsb,
         aligned: 5 = settings::MODE.lsb + mode::ALIGNED.lsb,
         split: 5 = settings::MODE.lsb + mode::SPLIT.lsb,
+        staged_split: 5 = mode::SPLIT.lsb,
     }
 }
 
@@ -66,11 +67,18 @@ pub struct Commands {
     pub access: Signal<In, Access>,
     pub value: Signal<Out, Bits<32>>,
     pub pending: Signal<Out, Bit>,
-    /// Whether the monitor is enabled once the pending command has acted.
-    pub will_count: Signal<Out, Bit>,
-    /// No event is ahead of the command and the monitors are idle.
+    /// What the command asks for, for as long as it is pending. `enable` always says whether the
+    /// monitor is enabled once it has acted.
+    pub wanted: Signal<Out, Orders>,
+    /// No event is ahead of the command, and the counter that takes `orders` is idle.
     pub quiet: Signal<In, Bit>,
     pub orders: Signal<Out, Orders>,
+    /// FRL_map counts in that counter's place, so `orders` leaves it disabled.
+    pub replaced: Signal<In, Bit>,
+    /// The counters that take `wanted` in their own time have finished with it.
+    pub others_done: Signal<In, Bit>,
+    /// The last reset has not finished, so only another is taken.
+    pub wiping: Signal<In, Bit>,
 
     progress: DFF<Progress>,
     last: DFF<Bits<32>>,
@@ -117,7 +125,6 @@ impl Logic for Commands {
 
         self.clear.next = self.clearing.q.val();
         self.pending.next = self.progress.q.val() != Progress::Ready;
-        self.will_count.next = self.enabling.q.val();
         self.orders.next.init = self.issue_init.q.val();
         self.orders.next.swap_all = self.issue_swap_all.q.val();
         self.orders.next.swap_static = self.issue_swap_static.q.val();
@@ -131,6 +138,31 @@ impl Logic for Commands {
         self.orders.next.settings.split = self.applied.q.val().get_bit(self.at.split.val().index());
 
         self.operation.next = self.last.q.val().get_bits::<8>(self.at.opcode.val().index());
+        self.wanted.next = self.orders.val();
+        self.wanted.next.enable = self.enabling.q.val();
+        self.wanted.next.init = self.operation.val() == self.opcode.init.val();
+        self.wanted.next.swap_all = self.operation.val() == self.opcode.swap_all.val();
+        self.wanted.next.global.valid = self.operation.val() == self.opcode.global.val();
+        self.wanted.next.swap_static = 0.into();
+        if self.wanted.val().swap_all {
+            self.wanted.next.swap_static = self.map.all_counters.val();
+        } else if self.operation.val() == self.opcode.swap_counter.val() {
+            self.wanted.next.swap_static = self.map.first_counter.val() << self.argument.val();
+        }
+        if self.progress.q.val() == Progress::Taken {
+            self.wanted.next.settings.word = self.staged_init.word.val();
+            self.wanted.next.settings.split =
+                self.staged_mode.word.val().get_bit(self.at.staged_split.val().index());
+        }
+        if self.replaced.val() {
+            self.orders.next.settings.word = self
+                .orders
+                .val()
+                .settings
+                .word
+                .replace_bit(self.at.staged_enable.val().index(), false);
+        }
+
         self.issue_init.d.next = false;
         self.issue_swap_all.d.next = false;
         self.issue_swap_static.d.next = 0.into();
@@ -139,7 +171,7 @@ impl Logic for Commands {
             Progress::Ready => {}
             Progress::Taken => {
                 self.progress.d.next = Progress::Waiting;
-                if self.operation.val() == self.opcode.init.val() {
+                if self.wanted.val().init {
                     self.applied.d.next = (self.staged_init.word.val() << self.at.init.val())
                         | (self.staged_mode.word.val() << self.at.mode.val());
                 }
@@ -147,20 +179,15 @@ impl Logic for Commands {
             Progress::Waiting => {
                 if self.quiet.val() {
                     self.progress.d.next = Progress::Issuing;
-                    self.issue_init.d.next = self.operation.val() == self.opcode.init.val();
-                    self.issue_swap_all.d.next = self.operation.val() == self.opcode.swap_all.val();
-                    self.issue_global.d.next = self.operation.val() == self.opcode.global.val();
-                    if self.operation.val() == self.opcode.swap_all.val() {
-                        self.issue_swap_static.d.next = self.map.all_counters.val();
-                    } else if self.operation.val() == self.opcode.swap_counter.val() {
-                        self.issue_swap_static.d.next =
-                            self.map.first_counter.val() << self.argument.val();
-                    }
+                    self.issue_init.d.next = self.wanted.val().init;
+                    self.issue_swap_all.d.next = self.wanted.val().swap_all;
+                    self.issue_global.d.next = self.wanted.val().global.valid;
+                    self.issue_swap_static.d.next = self.wanted.val().swap_static;
                 }
             }
             Progress::Issuing => self.progress.d.next = Progress::Finishing,
             Progress::Finishing => {
-                if self.quiet.val() {
+                if self.quiet.val() && self.others_done.val() {
                     self.progress.d.next = Progress::Ready;
                 }
             }
@@ -180,7 +207,7 @@ impl Logic for Commands {
             self.value.next = self.last.q.val() | self.map.key.val();
             if self.access.val().keyed
                 && self.in_sequence.val()
-                && (self.asks_reset.val() || !self.pending.val())
+                && (self.asks_reset.val() || !(self.pending.val() || self.wiping.val()))
             {
                 self.last.d.next = self.access.val().data & !self.map.key_mask.val();
                 self.progress.d.next = Progress::Taken;

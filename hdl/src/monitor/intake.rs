@@ -2,10 +2,20 @@
 
 use rust_hdl::prelude::*;
 
+use crate::bundle;
 use crate::event::Event;
 use crate::parts::Fifo;
-use crate::register_bus::Request;
-use crate::tap::TapInput;
+
+bundle! {
+    /// What a tap's single stream gives in one clock: see `TapOutput`.
+    pub struct Arrival<I, A> {
+        valid: Bit,
+        event: Event<I, A>,
+        fits: Bit,
+        dropped: Bits<8>,
+        passed: Bit,
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Gate {
@@ -22,9 +32,11 @@ enum Gate {
 pub struct Intake<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub tap: TapInput<I, A>,
-    /// Goes straight on to the tap's registers.
-    pub request: Signal<In, Request>,
+    pub tap: Signal<In, Arrival<I, A>>,
+    /// The FIFO can take an event.
+    pub room: Signal<Out, Bit>,
+    /// The monitor is enabled for the event of this clock.
+    pub counts: Signal<Out, Bit>,
     /// High while a command is pending. Events behind it wait in the FIFO.
     pub hold: Signal<In, Bit>,
     /// Whether the monitor is enabled once the pending command has acted.
@@ -58,20 +70,17 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
     fn update(&mut self) {
         dff_setup!(self, clock, gate, closed, ahead, counting, losses);
         clock!(self, clock, fifo);
-        self.tap.request.next = self.request.val();
         self.fifo.reset.next = self.reset.val();
-        self.fifo.push.next = self.tap.valid.val() && self.tap.fits.val();
-        self.fifo.tail.next = self.tap.event.val();
-        self.tap.room.next = !self.fifo.full.val();
+        self.fifo.push.next = self.tap.val().valid && self.tap.val().fits;
+        self.fifo.tail.next = self.tap.val().event;
+        self.room.next = !self.fifo.full.val();
         self.busy.next = self.fifo.level.val().any();
 
-        self.tap.order.next.pending = self.hold.val();
-        self.tap.order.next.counts_ahead = self.counting.q.val() && !self.reset.val();
-        self.tap.order.next.counts_behind = self.will_count.val() && !self.reset.val();
-        self.losses.d.next = bit_cast::<16, 8>(self.tap.dropped.val())
+        self.counts.next = self.counting.q.val();
+        self.losses.d.next = bit_cast::<16, 8>(self.tap.val().dropped)
             + (self.counting.q.val()
-                && self.tap.valid.val()
-                && (!self.tap.fits.val() || self.fifo.full.val()));
+                && self.tap.val().valid
+                && (!self.tap.val().fits || self.fifo.full.val()));
         self.lost.next = self.losses.q.val();
 
         self.valid.next = self.fifo.head_valid.val() && !self.closed.q.val();
@@ -80,7 +89,7 @@ impl<const I: usize, const A: usize> Logic for Intake<I, A> {
         self.held.next = self.gate.q.val() == Gate::Holding;
         match self.gate.q.val() {
             Gate::Flowing => {
-                if self.tap.passed.val() {
+                if self.tap.val().passed {
                     self.gate.d.next = Gate::Marking;
                     self.closed.d.next = true;
                     self.counting.d.next = self.will_count.val();

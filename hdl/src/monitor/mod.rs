@@ -1,26 +1,37 @@
 //! A monitor without its tap and its control port.
+//!
+//! Each counter has a side of its own, so that none waits for another: [`Queued`] and
+//! [`StaticSide`].
 
 mod commands;
-mod counters;
 mod intake;
+mod outlet;
 mod overview;
+mod pointers;
+mod queued;
 mod ring;
+mod static_side;
 mod totals;
+mod turn;
+mod word_merger;
+mod word_ring;
 
-use hsc_regmap::{Build, reg};
+use hsc_regmap::{Build, Monitors, reg};
 use rust_hdl::prelude::*;
 
 use self::commands::Commands;
-use self::counters::Counters;
-use self::intake::Intake;
-use self::overview::Overview;
-use self::ring::Ring;
-use self::totals::Totals;
+use self::intake::Arrival;
+use self::outlet::Outlet;
+use self::overview::{Activity, Overview};
+use self::queued::Queued;
+use self::static_side::StaticSide;
+use self::totals::{Increase, Totals};
+use crate::parts::{Fitted, Parameter};
 use crate::record::RecordOutput;
 use crate::register_bus::{Page, RegisterTarget};
 use crate::tap::TapInput;
 
-/// The event FIFO, the counters, the ring and the registers.
+/// The counters, the ring and the registers.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
@@ -30,23 +41,34 @@ pub struct Monitor<const I: usize, const A: usize, const N: usize> {
 
     page: Page,
     commands: Commands,
-    intake: Intake<I, A>,
-    counters: Counters<I, A>,
-    ring: Ring<I, A>,
+    queued: Fitted<Queued<I, A>>,
+    static_side: Fitted<StaticSide<I, A>>,
+    outlet: Outlet<I, A>,
     totals: Totals,
     overview: Overview,
+    clear: Signal<Local, Bit>,
+    arrival: Signal<Local, Arrival<I, A>>,
+    activity: Signal<Local, Activity>,
+    increase: Signal<Local, Increase>,
+    at_rest: Parameter<Activity>,
+    no_increase: Parameter<Increase>,
+    has_dynamic: Parameter<Bit>,
 }
 
 impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
     pub fn new(build: &Build) -> Self {
+        let static_alone = build.monitors == Monitors::Static;
+        let static_beside = build.monitors.has_static() && !static_alone;
+        let has_queued = build.monitors.has_dynamic() || static_alone;
         Self {
             page: Page::at(reg::identity::OFFSET),
             commands: Commands::new(),
-            intake: Intake::new(build.fifo_depth),
-            counters: Counters::new::<N>(build),
-            ring: Ring::new(build),
-            totals: Totals::new(build),
+            queued: Fitted::when(has_queued, || Queued::new::<N>(build)),
+            static_side: Fitted::when(static_beside, || StaticSide::new(build)),
+            outlet: Outlet::new(build),
+            totals: Totals::new(build, static_beside),
             overview: Overview::new(build),
+            has_dynamic: Parameter::flag(build.monitors.has_dynamic()),
             ..Self::default()
         }
     }
@@ -55,52 +77,105 @@ impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
 impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, page, commands, intake, counters, ring, totals, overview);
+        clock!(self, clock, page, commands, outlet, totals, overview);
         self.commands.reset.next = self.reset.val();
-        self.intake.reset.next = self.commands.clear.val();
-        self.counters.reset.next = self.commands.clear.val();
-        self.ring.reset.next = self.commands.clear.val();
-        self.totals.reset.next = self.commands.clear.val();
-        self.overview.reset.next = self.commands.clear.val();
-
-        TapInput::<I, A>::link(&mut self.tap, &mut self.intake.tap);
-        self.counters.all.events.valid.next = self.intake.valid.val();
-        self.counters.all.events.event.next = self.intake.event.val();
-        self.intake.ready.next = self.counters.all.events.ready.val();
-        RecordOutput::<I, A>::join(&mut self.counters.all.records, &mut self.ring.records);
-        self.totals.counted.next = self.counters.all.counted.val();
-        self.totals.filtered.next = self.counters.all.filtered.val();
-        self.totals.lost.next = self.intake.lost.val();
-
-        self.intake.hold.next = self.commands.pending.val();
-        self.intake.will_count.next = self.commands.will_count.val();
-        self.commands.quiet.next = self.intake.held.val() && !self.counters.all.busy.val();
-        self.counters.all.orders.next = self.commands.orders.val();
-
-        self.overview.activity.next.command_pending = self.commands.pending.val();
-        self.overview.activity.next.ring_full = !self.ring.records.ready.val();
-        self.overview.activity.next.fifo_full = !self.intake.tap.room.val();
-        self.overview.activity.next.fifo_busy = self.intake.busy.val();
-        self.overview.activity.next.counters = self.counters.status.val();
-        self.overview.overflowed.next = self.counters.all.registers.interrupt.val();
-        self.overview.ring_filled.next = self.ring.filled.val();
-        self.registers.interrupt.next = self.overview.interrupt.val();
+        self.clear.next = self.commands.clear.val();
+        self.outlet.reset.next = self.clear.val();
+        self.totals.reset.next = self.clear.val();
+        self.overview.reset.next = self.clear.val();
 
         self.page.request.next = self.registers.request.val();
         self.commands.access.next = self.page.access.val();
-        self.ring.access.next = self.page.access.val();
+        self.outlet.access.next = self.page.access.val();
         self.totals.access.next = self.page.access.val();
         self.overview.access.next = self.page.access.val();
         self.page.value.next = self.commands.value.val()
-            | self.ring.value.val()
+            | self.outlet.value.val()
             | self.totals.value.val()
             | self.overview.value.val();
-        self.intake.request.next = self.registers.request.val();
-        self.ring.request.next = self.registers.request.val();
-        self.counters.all.registers.request.next = self.registers.request.val();
-        self.registers.read_data.next = self.page.read_data.val()
-            | self.tap.read_data.val()
-            | self.ring.read_data.val()
-            | self.counters.all.registers.read_data.val();
+        self.tap.request.next = self.registers.request.val();
+        self.outlet.request.next = self.registers.request.val();
+        self.registers.read_data.next =
+            self.page.read_data.val() | self.tap.read_data.val() | self.outlet.read_data.val();
+        self.overview.ring_filled.next = self.outlet.filled.val();
+        self.registers.interrupt.next = self.overview.interrupt.val();
+
+        self.arrival.next.valid = self.tap.valid.val();
+        self.arrival.next.event = self.tap.event.val();
+        self.arrival.next.fits = self.tap.fits.val();
+        self.arrival.next.dropped = self.tap.dropped.val();
+        self.arrival.next.passed = self.tap.passed.val();
+        self.tap.order.next.pending = self.commands.pending.val();
+        self.tap.order.next.counts_behind = self.commands.wanted.val().enable && !self.clear.val();
+
+        // What holds where no side says otherwise.
+        self.tap.order.next.counts_ahead = false;
+        self.activity.next = self.at_rest.val();
+        self.activity.next.command_pending = self.commands.pending.val();
+        self.activity.next.ring_full = self.outlet.full.val();
+        self.increase.next = self.no_increase.val();
+        self.overview.overflowed.next = false;
+        self.commands.quiet.next = true;
+        self.commands.others_done.next = true;
+        self.commands.replaced.next = false;
+        self.commands.wiping.next = false;
+
+        for i in 0..self.queued.count() {
+            self.queued[i].clock.next = self.clock.val();
+            self.queued[i].reset.next = self.clear.val();
+            self.queued[i].tap.next = self.arrival.val();
+            self.queued[i].pending.next = self.commands.pending.val();
+            self.queued[i].will_count.next = self.commands.wanted.val().enable;
+            self.queued[i].orders.next = self.commands.orders.val();
+            self.queued[i].registers.request.next = self.registers.request.val();
+            self.registers.read_data.next =
+                self.registers.read_data.val() | self.queued[i].registers.read_data.val();
+            self.overview.overflowed.next = self.queued[i].registers.interrupt.val();
+            self.commands.quiet.next = self.queued[i].quiet.val();
+            self.tap.order.next.counts_ahead = self.queued[i].counting.val() && !self.clear.val();
+            self.activity.next.fifo_full = !self.queued[i].room.val();
+            self.activity.next.fifo_busy = self.queued[i].fifo_busy.val();
+            self.activity.next.dynamic_busy = self.queued[i].busy.val() && self.has_dynamic.val();
+            self.activity.next.static_busy = self.queued[i].busy.val() && !self.has_dynamic.val();
+            self.increase.next.counted =
+                self.increase.val().counted.replace_bit(0, self.queued[i].counted.val());
+            self.increase.next.filtered =
+                self.increase.val().filtered.replace_bit(0, self.queued[i].filtered.val());
+            self.increase.next.judged = self.increase.val().counted | self.increase.val().filtered;
+            self.increase.next.lost = self.queued[i].lost.val();
+        }
+        // FRL_stat's records are rare, and go first.
+        for i in self.static_side.count()..self.outlet.records.len() {
+            RecordOutput::<I, A>::join(&mut self.queued[0].records, &mut self.outlet.records[i]);
+        }
+
+        for i in 0..self.static_side.count() {
+            self.static_side[i].clock.next = self.clock.val();
+            self.static_side[i].reset.next = self.clear.val();
+            self.static_side[i].tap.next = self.arrival.val();
+            self.static_side[i].pending.next = self.commands.pending.val();
+            self.static_side[i].wanted.next = self.commands.wanted.val();
+            self.static_side[i].registers.request.next = self.registers.request.val();
+            self.registers.read_data.next =
+                self.registers.read_data.val() | self.static_side[i].registers.read_data.val();
+            self.overview.overflowed.next = self.static_side[i].registers.interrupt.val();
+            self.commands.others_done.next = self.static_side[i].done.val();
+            self.tap.order.next.counts_ahead =
+                self.static_side[i].counting.val() && !self.clear.val();
+            self.activity.next.fifo_full =
+                self.activity.val().fifo_full || !self.static_side[i].room.val();
+            self.activity.next.fifo_busy =
+                self.activity.val().fifo_busy || self.static_side[i].fifo_busy.val();
+            self.activity.next.static_busy = self.static_side[i].busy.val();
+            self.increase.next.static_lost = self.static_side[i].lost.val();
+            RecordOutput::<I, A>::join(
+                &mut self.static_side[i].records,
+                &mut self.outlet.records[i],
+            );
+        }
+        self.tap.room.next = !self.activity.val().fifo_full;
+
+        self.overview.activity.next = self.activity.val();
+        self.totals.increase.next = self.increase.val();
     }
 }

@@ -15,8 +15,10 @@ bundle! {
         ring_full: Bit,
         fifo_full: Bit,
         fifo_busy: Bit,
-        /// The busy counters' bits, in their places.
-        counters: Bits<32>,
+        dynamic_busy: Bit,
+        static_busy: Bit,
+        map_busy: Bit,
+        sweeping: Bit,
     }
 }
 
@@ -45,6 +47,10 @@ constants! {
         ring_full: 5 = status::RING_FULL.lsb,
         fifo_full: 5 = status::FIFO_FULL.lsb,
         fifo_busy: 5 = status::FIFO_BUSY.lsb,
+        dynamic_busy: 5 = status::DYNAMIC_BUSY.lsb,
+        static_busy: 5 = status::STATIC_BUSY.lsb,
+        map_busy: 5 = status::MAP_BUSY.lsb,
+        sweeping: 5 = status::SWEEPING.lsb,
         overflow_interrupt: 5 = interrupt_status::OVERFLOW.lsb,
         ring_interrupt: 5 = interrupt_status::RING.lsb,
     }
@@ -92,7 +98,7 @@ impl Logic for Overview {
         dff_setup!(self, clock, sampled, raised);
         clock!(self, clock, interrupt_enable);
         self.sampled.d.next = self.activity.val();
-        self.status.next = self.sampled.q.val().counters;
+        self.status.next = 0.into();
         self.status.next = self
             .status
             .val()
@@ -100,12 +106,18 @@ impl Logic for Overview {
                 self.at.idle.val().index(),
                 !self.activity.val().command_pending
                     && !self.sampled.q.val().fifo_busy
-                    && !self.sampled.q.val().counters.any(),
+                    && !self.sampled.q.val().dynamic_busy
+                    && !self.sampled.q.val().static_busy
+                    && !self.sampled.q.val().map_busy,
             )
             .replace_bit(self.at.command_pending.val().index(), self.activity.val().command_pending)
             .replace_bit(self.at.ring_full.val().index(), self.sampled.q.val().ring_full)
             .replace_bit(self.at.fifo_full.val().index(), self.sampled.q.val().fifo_full)
-            .replace_bit(self.at.fifo_busy.val().index(), self.sampled.q.val().fifo_busy);
+            .replace_bit(self.at.fifo_busy.val().index(), self.sampled.q.val().fifo_busy)
+            .replace_bit(self.at.dynamic_busy.val().index(), self.sampled.q.val().dynamic_busy)
+            .replace_bit(self.at.static_busy.val().index(), self.sampled.q.val().static_busy)
+            .replace_bit(self.at.map_busy.val().index(), self.sampled.q.val().map_busy)
+            .replace_bit(self.at.sweeping.val().index(), self.sampled.q.val().sweeping);
 
         self.interrupt_enable.reset.next = self.reset.val();
         self.interrupt_enable.access.next = self.access.val();

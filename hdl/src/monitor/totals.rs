@@ -1,14 +1,27 @@
-//! The four totals of the counting law.
+//! The four totals of the counting law, and what FRL_stat has missed.
 
 use hsc_regmap::reg::{self, snapshot};
 use hsc_regmap::{Build, code};
 use rust_hdl::prelude::*;
 
-use crate::constants;
 use crate::parts::Parameter;
 use crate::register_bus::{ADDRESS_BITS, Access};
+use crate::{bundle, constants};
 
 const HIGH_BITS: usize = code::TOTAL_BITS as usize - 32;
+
+bundle! {
+    /// The events of one clock.
+    pub struct Increase {
+        counted: Bits<16>,
+        filtered: Bits<16>,
+        /// The sum of those two, which a counter of one event a clock has without an adder.
+        judged: Bits<16>,
+        lost: Bits<16>,
+        /// Read only with FRL_stat beside another counter.
+        static_lost: Bits<16>,
+    }
+}
 
 /// A total, and its copy that the host reads.
 #[derive(LogicBlock, Settle, Default)]
@@ -83,35 +96,33 @@ constants! {
     }
 }
 
-/// Adds each event to `seen` and to one other total in the same clock, and copies all four in the
+/// Adds each event to `seen` and to one other total in the same clock, and copies all in the
 /// same clock, so every snapshot keeps the law.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Totals {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub counted: Signal<In, Bit>,
-    pub filtered: Signal<In, Bit>,
-    pub lost: Signal<In, Bits<16>>,
+    pub increase: Signal<In, Increase>,
     pub access: Signal<In, Access>,
     pub value: Signal<Out, Bits<32>>,
 
     sequence: DFF<Bits<8>>,
-    /// Seen, counted, filtered and lost.
-    total: [Total; 4],
+    /// Seen, counted, filtered, lost, and perhaps `static_lost`.
+    total: Vec<Total>,
     asked: Signal<Local, Bits<8>>,
     copy: Signal<Local, Bit>,
-    none: Parameter<Bits<16>>,
     map: Map,
 }
 
 impl Totals {
-    pub fn new(build: &Build) -> Self {
-        let total = [
+    pub fn new(build: &Build, has_static_lost: bool) -> Self {
+        let mut total = vec![
             Total::new(reg::seen::OFFSET, build.totals_start),
             Total::new(reg::counted::OFFSET, build.totals_start),
             Total::new(reg::filtered::OFFSET, 0),
             Total::new(reg::lost::OFFSET, 0),
         ];
+        total.extend(has_static_lost.then(|| Total::new(reg::static_lost::OFFSET, 0)));
         Self { total, ..Self::default() }
     }
 }
@@ -132,12 +143,14 @@ impl Logic for Totals {
             }
         }
 
-        // A core counts or filters an event, never both in one clock.
-        self.total[0].add.next = self.lost.val() + (self.counted.val() || self.filtered.val());
-        self.total[1].add.next = self.none.val().replace_bit(0, self.counted.val());
-        self.total[2].add.next = self.none.val().replace_bit(0, self.filtered.val());
-        self.total[3].add.next = self.lost.val();
-        for i in 0..4 {
+        self.total[0].add.next = self.increase.val().lost + self.increase.val().judged;
+        self.total[1].add.next = self.increase.val().counted;
+        self.total[2].add.next = self.increase.val().filtered;
+        self.total[3].add.next = self.increase.val().lost;
+        for i in 4..self.total.len() {
+            self.total[i].add.next = self.increase.val().static_lost;
+        }
+        for i in 0..self.total.len() {
             self.total[i].clock.next = self.clock.val();
             self.total[i].reset.next = self.reset.val();
             self.total[i].copy.next = self.copy.val();

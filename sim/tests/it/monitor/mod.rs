@@ -4,6 +4,7 @@ pub mod engines;
 mod inside_a_design;
 mod overload;
 mod registers;
+mod starvation;
 mod waveforms;
 pub mod with_static;
 

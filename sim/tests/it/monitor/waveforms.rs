@@ -20,9 +20,9 @@ fn full_ring() {
     device.write(reg::ring_read::OFFSET, &[0x0002_00c5]).unwrap();
     device.idle(8).unwrap();
     let signals = [
-        "ring.write_pointer",
-        "ring.read_pointer",
-        "ring.full",
+        "pointers.write_pointer",
+        "pointers.read_pointer",
+        "pointers.full",
         "intake.ready",
         "ev_room",
         "intake.lost",

@@ -58,7 +58,10 @@ pub fn exercised(profile: Profile, monitors: Monitors) -> Driver<RtlDevice> {
         .map(|record| u64::from(record.count))
         .sum();
     if monitors == Monitors::Both {
-        assert_eq!((sum(&records), dynamic), (totals.counted, page_one), "{profile}");
+        assert_eq!(sum(&records), totals.counted, "{profile}");
+        // A third of the events are page 1's, and each counter misses some of its own.
+        let missed = driver.static_lost().unwrap();
+        assert!(page_one <= dynamic + totals.lost && dynamic <= page_one + missed, "{profile}");
     } else {
         assert_eq!((totals.counted, totals.filtered > 0), (page_one, true), "{profile}");
     }

@@ -113,13 +113,7 @@ fn the_ring_never_overwrites_an_unread_record() {
 
 #[test]
 fn a_late_full_flag_breaks_the_proof_of_the_ring() {
-    let late = ring(
-        4,
-        Some((
-            "assign records_ready = !full;",
-            "assign records_ready = !(full && over_threshold);",
-        )),
-    );
+    let late = ring(4, Some(("assign room = !full;", "assign room = !(full && over_threshold);")));
     assert!(late.refutes("holds_unread_records_stay", 8));
 }
 
