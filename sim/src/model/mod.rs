@@ -1,6 +1,7 @@
 //! A fast twin of the whole monitor, register for register and record for record.
 
 mod dynamic;
+mod map;
 mod playback;
 mod registers;
 mod ring;

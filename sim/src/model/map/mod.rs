@@ -1,0 +1,3 @@
+//! FRL_map.
+
+mod table;
