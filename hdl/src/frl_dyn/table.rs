@@ -1,10 +1,14 @@
 //! The range table: one key and one comparator a slot.
 
+use hsc_regmap::Profile;
 use rust_hdl::prelude::*;
 
 use super::filter::RANGE_BITS;
 use crate::parts::Parameter;
 use crate::record::Key;
+
+/// A difference of two addresses with its borrow, in the one profile that has windows.
+const DISTANCE_BITS: usize = Profile::CLASSIC.address_bits as usize + 1;
 
 /// Compares `probe` with every slot's key in the same clock. It does not know which are valid.
 #[derive(LogicBlock, Settle, Default)]
@@ -27,6 +31,7 @@ pub struct Table<const I: usize, const A: usize, const N: usize> {
 impl<const I: usize, const A: usize, const N: usize> Table<I, A, N> {
     /// Without windows the table matches equal keys only, which needs no subtractors.
     pub fn new(has_windows: bool) -> Self {
+        assert!(!has_windows || A < DISTANCE_BITS, "windows on addresses of {A} bits");
         Self {
             entries: (0..N).map(|_| DFF::default()).collect(),
             has_windows: Parameter::flag(has_windows),
@@ -48,9 +53,10 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Table<I, A, N> {
 
             self.entry.next = self.entries[slot].q.val();
             if self.has_windows.val() {
-                self.inside.next = self.probe.val().base >= self.entry.val().base
-                    && self.probe.val().base - self.entry.val().base
-                        <= bit_cast::<A, RANGE_BITS>(self.reach.val());
+                // Yosys shares a subtractor with a separate `>=` only if their names sort its way.
+                self.inside.next = bit_cast::<DISTANCE_BITS, A>(self.probe.val().base)
+                    - bit_cast::<DISTANCE_BITS, A>(self.entry.val().base)
+                    <= bit_cast::<DISTANCE_BITS, RANGE_BITS>(self.reach.val());
             } else {
                 self.inside.next = self.probe.val().base == self.entry.val().base;
             }
