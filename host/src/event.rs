@@ -4,7 +4,7 @@ use std::fmt;
 
 use hsc_regmap::Profile;
 
-use crate::{BusError, Costs, TransactionType, WordAddress};
+use crate::{BusError, Costs, Link, TransactionType, WordAddress};
 
 /// One access or burst, at its first word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,11 @@ pub trait EventSink {
     fn offer_with(&mut self, events: &[Event], _costs: Costs<'_>) -> Result<usize, BusError> {
         self.offer(events)
     }
+
+    /// The link that it imitates, if any. It then takes events as their time comes, and may lose them.
+    fn link(&self) -> Option<Link> {
+        None
+    }
 }
 
 impl<S: EventSink + ?Sized> EventSink for Box<S> {
@@ -71,6 +76,10 @@ impl<S: EventSink + ?Sized> EventSink for Box<S> {
     fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
         (**self).offer_with(events, costs)
     }
+
+    fn link(&self) -> Option<Link> {
+        (**self).link()
+    }
 }
 
 impl<S: EventSink + ?Sized> EventSink for &mut S {
@@ -80,6 +89,10 @@ impl<S: EventSink + ?Sized> EventSink for &mut S {
 
     fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
         (**self).offer_with(events, costs)
+    }
+
+    fn link(&self) -> Option<Link> {
+        (**self).link()
     }
 }
 

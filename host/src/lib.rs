@@ -25,6 +25,8 @@ mod driver;
 mod dump;
 mod event;
 mod facts;
+mod kinds;
+mod link;
 pub mod loader;
 #[doc(hidden)]
 pub mod lru;
@@ -51,6 +53,9 @@ pub use driver::{
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use facts::{Epoch, SourceFacts, TimeUnit};
+#[doc(hidden)]
+pub use kinds::Kinds;
+pub use link::{Link, LinkError};
 pub use record::{
     DynamicRecord, MapRecord, PackError, Place, Reason, Record, RecordError, StaticRecord,
 };

@@ -18,6 +18,12 @@ impl Owner {
         Self(u64::from(dst) << 48 | u64::from(src) << 32 | kind as u64)
     }
 
+    /// A hash of so many bits, of the owner with a range's base.
+    #[inline(always)]
+    pub fn hash(self, base: u64, bits: u32) -> usize {
+        ((base ^ self.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - bits)) as usize
+    }
+
     #[inline]
     pub fn parts(self) -> (u16, u16, Kind) {
         let kind = match self.0 % 4 {
@@ -158,5 +164,5 @@ impl Lru {
 /// Fibonacci hashing: the product's top bits depend on every bit of the tag.
 #[inline]
 fn bucket(owner: Owner, base: u64) -> usize {
-    ((base ^ owner.0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - BUCKET_BITS)) as usize
+    owner.hash(base, BUCKET_BITS)
 }

@@ -26,6 +26,9 @@ pub enum EngineError {
     /// The engine was left out of this build.
     #[error("this build has no gateware: use the model, or build with the `gateware` feature")]
     NoGateware,
+    /// Another engine than the model was to run behind a link.
+    #[error("only the model runs behind a link, and it writes no waveform: use it, or no link")]
+    NoLink,
 }
 
 /// The profile with the widths of the events that this build takes.

@@ -44,7 +44,7 @@ pub use bench::{Bench, CheckError, Pin};
 pub use bridge::{Bridge, RequestHeader};
 pub use device::{Device, EngineError};
 pub use engine::Engine;
-pub use model::Model;
+pub use model::{Linked, Model};
 #[doc(hidden)]
 pub use model::{Playback, Position};
 #[cfg(feature = "gateware")]

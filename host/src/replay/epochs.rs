@@ -54,6 +54,11 @@ pub enum EpochError {
     /// Epochs of seconds were asked of a trace that counts cycles.
     #[error("the trace does not say how long its ticks are: give the epoch as in 5000ticks")]
     NoUnit,
+    /// Epochs were asked of a replay behind a link.
+    #[error(
+        "the trace would wait for each flush, as no board's bus does: leave out epochs or the link"
+    )]
+    Linked,
 }
 
 impl Epochs {

@@ -2,16 +2,20 @@
 
 mod batch;
 mod epochs;
+mod meter;
 mod source;
+
+use std::ops::Range;
 
 pub use batch::Batch;
 use epochs::Cutter;
 pub use epochs::{EpochError, Epochs};
+use meter::Meter;
 pub use source::{EventList, EventSource};
 
 use crate::{
-    Bus, Claim, Driver, DriverError, Epoch, EventSink, MapSettings, Mark, Misfit, RecordSink,
-    Settings, StatIndex, StaticTables, Totals,
+    Bus, Claim, Driver, DriverError, Epoch, EventSink, Link, MapSettings, Mark, Misfit, RecordSink,
+    Settings, StatIndex, StaticTables, Totals, Window,
 };
 
 /// Why a replay stopped.
@@ -104,7 +108,8 @@ impl Replay<'_> {
         Self { settings, tables: None, epochs: Epochs::None, map: None }
     }
 
-    /// Does what [`replay`] does. The sink also gets each epoch, and the source's facts.
+    /// Does what [`replay`] does. The sink also gets each epoch, and the source's facts, and
+    /// beside FRL_dyn's aligned ranges the bytes and latencies that the source knows.
     pub fn run<B: Bus + EventSink, S: EventSource>(
         &self,
         driver: &mut Driver<B>,
@@ -112,10 +117,18 @@ impl Replay<'_> {
         sink: &mut dyn RecordSink,
     ) -> Result<Totals, ReplayError<S::Error>> {
         let profile = driver.capabilities().profile;
+        let link = driver.bus_mut().link();
+        if link.is_some() && self.epochs != Epochs::None {
+            return Err(EpochError::Linked.into());
+        }
         let mut cutter = Cutter::new(self.epochs, source.facts().time_unit)?;
         let init = self.settings.init.with_enable(true);
         let settings = Settings { init, ..self.settings };
         driver.start_with(Claim::Fresh, settings, self.map, self.tables, sink)?;
+        // Behind a link, nobody knows which of the events FRL_dyn has counted.
+        let is_metered = driver.capabilities().monitors.has_dynamic()
+            && (self.map.is_none() && link.is_none() && settings.window == Window::Aligned);
+        let mut meter = is_metered.then(|| Meter::new(settings, source.facts().metrics)).flatten();
 
         let mut batch = Batch::default();
         let (mut offered, mut lost, mut told) = (0, 0, None);
@@ -126,7 +139,8 @@ impl Replay<'_> {
             batch.check(&profile, source.name())?;
             filled.map_err(ReplayError::Source)?;
             // Ahead of the records that they explain, in case a capture is cut off.
-            let facts = source.facts();
+            let mut facts = source.facts();
+            facts.notes.extend(link.map(Link::note));
             if told.as_ref() != Some(&facts) {
                 pass(sink, Mark::Facts(told.insert(facts)))?;
             }
@@ -135,23 +149,23 @@ impl Replay<'_> {
             }
             let mut sent = 0;
             for (position, stop) in self.stops(&batch, &mut cutter) {
-                driver.feed_with(&batch.events[sent..position], batch.costs().skip(sent), sink)?;
+                feed(driver, &mut meter, &batch, sent..position, sink)?;
                 sent = position;
                 match stop {
                     Stop::Global(global) => driver.raise_global(global, sink)?,
                     Stop::Flush(epoch) => {
-                        driver.flush(sink)?;
+                        flush(driver, &mut meter, sink)?;
                         pass(sink, Mark::Epoch(epoch))?;
                         pass(sink, Mark::Totals(plus_lost(driver.measured()?, lost)))?;
                     }
                 }
             }
-            driver.feed_with(&batch.events[sent..], batch.costs().skip(sent), sink)?;
+            feed(driver, &mut meter, &batch, sent..batch.events.len(), sink)?;
             offered += batch.events.len() as u64;
             lost += batch.lost;
         }
 
-        driver.flush(sink)?;
+        flush(driver, &mut meter, sink)?;
         if let Some(epoch) = cutter.finish() {
             pass(sink, Mark::Epoch(epoch))?;
         }
@@ -186,6 +200,27 @@ impl Replay<'_> {
         stops.sort_by_key(|&(position, _)| position);
         stops
     }
+}
+
+fn feed<B: Bus + EventSink>(
+    driver: &mut Driver<B>,
+    meter: &mut Option<Meter>,
+    batch: &Batch,
+    part: Range<usize>,
+    sink: &mut dyn RecordSink,
+) -> Result<(), DriverError> {
+    let (costs, events) = (batch.costs().skip(part.start), &batch.events[part]);
+    driver.feed_with(events, costs, sink)?;
+    Ok(meter.iter_mut().try_for_each(|meter| meter.add(events, costs, sink))?)
+}
+
+fn flush<B: Bus>(
+    driver: &mut Driver<B>,
+    meter: &mut Option<Meter>,
+    sink: &mut dyn RecordSink,
+) -> Result<(), DriverError> {
+    driver.flush(sink)?;
+    Ok(meter.iter_mut().try_for_each(|meter| meter.flush(sink))?)
 }
 
 fn plus_lost(totals: Totals, lost: u64) -> Totals {

@@ -1,34 +1,33 @@
 //! FRL_dyn, without its clock.
 
 use hsc_host::lru::{Entry, Lru, Owner};
-use hsc_host::{
-    DynamicRecord, Event, Kind, Reason, Settings, Totals, TransactionType, Window, WordAddress,
-};
-use hsc_regmap::{Core, Profile, transaction};
+use hsc_host::{DynamicRecord, Event, Kinds, Reason, Settings, Totals, Window, WordAddress};
+use hsc_regmap::{Build, Core, Profile, RecordFormat};
 
-use super::ring::{Ring, packed};
-
-const TYPES: usize = 1 << transaction::NAMES.len();
+use super::ring::{Ring, packed, ring_profile};
 
 #[derive(Clone, Debug)]
 pub(super) struct Dynamic {
+    /// With the format of the ring.
     profile: Profile,
+    live_format: RecordFormat,
     is_wide: bool,
     table: Lru,
     settings: Settings,
-    /// For each type, the kind under which it counts, or `None` if it is filtered. A table,
-    /// because branches on a mix of reads and writes are unpredictable.
-    kinds: [Option<Kind>; TYPES],
+    kinds: Kinds,
 }
 
 impl Dynamic {
-    pub fn new(profile: Profile) -> Self {
+    pub fn new(build: &Build) -> Self {
+        let profile = ring_profile(build);
         Self {
             profile,
-            is_wide: profile == Profile::WIDE,
+            live_format: build.profile.record,
+            // FRL_map's longer formats only add words to this profile's own.
+            is_wide: build.profile == Profile::WIDE,
             table: Lru::new(profile.entries),
             settings: Settings::default(),
-            kinds: [None; TYPES],
+            kinds: Kinds::new(Settings::default()),
         }
     }
 
@@ -38,11 +37,7 @@ impl Dynamic {
 
     pub fn configure(&mut self, settings: Settings) {
         self.settings = settings;
-        self.kinds = std::array::from_fn(|bits| {
-            let transaction = TransactionType::from_bits(bits as u16).ok()?;
-            let kind = if settings.split { transaction.kind() } else { Kind::Unknown };
-            settings.init.types().passes(transaction).then_some(kind)
-        });
+        self.kinds = Kinds::new(settings);
     }
 
     /// Takes events until a record has to wait for the ring, and returns how many.
@@ -83,7 +78,7 @@ impl Dynamic {
                 lost += 1;
                 continue;
             }
-            let Some(kind) = self.kinds[usize::from(event.transaction.bits()) % TYPES] else {
+            let Some(kind) = self.kinds.of(event.transaction) else {
                 filtered += 1;
                 continue;
             };
@@ -126,7 +121,9 @@ impl Dynamic {
 
     /// The record that a flush would write for a slot, or zero.
     pub fn live(&self, slot: usize) -> u128 {
-        self.table.get(slot).map_or(0, |entry| record(entry, Reason::Flushed, &self.profile))
+        let mut profile = self.profile;
+        profile.record = self.live_format;
+        self.table.get(slot).map_or(0, |entry| record(entry, Reason::Flushed, &profile))
     }
 }
 

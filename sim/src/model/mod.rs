@@ -1,6 +1,8 @@
 //! A fast twin of the whole monitor, register for register and record for record.
 
 mod dynamic;
+mod flow;
+mod linked;
 mod map;
 mod playback;
 mod registers;
@@ -9,15 +11,15 @@ mod stat;
 
 use std::collections::VecDeque;
 
-use hsc_host::{BusError, Event, EventSink, Reason, Settings, StatIndex, Totals, Trigger};
-use hsc_regmap::code::opcode;
-use hsc_regmap::reg::command;
+use hsc_host::{BusError, Cost, Costs, Event, EventSink, Totals};
 use hsc_regmap::{Build, BuildError};
 
 use dynamic::Dynamic;
+pub use linked::Linked;
+use map::Map;
 pub use playback::{Playback, Position};
 use registers::Registers;
-use ring::Ring;
+use ring::{Ring, ring_profile};
 use stat::Static;
 
 use crate::device::{Device, event_widths};
@@ -58,6 +60,7 @@ pub struct Model {
     /// It holds the settings, and so is here even where it is not fitted.
     dynamic: Dynamic,
     stat: Option<Static>,
+    map: Option<Map>,
     ring: Ring,
     totals: Totals,
 }
@@ -81,8 +84,9 @@ impl Model {
             command: 0,
             pending: None,
             fifo: VecDeque::with_capacity(build.fifo_depth as usize),
-            dynamic: Dynamic::new(build.profile),
+            dynamic: Dynamic::new(&build),
             stat: first_stat(&build),
+            map: build.monitors.has_map().then(|| Map::new(&build)),
             ring: Ring::new(&build),
             totals: first_totals(&build),
         })
@@ -90,14 +94,21 @@ impl Model {
 
     /// Shows the monitor an event as a bus does, without waiting.
     ///
-    /// It is lost if the FIFO is full or it does not fit the profile. A disabled monitor ignores it.
+    /// It is lost if it does not fit the profile, or if FRL_map is not the one that counts and the
+    /// FIFO is full. A disabled monitor ignores it.
     pub fn observe(&mut self, event: Event) {
-        if fits(&event, &self.build) && self.fifo_room() > 0 {
-            self.fifo.push_back(event);
-            self.advance();
-        } else if self.dynamic.settings().init.enable() {
-            self.totals.seen += 1;
-            self.totals.lost += 1;
+        self.observe_with(event, Cost::default());
+    }
+
+    /// Like [`observe`](Self::observe), with the event's bytes and latency.
+    pub fn observe_with(&mut self, event: Event, cost: Cost) {
+        self.arrive(&[event], Costs::new(&[cost.bytes], &[cost.timing]), false);
+    }
+
+    /// Sets the levels of the pins `map_start` and `map_stop`, which are low at first.
+    pub fn set_map_pins(&mut self, start: bool, stop: bool) {
+        if let Some(map) = &mut self.map {
+            map.watch.set_pins((start, stop));
         }
     }
 
@@ -114,107 +125,34 @@ impl Model {
         self.registers = Registers::default();
         self.pending = None;
         self.fifo.clear();
-        self.dynamic = Dynamic::new(self.build.profile);
+        self.dynamic = Dynamic::new(&self.build);
+        if let Some(map) = &mut self.map {
+            let pins = map.watch.pins();
+            *map = Map::new(&self.build);
+            map.watch.set_pins(pins);
+        }
         self.stat = first_stat(&self.build);
         self.ring.reset();
         self.totals = first_totals(&self.build);
     }
 
-    /// Works through events and commands in order of arrival, until done or the ring is in the way.
-    fn advance(&mut self) {
-        loop {
-            if let Some(stat) = &mut self.stat {
-                stat.emit(&mut self.ring);
-            }
-            match self.pending {
-                _ if self.is_blocked() => return,
-                Some(Pending { word: None, .. }) => self.pending = None,
-                Some(Pending { word: Some(word), events_ahead: 0 }) => self.execute(word),
-                Some(Pending { word, events_ahead }) => {
-                    let events_ahead = events_ahead - self.run_queued(events_ahead);
-                    self.pending = Some(Pending { word, events_ahead });
-                }
-                None if self.fifo.is_empty() => return,
-                None => _ = self.run_queued(self.fifo.len()),
-            }
-        }
+    fn is_stat_blocked(&self) -> bool {
+        self.stat.as_ref().is_some_and(Static::is_blocked)
     }
 
-    fn run_queued(&mut self, most: usize) -> usize {
-        let mut fifo = std::mem::take(&mut self.fifo);
-        let (front, _) = fifo.as_slices();
-        let taken = self.run(&front[..most.min(front.len())]);
-        fifo.drain(..taken);
-        self.fifo = fifo;
-        taken
-    }
-
-    /// Whether a record of either monitor waits for room in the ring.
+    /// Whether a record of FRL_dyn or FRL_stat waits for room in the ring.
     fn is_blocked(&self) -> bool {
-        self.ring.is_blocked() || self.stat.as_ref().is_some_and(Static::is_blocked)
-    }
-
-    /// Takes events until a record has to wait for the ring, and returns how many.
-    fn run(&mut self, events: &[Event]) -> usize {
-        if self.is_blocked() {
-            return 0;
-        }
-        let enabled = self.dynamic.settings().init.enable();
-        let Some(stat) = self.stat.as_mut().filter(|_| enabled) else {
-            return self.dynamic.run(events, &mut self.ring, &mut self.totals);
-        };
-        for (event, taken) in events.iter().zip(1..) {
-            let matched = fits(event, &self.build).then(|| stat.take(event));
-            if self.build.monitors.has_dynamic() {
-                self.dynamic.run(std::slice::from_ref(event), &mut self.ring, &mut self.totals);
-            } else {
-                self.totals.seen += 1;
-                match matched {
-                    Some(true) => self.totals.counted += 1,
-                    Some(false) => self.totals.filtered += 1,
-                    None => self.totals.lost += 1,
-                }
-            }
-            stat.emit(&mut self.ring);
-            if self.ring.is_blocked() || stat.is_blocked() {
-                return taken;
-            }
-        }
-        events.len()
-    }
-
-    fn execute(&mut self, word: u32) {
-        let argument = StatIndex::in_field(command::ARGUMENT, word.into());
-        match (command::OPCODE.get(word), &mut self.stat) {
-            (opcode::INIT, _) => {
-                self.dynamic.configure(Settings::unpack(self.registers.init, self.registers.mode));
-            }
-            (opcode::SWAP_ALL, stat) => {
-                self.dynamic.flush(&mut self.ring);
-                if self.ring.is_blocked() {
-                    return;
-                }
-                if let Some(stat) = stat {
-                    StatIndex::all().for_each(|counter| stat.swap(counter, Reason::Flushed));
-                }
-            }
-            (opcode::GLOBAL, Some(stat)) if self.dynamic.settings().init.enable() => {
-                stat.fire(Trigger::Global(argument));
-            }
-            (opcode::SWAP_COUNTER, Some(stat)) => stat.swap(argument, Reason::Flushed),
-            _ => {}
-        }
-        self.pending = Some(Pending { word: None, events_ahead: 0 });
+        self.ring.is_blocked() || self.is_stat_blocked()
     }
 }
 
 impl EventSink for Model {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
-        // Anything queued means a blocked ring, so these events cannot overtake it.
-        let direct = self.run(events);
-        let queued = self.fifo_room().min(events.len() - direct);
-        self.fifo.extend(&events[direct..direct + queued]);
-        Ok(direct + queued)
+        self.offer_with(events, Costs::default())
+    }
+
+    fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        Ok(self.arrive(events, costs, true))
     }
 }
 
@@ -223,7 +161,7 @@ fn fits(event: &Event, build: &Build) -> bool {
 }
 
 fn first_stat(build: &Build) -> Option<Static> {
-    build.monitors.has_static().then(|| Static::new(build.profile))
+    build.monitors.has_static().then(|| Static::new(ring_profile(build)))
 }
 
 fn first_totals(build: &Build) -> Totals {

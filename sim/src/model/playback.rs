@@ -129,10 +129,10 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
             return Ok(());
         }
         let events = self.numbering.as_ref().map_or(self.batch.events(), |it| &it.events);
-        let globals = self.batch.globals();
+        let (globals, costs) = (self.batch.globals(), self.batch.costs());
         let last = events.len().min(self.sent + EVENTS_PER_POLL);
         while let Some(&(place, global)) = globals.get(self.raised).filter(|(at, _)| *at <= last) {
-            self.sent += model.offer(&events[self.sent..place])?;
+            self.sent += model.offer_with(&events[self.sent..place], costs.skip(self.sent))?;
             // It must not overtake the events that wait behind a full ring.
             if self.sent < place || model.is_blocked() {
                 return Ok(());
@@ -143,7 +143,7 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
             model.advance();
             self.raised += 1;
         }
-        self.sent += model.offer(&events[self.sent..last])?;
+        self.sent += model.offer_with(&events[self.sent..last], costs.skip(self.sent))?;
         if self.sent == events.len() && !self.position.has_ended() { self.refill() } else { Ok(()) }
     }
 

@@ -4,9 +4,10 @@ use hsc_host::{Bus, BusError, Totals};
 use hsc_regmap::code::{self, KEY, TOTAL_BITS, opcode};
 use hsc_regmap::reg::{self, command, ring_read, ring_write, settings, snapshot, status};
 
+use super::Model;
+use super::map::Map;
 use super::ring::word_of;
 use super::stat::Static;
-use super::{Model, Pending};
 
 /// What the host has written, and a reset clears.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +18,7 @@ pub(super) struct Registers {
     ring_threshold: u32,
     snapshot_sequence: u32,
     snapshot: Totals,
+    static_lost: u64,
 }
 
 impl Model {
@@ -29,14 +31,16 @@ impl Model {
 
     fn status(&self) -> u32 {
         // Events and commands wait only behind a record that waits.
-        let static_busy = self.stat.as_ref().is_some_and(Static::is_blocked);
-        status::IDLE.put((!self.is_blocked()).into())
+        let map_busy = self.map.as_ref().is_some_and(Map::is_busy);
+        status::IDLE.put((!self.is_blocked() && !map_busy).into())
             | status::COMMAND_PENDING.put(self.pending.is_some().into())
             | status::RING_FULL.put(self.ring.is_full().into())
             | status::FIFO_FULL.put((self.fifo_room() == 0).into())
             | status::FIFO_BUSY.put((!self.fifo.is_empty()).into())
             | status::DYNAMIC_BUSY.put(self.ring.is_blocked().into())
-            | status::STATIC_BUSY.put(static_busy.into())
+            | status::STATIC_BUSY.put(self.is_stat_blocked().into())
+            | status::MAP_BUSY.put(map_busy.into())
+            | status::SWEEPING.put(self.map.as_ref().is_some_and(Map::is_sweeping).into())
     }
 
     fn read_word(&self, offset: u32) -> u32 {
@@ -81,12 +85,16 @@ impl Model {
         if let Some(word) = self.stat.as_ref().and_then(|stat| stat.read(offset)) {
             return Some(word);
         }
+        if let Some(word) = self.map.as_ref().and_then(|map| map.read(offset)) {
+            return Some(word);
+        }
         let Totals { seen, counted, filtered, lost } = self.registers.snapshot;
         let totals = [
             (reg::seen::REGISTER, seen),
             (reg::counted::REGISTER, counted),
             (reg::filtered::REGISTER, filtered),
             (reg::lost::REGISTER, lost),
+            (reg::static_lost::REGISTER, self.registers.static_lost),
         ];
         totals.iter().find_map(|(register, total)| {
             Some(word_of(u128::from(total % (1 << TOTAL_BITS)), register.index_of(offset)?))
@@ -109,6 +117,7 @@ impl Model {
                 if sequence != registers.snapshot_sequence {
                     registers.snapshot_sequence = sequence;
                     registers.snapshot = self.totals;
+                    registers.static_lost = self.stat.as_ref().map_or(0, |stat| stat.lost);
                 }
             }
             ring_read::OFFSET if ring_read::KEY.get(word) == KEY => {
@@ -118,6 +127,9 @@ impl Model {
             _ => {
                 if let Some(stat) = &mut self.stat {
                     stat.write(offset, word, self.dynamic.settings().init.enable());
+                }
+                if let Some(map) = &mut self.map {
+                    map.write(offset, word);
                 }
             }
         }
@@ -132,7 +144,7 @@ impl Model {
         match command::OPCODE.get(word) {
             opcode::RESET => self.reset(),
             _ if self.pending.is_some() => return,
-            _ => self.pending = Some(Pending { word: Some(word), events_ahead: self.fifo.len() }),
+            _ => self.begin(word),
         }
         self.command = word;
     }

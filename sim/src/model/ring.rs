@@ -1,6 +1,6 @@
 //! The ring, and the one record that can wait in front of it.
 
-use hsc_regmap::{Build, Field};
+use hsc_regmap::{Build, Field, Profile};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ring {
@@ -65,13 +65,22 @@ impl Ring {
             self.waiting = Some(record);
             return;
         }
-        let start = usize::from(self.written & (self.depth - 1)) * self.record_words;
         let words = [0, 1, 2, 3].map(|index| word_of(record, index));
-        match &mut self.ram[start..start + self.record_words] {
+        match self.next_slot() {
             whole @ [_, _, _, _] => whole.copy_from_slice(&words),
-            part => part.iter_mut().zip(words).for_each(|(stored, word)| *stored = word),
+            other => {
+                let padded = words.into_iter().chain(std::iter::repeat(0));
+                other.iter_mut().zip(padded).for_each(|(stored, word)| *stored = word);
+            }
         }
+    }
+
+    /// Takes the words of the next record. The ring must not be full.
+    #[inline(always)]
+    pub fn next_slot(&mut self) -> &mut [u32] {
+        let start = usize::from(self.written & (self.depth - 1)) * self.record_words;
         self.written = self.written.wrapping_add(1);
+        &mut self.ram[start..start + self.record_words]
     }
 
     /// Moves the read pointer, unless that takes it backwards or past the write pointer.
@@ -83,6 +92,13 @@ impl Ring {
             }
         }
     }
+}
+
+/// The build's profile, with the format of its ring.
+pub(super) fn ring_profile(build: &Build) -> Profile {
+    let mut profile = build.profile;
+    profile.record = build.record_format();
+    profile
 }
 
 /// A record as one number.

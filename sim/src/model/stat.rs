@@ -7,8 +7,10 @@ use hsc_host::{
     WordAddress,
 };
 use hsc_regmap::Profile;
+use hsc_regmap::code::opcode;
 use hsc_regmap::reg::{
-    self, STAT_ENTRIES, stat_live, stat_overflow, stat_overflow_seen, stat_page, stat_timer_event,
+    self, STAT_ENTRIES, command, stat_live, stat_overflow, stat_overflow_seen, stat_page,
+    stat_timer_event,
 };
 
 use super::ring::{Ring, packed};
@@ -23,6 +25,9 @@ struct Counter {
 #[derive(Clone, Debug)]
 pub(super) struct Static {
     profile: Profile,
+    pub enabled: bool,
+    /// The events that it missed beside another counter.
+    pub lost: u64,
     /// A page's two words as written, since they can come in either order.
     page_words: [[u32; 2]; STAT_ENTRIES],
     pages: [Option<PageEntry>; STAT_ENTRIES],
@@ -43,6 +48,8 @@ impl Static {
     pub fn new(profile: Profile) -> Self {
         Self {
             profile,
+            enabled: false,
+            lost: 0,
             page_words: Default::default(),
             pages: Default::default(),
             events: Default::default(),
@@ -87,6 +94,20 @@ impl Static {
         })
     }
 
+    /// Takes a command, and the enable that an INIT would give.
+    pub fn execute(&mut self, word: u32, enable: bool) {
+        let argument = StatIndex::in_field(command::ARGUMENT, word.into());
+        match command::OPCODE.get(word) {
+            opcode::INIT => self.enabled = enable,
+            opcode::SWAP_ALL => {
+                StatIndex::all().for_each(|counter| self.swap(counter, Reason::Flushed));
+            }
+            opcode::GLOBAL if self.enabled => self.fire(Trigger::Global(argument)),
+            opcode::SWAP_COUNTER => self.swap(argument, Reason::Flushed),
+            _ => {}
+        }
+    }
+
     pub fn fire(&mut self, trigger: Trigger) {
         let trigger = Some(trigger);
         for index in StatIndex::all() {
@@ -101,7 +122,7 @@ impl Static {
     }
 
     /// Swaps a counter out, unless it is zero.
-    pub fn swap(&mut self, counter: StatIndex, reason: Reason) {
+    fn swap(&mut self, counter: StatIndex, reason: Reason) {
         let count = std::mem::take(&mut self.counters[counter.get()].count);
         if count != 0 {
             self.backlog.push_back(StaticRecord { counter, count, reason });
@@ -124,6 +145,11 @@ impl Static {
     /// Whether a record waits for room in the ring.
     pub fn is_blocked(&self) -> bool {
         !self.backlog.is_empty()
+    }
+
+    /// Whether it can count beside another counter, where `depth` of its records can wait.
+    pub fn has_room(&self, depth: u32) -> bool {
+        self.backlog.len() < depth as usize
     }
 
     /// Whether the overflow interrupt stands.

@@ -22,7 +22,9 @@ mod export_structure;
 #[cfg(feature = "gateware")]
 mod loader;
 mod manual;
+mod model_map;
 mod model_records;
+mod model_replay;
 #[cfg(feature = "gateware")]
 mod monitor;
 #[cfg(feature = "gateware")]
