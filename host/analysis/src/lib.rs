@@ -12,6 +12,7 @@ mod aside;
 mod device;
 mod error;
 mod generated;
+mod link_trials;
 mod live;
 mod measure;
 mod record;
@@ -32,14 +33,15 @@ pub use hsc_regmap::Profile;
 #[doc(hidden)]
 pub use hsc_report::internal::printable;
 pub use hsc_report::{
-    Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, MergeError, Merger,
-    NamedCounter, Plan, PlanError, Range, RangeChange, Report, Size, SizeError, Sizing,
-    SizingOption, Source, StaticConfig, SymbolError, SymbolFault, Symbols, Timeline,
+    Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, LinkOption, LinkSizing,
+    MergeError, Merger, NamedCounter, Plan, PlanError, Range, RangeChange, Report, Size, SizeError,
+    Sizing, SizingOption, Source, StaticConfig, SymbolError, SymbolFault, Symbols, Timeline,
     TimelineColumn, TooManyRanges, Usage, write_dump_capture, write_records_json,
     write_records_text,
 };
 pub use hsc_sim::Engine;
 pub use hsc_topo as topo;
+pub use link_trials::size_for_link;
 pub use live::{Activity, Period, Watch, WatchedRange};
 pub use measure::{Measurement, measure, measure_static};
 pub use simulation::Simulation;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
-    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, RecordSink, Replay,
-    ReplayError, Window,
+    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, Link, RecordSink,
+    Replay, ReplayError, Window,
 };
 use hsc_regmap::{Monitors, Profile};
 use hsc_report::internal::{Collector, TimelineBuilder};
@@ -131,7 +131,9 @@ impl Measurement<'_> {
         report.timeline = timeline.map(TimelineBuilder::finish);
         report.counters = self.config.map(|config| config.sum(&driver.static_totals()));
         (report.records, report.map_records) = (kept, kept_map.unwrap_or_default());
-        Ok(report.with_facts(source.facts()))
+        let mut facts = source.facts();
+        facts.notes.extend(driver.bus_mut().link().map(Link::note));
+        Ok(report.with_facts(facts))
     }
 }
 

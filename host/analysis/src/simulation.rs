@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use hsc_host::capture::CaptureWriter;
-use hsc_host::{Driver, EventSource, ReplayError};
+use hsc_host::{Driver, EventSource, Link, ReplayError};
 use hsc_regmap::{Build, Metrics, Monitors, Profile};
-use hsc_sim::{Device, Engine, EngineError};
+use hsc_sim::{Device, Engine, EngineError, Linked, Model};
 
 use crate::{Error, Measurement, Report};
 
@@ -17,6 +17,8 @@ pub struct Simulation {
     pub build: Build,
     /// What runs it. All but the model need the `gateware` feature.
     pub engine: Engine,
+    /// With one, the source does not wait, and the ring drains at its pace. It needs the model.
+    pub link: Option<Link>,
     /// Takes the records as a capture.
     pub capture: Option<Box<dyn Write>>,
     /// Takes the gateware's ports and states as a VCD. With one, the engine is [`Engine::Rtl`].
@@ -31,7 +33,15 @@ impl Simulation {
     /// The fast model, writing nothing.
     pub fn new(profile: Profile) -> Self {
         let (build, engine) = (Build::new(profile), Engine::Model);
-        Self { build, engine, capture: None, waves: None, every_signal: false, on_compile: || () }
+        Self {
+            build,
+            engine,
+            link: None,
+            capture: None,
+            waves: None,
+            every_signal: false,
+            on_compile: || (),
+        }
     }
 
     /// Replays an [`Input`](crate::Input), or any other source of events.
@@ -68,6 +78,12 @@ impl Simulation {
     }
 
     fn start(&mut self) -> Result<Box<dyn Device>, EngineError> {
+        if let Some(link) = self.link {
+            if self.engine != Engine::Model || self.waves.is_some() {
+                return Err(EngineError::NoLink);
+            }
+            return Ok(Box::new(Linked::new(Model::new(self.build)?, link)));
+        }
         match self.waves.take() {
             None => self.engine.start_with_notice(self.build, self.on_compile),
             #[cfg(feature = "gateware")]

@@ -22,6 +22,7 @@ mod harmless;
 mod input;
 mod interrupt;
 mod launcher;
+mod link;
 mod load;
 mod manual;
 #[cfg(feature = "gateware")]

@@ -12,7 +12,7 @@ use crate::launcher::Process;
 use crate::output::OutputFile;
 use crate::presentation::{Prepared, Presentation};
 use crate::values::{self, one_of};
-use crate::{counter_options, counting, files, input, launcher, overwrite, watching};
+use crate::{counter_options, counting, files, input, launcher, link, overwrite, watching};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -43,6 +43,14 @@ pub struct Args {
     /// length suggests (auto), which gives the report a time axis [default: with --html, auto]
     #[arg(long, value_name = "LENGTH")]
     epoch: Option<Epochs>,
+    /// Replay as a board would: the trace does not wait, and a serial link of this speed drains
+    /// the ring
+    #[arg(long, value_name = "BAUD", value_parser = values::number)]
+    #[arg(requires = "rate", conflicts_with = "epoch")]
+    link: Option<u64>,
+    /// The bus's events a second, for --link
+    #[arg(long, value_name = "EVENTS", value_parser = values::number, requires = "link")]
+    rate: Option<u64>,
     /// Keep the records in a capture, for `hsc report` and `hsc diff`
     #[arg(short, long, value_name = "CAPTURE")]
     output: Option<PathBuf>,
@@ -68,8 +76,8 @@ impl Args {
         let mut trace = self.input.open(&self.profile)?;
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or(match self.presentation.html {
-            Some(_) => Epochs::Automatic,
-            None => Epochs::None,
+            Some(_) if self.link.is_none() => Epochs::Automatic,
+            _ => Epochs::None,
         });
         measurement.keep_records = self.presentation.records;
         measurement.max_ranges = self.presentation.max_ranges;
@@ -157,6 +165,10 @@ impl Args {
             return Err(<Error>::NoCounters.into());
         }
         simulation.engine = self.engine.unwrap_or_default();
+        simulation.link = link::chosen(self.link, self.rate)?;
+        if self.link.is_some() && (self.vcd.is_some() || simulation.engine != Engine::Model) {
+            return Err(wrong_call("--link", "it needs --engine model, which writes no --vcd"));
+        }
         simulation.every_signal = self.vcd_all;
         simulation.on_compile =
             || say("Compiling this monitor with Verilator; later runs will reuse it...");

@@ -1,15 +1,16 @@
 //! `hsc size`.
 
 use anyhow::Result;
-use hsc_analysis::{Error, Sizing};
+use hsc_analysis::{Error, Sizing, size_for_link};
 use hsc_host::TypeMask;
 use hsc_regmap::Profile;
 
-use crate::{files, input, values};
+use crate::{files, input, link, values};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  hsc size ls.lackey --rate 25000000")]
+#[command(after_help = "Examples:
+  hsc size ls.lackey --rate 25000000
+  hsc size ls.lackey --rate 25000000 --link 115200")]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,
@@ -22,6 +23,9 @@ pub struct Args {
     /// The bus's events a second [default: the trace's own rate, or else 100000000]
     #[arg(long, value_name = "EVENTS", value_parser = values::number)]
     rate: Option<u64>,
+    /// Say which counter, table and granularity a serial link of this speed needs
+    #[arg(long, value_name = "BAUD", value_parser = values::number, requires = "rate")]
+    link: Option<u64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,9 +33,13 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        let link = link::chosen(self.link, self.rate)?;
         let mut trace = self.input.open(&Profile::WIDE)?;
-        let sizing = Sizing::measure(&mut trace, self.types, !self.no_split, self.rate)
-            .map_err(Error::Replay)?;
+        let sizing = match link {
+            Some(link) => size_for_link(&mut trace, self.types, !self.no_split, link),
+            None => Sizing::measure(&mut trace, self.types, !self.no_split, self.rate),
+        };
+        let sizing = sizing.map_err(Error::Replay)?;
         files::print(|out| if self.json { sizing.write_json(out) } else { sizing.write_text(out) })
     }
 }

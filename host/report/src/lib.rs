@@ -25,7 +25,7 @@ pub use merge::{Clash, MergeError, Merger};
 pub use plan::{Plan, PlanError};
 pub use report::Report;
 pub use size::{Size, SizeError};
-pub use sizing::{Sizing, SizingOption};
+pub use sizing::{LinkOption, LinkSizing, Sizing, SizingOption};
 pub use symbols::{SymbolError, SymbolFault, Symbols};
 pub use timeline::{Timeline, TimelineColumn};
 pub use usage::Usage;

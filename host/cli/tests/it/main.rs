@@ -16,6 +16,7 @@ mod help;
 mod imports;
 mod inexact;
 mod insights;
+mod link;
 #[cfg(feature = "gateware")]
 mod load;
 mod manual;

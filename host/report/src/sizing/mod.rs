@@ -1,11 +1,14 @@
 //! What size of monitor a trace needs.
 
+mod link;
 mod trial;
 mod write;
+mod write_link;
 
 use hsc_host::{Batch, Event, EventSource, ReplayError, TimeUnit, Totals, TypeMask};
 use hsc_regmap::Profile;
 
+pub use self::link::{LinkOption, LinkSizing};
 use self::trial::Trial;
 
 const ENTRIES: [usize; 4] = [8, 16, 32, 64];
@@ -25,6 +28,8 @@ pub struct Sizing {
     pub options: Vec<SizingOption>,
     /// The profile that fits the trace and, at 4 KiB, does not write twice the bytes it need.
     pub recommended: Profile,
+    /// What a serial link needs, if one was given.
+    pub link: Option<LinkSizing>,
     reason: &'static str,
     rate_from: &'static str,
     notes: Vec<String>,
@@ -88,7 +93,16 @@ impl Sizing {
         };
         let options: Vec<_> = trials.iter().map(|trial| trial.option).collect();
         let (recommended, reason) = recommend(&options, fits_soc);
-        Ok(Self { totals, rate, options, recommended, reason, rate_from, notes: facts.notes })
+        Ok(Self {
+            totals,
+            rate,
+            options,
+            recommended,
+            link: None,
+            reason,
+            rate_from,
+            notes: facts.notes,
+        })
     }
 
     /// The records for each thousand events seen.

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{GRANULARITIES, Sizing, SizingOption, at_a_page, record_bytes};
+use super::{GRANULARITIES, LinkSizing, Sizing, SizingOption, at_a_page, record_bytes};
 use crate::Size;
 use crate::write::{TotalsJson, write_line, write_notes};
 
 impl Sizing {
-    /// Writes two tables and the recommendation.
+    /// Writes two tables, a third for a link, and the recommendation.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "{}", self.totals)?;
         write_notes(&self.notes, &mut out)?;
@@ -23,6 +23,9 @@ impl Sizing {
             self.rate_from,
         )?;
         self.write_grid(&mut out, |option| scaled(self.ring_bandwidth(option), "B/s"))?;
+        if let Some(link) = &self.link {
+            return link.write_text(self, &mut out);
+        }
         writeln!(
             out,
             "\nRecommended: profile {}, because {}.\nAt 4 KiB the host must then drain {}.",
@@ -49,6 +52,7 @@ impl Sizing {
             "rate_from": self.rate_from,
             "options": self.options.iter().map(option).collect::<Vec<_>>(),
             "recommended": {"profile": self.recommended.name, "reason": self.reason},
+            "link": self.link.as_ref().map(LinkSizing::to_json),
             "notes": self.notes,
         });
         write_line(out, &sizing)
