@@ -6,7 +6,9 @@ mod core_rate;
 mod engines;
 mod fabric;
 mod harness;
+mod link;
 mod network;
+mod patterns;
 mod process;
 mod rivals;
 mod scaling;
@@ -29,6 +31,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("place", network::place),
     ("engines", engines::run),
     ("rate", core_rate::run),
+    ("link", link::loss),
+    ("hottest", link::hottest),
     ("fabric", fabric::run),
 ];
 
