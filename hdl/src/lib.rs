@@ -49,3 +49,5 @@ pub use register_bus::READ_LATENCY;
 pub use settle::Settle;
 pub use system::monitor;
 pub use tap::blink_tap;
+#[doc(hidden)]
+pub use tap::bus_lanes;

@@ -3,9 +3,9 @@
 use hsc_regmap::{Build, Tap};
 use rust_hdl::prelude::*;
 
-use super::bus::{ADDRESS_BITS, BusTap, SOURCE_BITS};
-use super::interface::TapOutput;
-use crate::parts::{Fitted, Narrow};
+use super::bus::{ADDRESS_BITS, BusTap, Detail, SOURCE_BITS};
+use super::interface::{LaneOutput, TapOutput};
+use crate::parts::{Fitted, Narrow, Parameter};
 use crate::socket::plug;
 
 /// The two address channels, as AXI4 and AXI4-Lite both have them.
@@ -38,23 +38,63 @@ pub struct AxiTap<const I: usize, const A: usize> {
     /// More pins that start with `mon_axi_`.
     mon_axi_: Fitted<AxiIdPins>,
     mon_tag: Fitted<Narrow<SOURCE_BITS>>,
+    mon_axi_awlen: Fitted<Signal<In, Bits<8>>>,
+    mon_axi_awsize: Fitted<Signal<In, Bits<3>>>,
+    mon_axi_arlen: Fitted<Signal<In, Bits<8>>>,
+    mon_axi_arsize: Fitted<Signal<In, Bits<3>>>,
+    mon_axi_bvalid: Fitted<Signal<In, Bit>>,
+    mon_axi_bready: Fitted<Signal<In, Bit>>,
+    mon_axi_bid: Fitted<Narrow<SOURCE_BITS>>,
+    mon_axi_rvalid: Fitted<Signal<In, Bit>>,
+    mon_axi_rready: Fitted<Signal<In, Bit>>,
+    mon_axi_rid: Fitted<Narrow<SOURCE_BITS>>,
+    mon_axi_rlast: Fitted<Signal<In, Bit>>,
+    /// The bus's reset, if it has its own clock and its transfers are tracked.
+    mon_rst: Fitted<Signal<In, Bit>>,
     monitor: TapOutput<I, A>,
 
     bus_tap: BusTap<I, A>,
+    read: Signal<Local, Detail>,
+    write: Signal<Local, Detail>,
+    length: Signal<Local, Bits<8>>,
+    /// AxSIZE for the whole data bus, which AXI4-Lite always asks for.
+    whole_size: Parameter<Bits<3>>,
 }
-plug!(AxiTap<I, A>: TapOutput<I, A> { mon_clk, mon_axi, mon_axi_, mon_tag });
+plug!(AxiTap<I, A>: TapOutput<I, A> {
+    mon_clk, mon_axi, mon_axi_, mon_tag,
+    mon_axi_awlen, mon_axi_awsize, mon_axi_arlen, mon_axi_arsize,
+    mon_axi_bvalid, mon_axi_bready, mon_axi_bid,
+    mon_axi_rvalid, mon_axi_rready, mon_axi_rid, mon_axi_rlast,
+    mon_rst
+});
 
 impl<const I: usize, const A: usize> AxiTap<I, A> {
     pub fn new(build: &Build) -> Self {
         let address = || Narrow::new(build.bus.address_bits);
         let id = || Narrow::new(build.bus.id_bits);
         let ids = || AxiIdPins { awid: id(), arid: id(), ..AxiIdPins::default() };
+        let (full, timed) = (build.tap == Tap::Axi, build.metrics.has_latency());
+        let bursts = full && build.metrics.has_bytes();
         Self {
             mon_clk: Fitted::when(build.bus.own_clock, Signal::default),
             mon_axi: AxiPins { awaddr: address(), araddr: address(), ..AxiPins::default() },
-            mon_axi_: Fitted::when(build.tap == Tap::Axi, ids),
-            mon_tag: Fitted::when(build.tap == Tap::AxiLite, id),
-            bus_tap: BusTap::with_two_channels(build),
+            mon_axi_: Fitted::when(full, ids),
+            mon_tag: Fitted::when(!full, id),
+            mon_axi_awlen: Fitted::when(bursts, Signal::default),
+            mon_axi_awsize: Fitted::when(bursts, Signal::default),
+            mon_axi_arlen: Fitted::when(bursts, Signal::default),
+            mon_axi_arsize: Fitted::when(bursts, Signal::default),
+            mon_axi_bvalid: Fitted::when(timed, Signal::default),
+            mon_axi_bready: Fitted::when(timed, Signal::default),
+            mon_axi_bid: Fitted::when(timed && full, id),
+            mon_axi_rvalid: Fitted::when(timed, Signal::default),
+            mon_axi_rready: Fitted::when(timed, Signal::default),
+            mon_axi_rid: Fitted::when(timed && full, id),
+            mon_axi_rlast: Fitted::when(timed && full, Signal::default),
+            mon_rst: Fitted::when(timed && build.bus.own_clock, Signal::default),
+            monitor: TapOutput::new(build),
+            bus_tap: BusTap::new(build, 2),
+            whole_size: Parameter::new((build.bus.data_bits / 8).ilog2()),
             ..Self::default()
         }
     }
@@ -89,6 +129,47 @@ impl<const I: usize, const A: usize> Logic for AxiTap<I, A> {
             self.bus_tap.first.next.lock = false;
             self.bus_tap.second[0].next.source = self.mon_tag[i].val();
             self.bus_tap.second[0].next.lock = false;
+        }
+
+        self.read.next.units = 1.into();
+        self.read.next.size = self.whole_size.val();
+        self.read.next.offered = self.mon_axi.arvalid.val();
+        self.read.next.id = 0.into();
+        self.read.next.answered = false;
+        self.read.next.answer_id = 0.into();
+        self.read.next.failed = false;
+        self.read.next.abandoned = self.reset.val();
+        for i in 0..self.mon_rst.count() {
+            self.read.next.abandoned = self.mon_rst[i].val();
+        }
+        self.write.next = self.read.val();
+        self.write.next.offered = self.mon_axi.awvalid.val();
+        for i in 0..self.mon_axi_arlen.count() {
+            self.length.next = self.mon_axi_arlen[i].val();
+            self.read.next.units = bit_cast::<9, 8>(self.length.val()) + 1;
+            self.read.next.size = self.mon_axi_arsize[i].val();
+            self.length.next = self.mon_axi_awlen[i].val();
+            self.write.next.units = bit_cast::<9, 8>(self.length.val()) + 1;
+            self.write.next.size = self.mon_axi_awsize[i].val();
+        }
+        for i in 0..self.mon_axi_rvalid.count() {
+            self.read.next.answered = self.mon_axi_rvalid[i].val() && self.mon_axi_rready[i].val();
+            self.write.next.answered = self.mon_axi_bvalid[i].val() && self.mon_axi_bready[i].val();
+        }
+        for i in 0..self.mon_axi_rlast.count() {
+            self.read.next.answered = self.read.val().answered && self.mon_axi_rlast[i].val();
+            self.read.next.id = self.mon_axi_[i].arid.val();
+            self.read.next.answer_id = self.mon_axi_rid[i].val();
+            self.write.next.id = self.mon_axi_[i].awid.val();
+            self.write.next.answer_id = self.mon_axi_bid[i].val();
+        }
+        for i in 0..self.monitor.lanes.count() {
+            self.bus_tap.details[0].next = self.read.val();
+            self.bus_tap.details[1].next = self.write.val();
+            LaneOutput::<I, A>::link(
+                &mut self.monitor.lanes[i],
+                &mut self.bus_tap.monitor.lanes[i],
+            );
         }
     }
 }

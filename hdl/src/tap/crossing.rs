@@ -3,10 +3,13 @@
 use rust_hdl::prelude::*;
 
 use crate::event::Event;
-use crate::parts::{ResetBridge, Synchronizer, TwoClockFifo};
+use crate::parts::{Fitted, ResetBridge, Synchronizer, TwoClockFifo};
 
 /// Enough for a short burst, and few enough that no event is long in crossing.
 const DEPTH: usize = 32;
+
+/// A crossing of bare events.
+pub type Crossing<const I: usize, const A: usize> = CrossingOf<Event<I, A>>;
 
 /// Carries events and losses to the monitor's clock, and the monitor's reset to the bus's.
 ///
@@ -18,7 +21,7 @@ const DEPTH: usize = 32;
 /// What was `seen` before `pending` rose is ahead of the command. The two counts that cross anyway
 /// say how much that is, so this needs no answer from the bus's clock, which may have stopped.
 #[derive(LogicBlock, Settle, Default)]
-pub struct Crossing<const I: usize, const A: usize> {
+pub struct CrossingOf<T: Synth> {
     pub bus_clock: Signal<In, Clock>,
     /// `reset`, on the bus's clock.
     pub bus_reset: Signal<Out, Bit>,
@@ -27,7 +30,11 @@ pub struct Crossing<const I: usize, const A: usize> {
     /// With `seen`: the tap could make no event of what it saw.
     pub spoiled: Signal<In, Bit>,
     /// With `seen`: the event that it made.
-    pub bus_event: Signal<In, Event<I, A>>,
+    pub bus_event: Signal<In, T>,
+    /// Carries `bus_event` whatever was seen. That it finds no room is no loss.
+    pub also: Fitted<Signal<In, Bit>>,
+    /// Nothing is carried at this edge of the bus's clock.
+    pub full: Fitted<Signal<Out, Bit>>,
 
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -35,7 +42,7 @@ pub struct Crossing<const I: usize, const A: usize> {
     pub running: Signal<Out, Bit>,
     /// High for one clock for each event, which is in `event`.
     pub valid: Signal<Out, Bit>,
-    pub event: Signal<Out, Event<I, A>>,
+    pub event: Signal<Out, T>,
     /// The losses that have crossed since the clock before.
     pub dropped: Signal<Out, Bits<8>>,
     /// A command is pending.
@@ -48,7 +55,7 @@ pub struct Crossing<const I: usize, const A: usize> {
     pub dropped_behind: Signal<Out, Bit>,
 
     bridge: ResetBridge,
-    fifo: TwoClockFifo<Event<I, A>>,
+    fifo: TwoClockFifo<T>,
     /// A running count, so that a slow reader can skip values and still miss nothing.
     losses: DFF<Bits<8>>,
     one_more: Signal<Local, Bits<8>>,
@@ -65,13 +72,22 @@ pub struct Crossing<const I: usize, const A: usize> {
     through: DFF<Bit>,
 }
 
-impl<const I: usize, const A: usize> Crossing<I, A> {
+impl<T: Synth> CrossingOf<T> {
     pub fn new() -> Self {
         Self { fifo: TwoClockFifo::new(DEPTH), ..Self::default() }
     }
+
+    /// One with `also` and `full`, if they are `wanted`.
+    pub fn with_extras(wanted: bool) -> Self {
+        Self {
+            also: Fitted::when(wanted, Signal::default),
+            full: Fitted::when(wanted, Signal::default),
+            ..Self::new()
+        }
+    }
 }
 
-impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
+impl<T: Synth> Logic for CrossingOf<T> {
     #[hdl_gen]
     fn update(&mut self) {
         self.bridge.clock.next = self.clock.val();
@@ -83,6 +99,10 @@ impl<const I: usize, const A: usize> Logic for Crossing<I, A> {
         self.fifo.write_clock.next = self.bus_clock.val();
         self.fifo.write_reset.next = self.bridge.far_reset.val();
         self.fifo.push.next = self.seen.val() && !self.spoiled.val();
+        for i in 0..self.also.count() {
+            self.fifo.push.next = (self.seen.val() && !self.spoiled.val()) || self.also[i].val();
+            self.full[i].next = self.fifo.full.val();
+        }
         self.fifo.tail.next = self.bus_event.val();
         self.fifo.read_clock.next = self.clock.val();
         self.fifo.read_reset.next = self.bridge.near_reset.val();

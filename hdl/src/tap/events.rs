@@ -1,9 +1,11 @@
 //! The tap for ports that carry ready-made events.
 
+use hsc_regmap::Build;
 use rust_hdl::prelude::*;
 
 use super::interface::TapOutput;
-use crate::event::{TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID};
+use crate::event::{COST_BITS, Cost, TYPE_BITS, WIDEST_ADDRESS, WIDEST_ID};
+use crate::parts::Fitted;
 use crate::socket::plug;
 
 /// As wide as the widest profile, whichever is built.
@@ -17,15 +19,40 @@ pub struct EventPins {
     pub room: Signal<Out, Bit>,
 }
 
+/// What only a build with latency has.
+#[derive(LogicInterface, SettlePorts, Default)]
+struct TimingPins {
+    /// The other two are known.
+    timed: Signal<In, Bit>,
+    latency: Signal<In, Bits<COST_BITS>>,
+    waited: Signal<In, Bits<COST_BITS>>,
+}
+
 /// Holds no event. Combinational.
 #[derive(LogicBlock, Settle, Default)]
 pub struct EventTap<const I: usize, const A: usize> {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
     ev: EventPins,
+    ev_bytes: Fitted<Signal<In, Bits<COST_BITS>>>,
+    /// More pins that start with `ev_`.
+    ev_: Fitted<TimingPins>,
     monitor: TapOutput<I, A>,
+
+    cost: Signal<Local, Cost>,
 }
-plug!(EventTap<I, A>: TapOutput<I, A> { ev });
+plug!(EventTap<I, A>: TapOutput<I, A> { ev, ev_bytes, ev_ });
+
+impl<const I: usize, const A: usize> EventTap<I, A> {
+    pub fn new(build: &Build) -> Self {
+        Self {
+            ev_bytes: Fitted::when(build.metrics.has_bytes(), Signal::default),
+            ev_: Fitted::when(build.metrics.has_latency(), TimingPins::default),
+            monitor: TapOutput::new(build),
+            ..Self::default()
+        }
+    }
+}
 
 impl<const I: usize, const A: usize> Logic for EventTap<I, A> {
     #[hdl_gen]
@@ -43,5 +70,20 @@ impl<const I: usize, const A: usize> Logic for EventTap<I, A> {
         self.monitor.dropped.next = 0.into();
         self.monitor.passed.next = self.monitor.order.val().pending;
         self.monitor.read_data.next = 0.into();
+
+        self.cost.next.timed = false;
+        self.cost.next.latency = 0.into();
+        self.cost.next.waited = 0.into();
+        for i in 0..self.ev_.count() {
+            if self.ev_[i].timed.val() {
+                self.cost.next.timed = true;
+                self.cost.next.latency = self.ev_[i].latency.val();
+                self.cost.next.waited = self.ev_[i].waited.val();
+            }
+        }
+        for i in 0..self.ev_bytes.count() {
+            self.cost.next.bytes = self.ev_bytes[i].val();
+            self.monitor.cost[i].next = self.cost.val();
+        }
     }
 }

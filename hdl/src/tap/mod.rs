@@ -12,6 +12,7 @@ mod events;
 mod generator;
 mod generator_pattern;
 mod interface;
+mod lanes_alone;
 mod order;
 mod wishbone;
 
@@ -20,13 +21,15 @@ use hsc_regmap::{Build, Tap};
 pub use self::blink::blink_tap;
 pub use self::events::EventPins;
 pub use self::generator::Generator;
-pub use self::interface::{TapInput, TapOutput};
+pub use self::interface::{LaneOutput, TapInput, TapOutput};
+pub use self::lanes_alone::bus_lanes;
+pub use self::order::Order;
 use crate::socket::Socket;
 
 /// The tap that `build` names.
 pub fn chosen<const I: usize, const A: usize>(build: &Build) -> Socket<TapOutput<I, A>> {
     match build.tap {
-        Tap::Events => Box::new(events::EventTap::default()),
+        Tap::Events => Box::new(events::EventTap::new(build)),
         Tap::BLink => Box::new(blink::BLinkPlug::new()),
         Tap::Generator => Box::new(Generator::new()),
         Tap::Axi | Tap::AxiLite => Box::new(axi::AxiTap::new(build)),

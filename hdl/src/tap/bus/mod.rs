@@ -1,23 +1,29 @@
 //! What the taps of memory buses share: from transfers to events.
 
 mod channel;
+mod lanes;
 mod merger;
+mod meter;
+mod passage;
+mod stream;
+mod transfer;
 
 use hsc_regmap::Build;
 use rust_hdl::prelude::*;
 
-pub use self::channel::{ADDRESS_BITS, SOURCE_BITS};
-use self::channel::{Channel, Transfer};
-use self::merger::{Merger, Pair};
-use super::interface::TapOutput;
-use super::order::LossGate;
-use crate::event::Event;
+use self::lanes::Lanes;
+use self::stream::Stream;
+use self::transfer::Transfer;
+pub use self::transfer::{ADDRESS_BITS, Detail, SOURCE_BITS};
+use super::interface::{LaneOutput, TapOutput};
 use crate::parts::Fitted;
 
 /// Makes one event of each transfer, at a burst's first byte. The destination is node 0.
 #[derive(LogicBlock, Settle, Default)]
 pub struct BusTap<const I: usize, const A: usize> {
+    /// The monitor's.
     pub clock: Signal<In, Clock>,
+    /// Empties the queue of the single stream.
     pub reset: Signal<In, Bit>,
     /// The same as `clock`, unless the build gives the bus its own.
     pub bus_clock: Signal<In, Clock>,
@@ -25,33 +31,27 @@ pub struct BusTap<const I: usize, const A: usize> {
     pub first: Signal<In, Transfer>,
     /// Likewise, for a bus that can write while it reads. Its event follows that of `first`.
     pub second: Fitted<Signal<In, Transfer>>,
+    /// With FRL_map: one for each channel, taken with its transfer.
+    pub details: Vec<Signal<In, Detail>>,
     /// A transfer that is too wide for the profile is among `dropped`.
     pub monitor: TapOutput<I, A>,
 
-    channel: Channel<I, A>,
-    write_channel: Fitted<Channel<I, A>>,
-    merger: Fitted<Merger<I, A>>,
-    overrun: Fitted<LossGate>,
-    losses: DFF<Bits<8>>,
-    giving: DFF<Bit>,
-    given: DFF<Event<I, A>>,
-    pair: Signal<Local, Pair<I, A>>,
-    both_behind: Fitted<Signal<Local, Bit>>,
+    stream: Fitted<Stream<I, A>>,
+    lanes: Fitted<Lanes<I, A>>,
 }
 
 impl<const I: usize, const A: usize> BusTap<I, A> {
-    pub fn new(build: &Build) -> Self {
-        Self { channel: Channel::new(build.bus), ..Self::default() }
-    }
-
-    pub fn with_two_channels(build: &Build) -> Self {
+    /// For a bus with one channel or two.
+    pub fn new(build: &Build, channels: usize) -> Self {
+        let has_stream = build.monitors.has_dynamic() || build.monitors.has_static();
+        let has_lanes = build.monitors.has_map();
         Self {
-            second: Fitted::when(true, Signal::default),
-            write_channel: Fitted::when(true, || Channel::new(build.bus)),
-            merger: Fitted::when(true, || Merger::new(build.fifo_depth)),
-            overrun: Fitted::when(true, LossGate::default),
-            both_behind: Fitted::when(true, Signal::default),
-            ..Self::new(build)
+            second: Fitted::when(channels == 2, Signal::default),
+            details: (0..channels).filter(|_| has_lanes).map(|_| Signal::default()).collect(),
+            monitor: TapOutput::new(build),
+            stream: Fitted::when(has_stream, || Stream::new(build, channels == 2)),
+            lanes: Fitted::when(has_lanes, || Lanes::new(build, channels)),
+            ..Self::default()
         }
     }
 }
@@ -59,53 +59,38 @@ impl<const I: usize, const A: usize> BusTap<I, A> {
 impl<const I: usize, const A: usize> Logic for BusTap<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, losses, giving, given);
-        clock!(self, clock, channel);
-        self.channel.order.next = self.monitor.order.val();
-        self.channel.pause.next = false;
-        self.channel.bus_clock.next = self.bus_clock.val();
-        self.channel.transfer.next = self.first.val();
-        self.giving.d.next = self.channel.valid.val();
-        self.given.d.next = self.channel.event.val();
-        self.losses.d.next = self.channel.lost.val();
-        self.monitor.passed.next = self.channel.behind.val();
-
-        for i in 0..self.merger.count() {
-            self.write_channel[i].clock.next = self.clock.val();
-            self.write_channel[i].order.next = self.monitor.order.val();
-            self.write_channel[i].bus_clock.next = self.bus_clock.val();
-            self.write_channel[i].transfer.next = self.second[i].val();
-            self.pair.next.has_read = self.channel.valid.val();
-            self.pair.next.read = self.channel.event.val();
-            self.pair.next.has_write = self.write_channel[i].valid.val();
-            self.pair.next.write = self.write_channel[i].event.val();
-
-            // The channel that comes to the command first waits there for the other.
-            self.both_behind[i].next =
-                self.channel.behind.val() && self.write_channel[i].behind.val();
-            self.channel.pause.next = self.channel.behind.val() && !self.both_behind[i].val();
-            self.write_channel[i].pause.next =
-                self.write_channel[i].behind.val() && !self.both_behind[i].val();
-
-            self.merger[i].clock.next = self.clock.val();
-            self.merger[i].reset.next = self.reset.val();
-            self.merger[i].pair.next = self.pair.val();
-            self.merger[i].behind.next = self.both_behind[i].val();
-            self.giving.d.next = self.merger[i].valid.val();
-            self.given.d.next = self.merger[i].event.val();
-            self.monitor.passed.next = self.merger[i].passed.val();
-            self.overrun[i].order.next = self.monitor.order.val();
-            self.overrun[i].dropped.next = self.merger[i].dropped.val();
-            self.overrun[i].behind.next = self.both_behind[i].val();
-            self.losses.d.next = self.channel.lost.val()
-                + self.write_channel[i].lost.val()
-                + self.overrun[i].lost.val();
+        for i in 0..self.stream.count() {
+            self.stream[i].clock.next = self.clock.val();
+            self.stream[i].reset.next = self.reset.val();
+            self.stream[i].bus_clock.next = self.bus_clock.val();
+            self.stream[i].first.next = self.first.val();
+            for j in 0..self.second.count() {
+                self.stream[i].second[j].next = self.second[j].val();
+            }
+            TapOutput::<I, A>::link(&mut self.monitor, &mut self.stream[i].monitor);
         }
-
-        self.monitor.dropped.next = self.losses.q.val();
-        self.monitor.valid.next = self.giving.q.val();
-        self.monitor.event.next = self.given.q.val();
-        self.monitor.fits.next = true;
-        self.monitor.read_data.next = 0.into();
+        for _absent in self.stream.count()..1 {
+            self.monitor.event.next.src = 0.into();
+            self.monitor.event.next.dst = 0.into();
+            self.monitor.event.next.addr = 0.into();
+            self.monitor.event.next.type_ = 0.into();
+            self.monitor.valid.next = false;
+            self.monitor.fits.next = true;
+            self.monitor.dropped.next = 0.into();
+            self.monitor.passed.next = self.monitor.order.val().pending;
+            self.monitor.read_data.next = 0.into();
+        }
+        for i in 0..self.lanes.count() {
+            self.lanes[i].clock.next = self.clock.val();
+            self.lanes[i].bus_clock.next = self.bus_clock.val();
+            self.lanes[i].transfers[0].next = self.first.val();
+            for j in 0..self.second.count() {
+                self.lanes[i].transfers[1].next = self.second[j].val();
+            }
+            for channel in 0..self.details.len() {
+                self.lanes[i].details[channel].next = self.details[channel].val();
+            }
+            LaneOutput::<I, A>::link(&mut self.monitor.lanes[i], &mut self.lanes[i].monitor);
+        }
     }
 }

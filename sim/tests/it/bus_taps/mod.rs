@@ -1,6 +1,7 @@
 //! Whole monitors on AXI and Wishbone buses, through AXI4-Lite and Wishbone control ports.
 
 mod host;
+mod lanes;
 mod traffic;
 mod words;
 
