@@ -2,6 +2,7 @@
 
 mod bundle;
 mod constants;
+mod delay;
 mod encoder;
 mod fifo;
 mod fitted;
@@ -14,6 +15,7 @@ mod reset_bridge;
 mod synchronizer;
 mod two_clock_fifo;
 
+pub use delay::Delay;
 pub use encoder::Encoder;
 pub use fifo::Fifo;
 pub use fitted::Fitted;

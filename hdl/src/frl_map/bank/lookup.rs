@@ -1,0 +1,139 @@
+//! The keys of one way or one coarse level.
+
+use rust_hdl::prelude::*;
+
+use super::hash::Hash;
+use super::keys::SameKey;
+use super::store::{Route, Trail};
+use crate::bundle;
+use crate::frl_map::token::SlotProbe;
+use crate::parts::{Delay, Parameter, Ram};
+use crate::record::Key;
+
+bundle! {
+    struct Resident<I, A> {
+        used: Bit,
+        key: Key<I, A>,
+    }
+}
+
+/// Looks one key up in every clock. The steps are those of a [`Trail`].
+///
+/// A slot that an access ahead has claimed is not compared with what the RAM gave. That access's
+/// key was compared a clock earlier, which keeps wide logic out of the loop around `claim`.
+#[derive(LogicBlock, Settle, Default)]
+pub struct Lookup<const I: usize, const A: usize> {
+    pub clock: Signal<In, Clock>,
+    /// The key that is in step 0 in the next clock.
+    pub key: Signal<In, Key<I, A>>,
+    /// With `key`: if it names a part, its slot is looked at in place of the key's.
+    pub probe: Signal<In, SlotProbe>,
+    pub route: Signal<Out, Route>,
+    /// In step 2: a [`Recent`](super::keys::Recent)'s.
+    pub repeats: Signal<In, Bits<3>>,
+    /// In step 2: the slot is in use, if the owner keeps that. It may leave out recent claims.
+    pub in_use: Signal<In, Bit>,
+
+    /// In step 3: the slot holds a key.
+    pub used: Signal<Out, Bit>,
+    /// In step 3: it holds this one.
+    pub hit: Signal<Out, Bit>,
+    /// In step 3: bit n is high if the resident is the key that is n + 1 clocks ahead.
+    pub newcomer: Signal<Out, Bits<3>>,
+    /// In step 3: the resident goes.
+    pub claim: Signal<In, Bit>,
+    /// With `claim`: the key takes its place.
+    pub fill: Signal<In, Bit>,
+    /// In step 4: the resident, unless it was a `newcomer`.
+    pub stored: Signal<Out, Key<I, A>>,
+
+    hash: Hash<I, A>,
+    trail: Trail,
+    ram: Ram<Resident<I, A>>,
+    asking: Delay<Key<I, A>, 3>,
+    deciding: DFF<Key<I, A>>,
+    found: DFF<Resident<I, A>>,
+    compare: SameKey<I, A>,
+    former: Delay<Key<I, A>, 2>,
+    /// `claim` and `fill`, one and two clocks ago.
+    claimed: DFF<Bits<2>>,
+    filled: DFF<Bits<2>>,
+    is_used: DFF<Bit>,
+    is_hit: DFF<Bit>,
+    latest: DFF<Bits<3>>,
+    claims: Signal<Local, Bits<3>>,
+    fills: Signal<Local, Bits<3>>,
+    /// The nearest access ahead that has claimed the slot.
+    nearest: Signal<Local, Bits<3>>,
+    keeps_use: Parameter<Bit>,
+}
+
+impl<const I: usize, const A: usize> Lookup<I, A> {
+    /// A way, whose credits say which slots are in use. That leaves a key all 36 bits of a RAM.
+    pub fn way(way: usize, slot_bits: u32) -> Self {
+        Self {
+            hash: Hash::new(way, slot_bits),
+            trail: Trail::new(slot_bits),
+            ram: Ram::new(1 << slot_bits),
+            ..Self::default()
+        }
+    }
+
+    /// A coarse level, which knows that itself.
+    pub fn level(slot_bits: u32) -> Self {
+        Self { keeps_use: Parameter::flag(true), ..Self::way(0, slot_bits) }
+    }
+}
+
+impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, deciding, found, claimed, filled, is_used, is_hit, latest);
+        clock!(self, clock, trail, asking, former);
+        self.hash.key.next = self.key.val();
+        self.trail.address.next = self.hash.slot.val();
+        if self.probe.val().part.any() {
+            self.trail.address.next = self.probe.val().slot;
+        }
+        self.route.next = self.trail.route.val();
+        self.asking.early.next = self.key.val();
+        self.deciding.d.next = self.asking.late.val();
+
+        self.ram.read_clock.next = self.clock.val();
+        self.ram.read_enable.next = true;
+        self.ram.read_address.next = self.trail.route.val().reading;
+        self.found.d.next = self.ram.read_data.val();
+        self.former.early.next = self.found.q.val().key;
+        self.stored.next = self.former.late.val();
+
+        self.claims.next =
+            (bit_cast::<3, 2>(self.claimed.q.val()) << 1).replace_bit(0, self.claim.val());
+        self.fills.next =
+            (bit_cast::<3, 2>(self.filled.q.val()) << 1).replace_bit(0, self.fill.val());
+        self.claimed.d.next = self.claims.val().get_bits::<2>(0);
+        self.filled.d.next = self.fills.val().get_bits::<2>(0);
+        self.nearest.next = self.claims.val() & self.trail.route.val().meets;
+        self.nearest.next =
+            self.nearest.val() & !((self.nearest.val() << 1) | (self.nearest.val() << 2));
+        self.latest.d.next = self.nearest.val();
+
+        self.compare.one.next = self.found.q.val().key;
+        self.compare.other.next = self.asking.late.val();
+        self.is_used.d.next = self.found.q.val().used || self.in_use.val();
+        self.is_hit.d.next =
+            (self.found.q.val().used || self.in_use.val()) && self.compare.same.val();
+        if self.nearest.val().any() {
+            self.is_used.d.next = (self.nearest.val() & self.fills.val()).any();
+            self.is_hit.d.next = (self.nearest.val() & self.fills.val() & self.repeats.val()).any();
+        }
+        self.used.next = self.is_used.q.val();
+        self.hit.next = self.is_hit.q.val();
+        self.newcomer.next = self.latest.q.val();
+
+        self.ram.write_clock.next = self.clock.val();
+        self.ram.write_enable.next = self.claim.val();
+        self.ram.write_address.next = self.trail.route.val().writing;
+        self.ram.write_data.next.used = self.fill.val() && self.keeps_use.val();
+        self.ram.write_data.next.key = self.deciding.q.val();
+    }
+}
