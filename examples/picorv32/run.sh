@@ -45,7 +45,8 @@ vvp -n soc.vvp
     --signal arvalid=bench.soc.load_valid --signal rvalid=none \
     --profile soc --granularity $granularity -o waveform.hsc >/dev/null
 "$hsc" report monitor.hsc --csv >monitor.csv
-"$hsc" report waveform.hsc --csv >waveform.csv
+# The waveform also gives bytes, in further columns.
+"$hsc" report waveform.hsc --csv | cut -d, -f1-9 >waveform.csv
 diff monitor.csv waveform.csv
 echo
 echo "The monitor and the waveform agree on every range."

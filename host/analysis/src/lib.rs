@@ -34,9 +34,9 @@ pub use hsc_regmap::Profile;
 pub use hsc_report::internal::printable;
 pub use hsc_report::{
     Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, LinkOption, LinkSizing,
-    MergeError, Merger, NamedCounter, Plan, PlanError, Range, RangeChange, Report, Size, SizeError,
-    Sizing, SizingOption, Source, StaticConfig, SymbolError, SymbolFault, Symbols, Timeline,
-    TimelineColumn, TooManyRanges, Usage, write_dump_capture, write_records_json,
+    MergeError, Merger, NamedCounter, Order, Plan, PlanError, Range, RangeChange, Report, Size,
+    SizeError, Sizing, SizingOption, Source, StaticConfig, SymbolError, SymbolFault, Symbols,
+    Timeline, TimelineColumn, TooManyRanges, Usage, write_dump_capture, write_records_json,
     write_records_text,
 };
 pub use hsc_sim::Engine;

@@ -37,6 +37,7 @@ mod record;
 mod regs;
 #[cfg(target_os = "linux")]
 mod removal;
+mod repeat;
 mod report;
 mod run;
 #[cfg(target_os = "linux")]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hsc_analysis::topo::Load;
-use hsc_analysis::{Histogram, Report, Symbols, printable};
+use hsc_analysis::{Histogram, Order, Report, Symbols, printable};
 
 use crate::failure::say;
 use crate::output::OutputFile;
@@ -34,6 +34,9 @@ pub struct Presentation {
     /// Make the CSV one row for each symbol
     #[arg(long, requires_all = ["csv", "elf"], conflicts_with = "records")]
     by_symbol: bool,
+    /// What comes first: the most accesses, the most bytes, or the highest mean latency
+    #[arg(long, default_value = "count", value_parser = values::one_of(Order::ALL, Order::name))]
+    sort: Order,
     /// The number of ranges in the table; JSON and CSV have them all
     #[arg(long, value_name = "N", default_value_t = TOP)]
     top: usize,
@@ -59,6 +62,7 @@ impl Prepared<'_> {
 
     /// The page also draws the load, if there is one.
     pub fn show_with(self, mut report: Report, load: Option<&Load>) -> Result<()> {
+        report = report.with_order(self.options.sort);
         if let Some(symbols) = self.symbols {
             report = report.with_symbols(symbols);
         }
@@ -88,7 +92,8 @@ impl Presentation {
             if !report.is_exact() {
                 say(format_args!("warning: NOT exact: {}", report.totals));
             }
-            report.facts.notes.iter().for_each(|note| say(format!("note: {}", printable(note))));
+            report.notes().iter().for_each(|note| say(format!("note: {}", printable(note))));
+            report.ways_to_resolve(report.command.as_deref()).iter().for_each(say);
         }
         files::print(|out| match (self.json, self.csv) {
             (true, _) => report.write_json(out),

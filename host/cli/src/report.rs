@@ -7,7 +7,7 @@ use hsc_analysis::topo::{Load, Traffic};
 use hsc_analysis::{Merger, Report};
 
 use crate::presentation::Presentation;
-use crate::{files, topo};
+use crate::{files, repeat, topo};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -34,7 +34,8 @@ impl Args {
         inputs.push(("layout", self.layout.as_deref()));
         let prepared = self.presentation.prepare(&inputs)?;
         let layout = self.layout.as_deref().map(topo::read_layout).transpose()?;
-        let report = read(&self.captures, records, max_ranges)?;
+        let mut report = read(&self.captures, records, max_ranges)?;
+        report.command = (self.captures.len() == 1).then(|| repeat::of_capture(&report));
         let Some(layout) = layout else { return prepared.show(report) };
         let load = Load::route(&layout, &Traffic::of_report(&report)?)?;
         prepared.show_with(report, Some(&load))

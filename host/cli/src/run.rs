@@ -98,7 +98,7 @@ impl Args {
         capture.into_iter().chain(vcd).try_for_each(OutputFile::commit)?;
         // Takes the progress bar off the terminal.
         drop(trace);
-        presentation.show(report)
+        presentation.show(crate::repeat::with_this_command(report))
     }
 
     fn plan(&self) -> Result<Plan> {

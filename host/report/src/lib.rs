@@ -7,6 +7,7 @@ mod dump;
 mod histogram;
 mod insights;
 mod merge;
+mod order;
 mod plan;
 mod report;
 mod size;
@@ -14,14 +15,17 @@ mod sizing;
 mod symbols;
 mod timeline;
 mod usage;
+mod watched;
 #[expect(missing_docs, reason = "most of what is `pub` there is for `internal`")]
 mod write;
+mod zoom;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
 pub use dump::write_dump_capture;
 pub use histogram::{Coarse, Histogram, Range, Source, TooManyRanges};
 pub use merge::{Clash, MergeError, Merger};
+pub use order::Order;
 pub use plan::{Plan, PlanError};
 pub use report::Report;
 pub use size::{Size, SizeError};
@@ -37,9 +41,11 @@ pub mod internal {
     pub use crate::collector::Collector;
     pub use crate::merge::roll_of;
     pub use crate::timeline::TimelineBuilder;
+    pub use crate::watched::words as watched_words;
     pub use crate::write::html::{ROWS, Scale, grouped, write_page, write_report_page};
     pub use crate::write::{
-        Cell, Column, Finding, TotalsJson, plural, write_line, write_notes, write_table,
+        Cell, Column, Finding, MetricsJson, Records, TotalsJson, percent_resolved, plural,
+        write_line, write_notes, write_table,
     };
     pub use hsc_host::text::printable;
 }

@@ -7,7 +7,7 @@ use hsc_regmap::{Metrics, Profile};
 
 use crate::histogram::{Area, Bounds, Counts, Parts};
 use crate::symbols::SymbolCount;
-use crate::{Coarse, Histogram, Plan, Range, Source, Symbols, Timeline, Usage};
+use crate::{Coarse, Histogram, Order, Plan, Range, Source, Symbols, Timeline, Usage};
 
 /// What stands beside the shares of a result that is not exact.
 pub(crate) const SKEW: &str =
@@ -54,6 +54,11 @@ pub struct Report {
     pub timeline: Option<Timeline>,
     /// The names of addresses, [if they were given](Self::with_symbols).
     pub symbols: Option<Symbols>,
+    /// A shell command that repeats the measurement, without the options that say what to watch.
+    /// The terminal report shows it with those that [zoom in](Self::zoom).
+    pub command: Option<String>,
+    pub(crate) order: Order,
+    pub(crate) all: Usage,
     pub(crate) metrics: Metrics,
     pub(crate) bounds: Bounds,
     pub(crate) metered: Option<Counts>,
@@ -64,7 +69,12 @@ impl Report {
     pub fn new(profile: Profile, plan: Plan, totals: Totals, histogram: Histogram) -> Self {
         let (record_count, static_lost) = (histogram.records(), histogram.static_lost());
         let Parts { ranges, coarse, sources, metrics, bounds, metered } = histogram.into_parts();
+        let mut all = Usage::none(metrics);
+        sources.iter().for_each(|source| all.add(&source.usage));
         Self {
+            command: None,
+            order: Order::Count,
+            all,
             profile,
             plan,
             totals,
@@ -118,6 +128,11 @@ impl Report {
         self.metrics
     }
 
+    /// The accesses of all sources together.
+    pub fn usage_of_all(&self) -> Usage {
+        self.all
+    }
+
     /// The accesses of one of its ranges, with their bytes and latencies where those are known.
     pub fn usage(&self, range: &Range) -> Usage {
         let metered = self.metered.as_ref().and_then(|all| all.get(range.key()));
@@ -127,17 +142,19 @@ impl Report {
     /// The most accesses that a range can have had: its own, the coarse ones around it, and all
     /// that were lost. There is no such bound if the input is not whole, or if windows overlap.
     pub fn at_most(&self, range: &Range) -> Option<u64> {
-        self.bound(range.key().area(range.bytes), range.count)
+        self.bound(Some(range.key().area(range.bytes)), range.count)
     }
 
     /// Likewise for all accesses in a coarse range, with those of the finer ranges inside it.
     pub fn coarse_at_most(&self, coarse: &Coarse) -> Option<u64> {
-        self.bound((coarse.src, coarse.place), coarse.usage.count())
+        self.bound(Some((coarse.src, coarse.place)), coarse.usage.count())
     }
 
-    fn bound(&self, area: Area, count: u64) -> Option<u64> {
+    /// A source that it never saw has no area.
+    pub(crate) fn bound(&self, area: Option<Area>, count: u64) -> Option<u64> {
         let is_bounded = self.complete && self.plan.settings().window == Window::Aligned;
-        is_bounded.then(|| (count + self.bounds.beside(area)).saturating_add(self.totals.lost))
+        let beside = area.map_or(0, |area| self.bounds.beside(area));
+        is_bounded.then(|| (count + beside).saturating_add(self.totals.lost))
     }
 
     /// The warning that its shares need, if any.
@@ -158,8 +175,30 @@ impl Report {
                 let src = source_number(&facts.threads, range.src);
                 (Reverse(range.count), range.address, src, range.dst)
             });
+            self.sources.sort_by_key(|it| {
+                (Reverse(it.usage.count()), source_number(&facts.threads, it.src))
+            });
         }
         Self { complete: self.complete && !facts.cut_short, facts, ..self }
+    }
+
+    /// Puts the ranges, the coarse counts, the sources and the symbols in this order. Without
+    /// the metric that it needs they stay as they are, and a note says so.
+    #[must_use]
+    pub fn with_order(mut self, order: Order) -> Self {
+        if order.needs() > self.metrics && !self.sources.is_empty() {
+            let name = order.name();
+            self.facts
+                .notes
+                .push(format!("The input has no {name} to sort by, so the order is by count."));
+        } else if order != self.order {
+            let mut ranges = std::mem::take(&mut self.ranges);
+            order.sort(&mut ranges, |range| self.usage(range));
+            order.sort(&mut self.coarse, |coarse| coarse.usage);
+            order.sort(&mut self.sources, |source| source.usage);
+            (self.ranges, self.order) = (ranges, order);
+        }
+        self
     }
 
     /// Names the ranges in every form of the report, and notes a file that seems the wrong one.
@@ -170,7 +209,12 @@ impl Report {
     }
 
     pub(crate) fn symbol_counts(&self) -> Option<Vec<SymbolCount>> {
-        Some(self.symbols.as_ref()?.counts(&self.ranges))
+        let ranges = self.ranges.iter().map(|range| (range, self.usage(range)));
+        let mut rows = self.symbols.as_ref()?.counts(ranges, &self.coarse);
+        if self.order != Order::Count {
+            self.order.sort(&mut rows, |row| row.usage);
+        }
+        Some(rows)
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Usage {
 
 impl Default for Usage {
     fn default() -> Self {
-        Self { kinds: [Tally::zero(Metrics::Latency); KINDS.len()], records: 0 }
+        Self::none(Metrics::Latency)
     }
 }
 
@@ -42,6 +42,11 @@ impl Usage {
         self.kinds.iter().fold(0, |sum, kind| sum.saturating_add(kind.count))
     }
 
+    /// The number of those known to be of one kind.
+    pub fn count_of(&self, kind: Kind) -> u64 {
+        self.kinds[kind as usize].count
+    }
+
     /// The mean latency of those that were timed, in bus clocks.
     pub fn mean_latency(&self) -> Option<f64> {
         mean_latency(&self.all())
@@ -64,6 +69,11 @@ impl Usage {
     pub fn add(&mut self, other: &Self) {
         self.kinds.iter_mut().zip(&other.kinds).for_each(|(own, more)| own.add(more));
         self.records += other.records;
+    }
+
+    /// No access, where only these metrics are measured.
+    pub(crate) fn none(metrics: Metrics) -> Self {
+        Self { kinds: [Tally::zero(metrics); KINDS.len()], records: 0 }
     }
 }
 

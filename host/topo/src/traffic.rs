@@ -97,8 +97,22 @@ impl Traffic {
         for range in &report.ranges {
             traffic.add(rank(report.source_number(range.src))?, range.dst.into(), range.count)?;
         }
-        traffic.is_exact = report.is_exact();
-        if !report.is_exact() {
+        let mut unplaced = 0;
+        for coarse in &report.coarse {
+            let (from, count) = (rank(report.source_number(coarse.src))?, coarse.usage.count());
+            match coarse.place {
+                Some(place) => traffic.add(from, place.dst.into(), count)?,
+                None => unplaced += count,
+            }
+        }
+        traffic.is_exact = report.has_exact_ranges();
+        if !report.coarse.is_empty() {
+            traffic.notes.push(format!(
+                "The captures are NOT exact: they have coarse counts, of which {unplaced} have no \
+                 destination and are left out."
+            ));
+        }
+        if !report.has_exact_sources() {
             let totals = report.totals;
             let cause = if report.complete { "" } else { ", and more events may be missing" };
             traffic.notes.push(format!(

@@ -17,12 +17,21 @@ fn json_has_totals_ranges_and_on_request_records() {
         "matrix": [{"src": 0, "dst": 1, "count": 3}],
         "sharing": [], "sharing_known": true,
         "placement": null,
-        "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2},
+        "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2, "resolved": 3},
         "settings":
             {"profile": "wide", "granularity": 4096, "window": "aligned", "split": true, "type": "all"},
         "ranges": [{
             "src": 0, "dst": 1, "address": "0x1000", "bytes": 4096,
-            "count": 3, "reads": 2, "writes": 1, "locks": 0, "records": 2
+            "count": 3, "reads": 2, "writes": 1, "locks": 0, "records": 2, "at_most": 3,
+            "read_bytes": null, "written_bytes": null, "moved_bytes": null,
+            "read_latency": null, "write_latency": null, "latency": null
+        }],
+        "coarse": [],
+        "sources": [{
+            "src": 0, "name": null,
+            "count": 3, "reads": 2, "writes": 1, "locks": 0, "records": 2, "resolved": 3,
+            "read_bytes": null, "written_bytes": null, "moved_bytes": null,
+            "read_latency": null, "write_latency": null, "latency": null
         }],
         "records": [record(2, "read"), record(1, "write")]
     });

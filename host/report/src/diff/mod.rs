@@ -1,14 +1,12 @@
 //! What changed between two reports.
 
+mod rows;
 mod symbols;
 
-use std::cmp::Reverse;
-
-use hsc_host::ByteAddress;
 use rustc_hash::FxHashMap;
 
-pub(crate) use symbols::SymbolChange;
-
+pub use self::rows::RangeChange;
+pub(crate) use self::rows::{Sides, changes};
 use crate::report::SKEW;
 use crate::{Clash, Report};
 
@@ -32,29 +30,9 @@ impl Change {
         self.after.abs_diff(self.before)
     }
 
-    fn from_sides([before, after]: [u64; 2]) -> Self {
+    pub(crate) fn from_sides([before, after]: [u64; 2]) -> Self {
         Self { before, after }
     }
-}
-
-/// A range that differs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RangeChange {
-    /// Who made the accesses, [as reports show it](Report::source_number).
-    pub src: u64,
-    /// Whose memory they went to.
-    pub dst: u16,
-    /// The first byte.
-    pub address: ByteAddress,
-    /// All accesses.
-    pub count: Change,
-    /// Those known to be reads or fetches.
-    pub reads: Change,
-    /// Those known to be writes or moves.
-    pub writes: Change,
-    /// The records that it made.
-    pub records: Change,
 }
 
 /// Two reports side by side.
@@ -65,7 +43,8 @@ pub struct Diff<'a> {
     pub before: &'a Report,
     /// The second.
     pub after: &'a Report,
-    /// The ranges that differ, by falling change of count plus change of records.
+    /// The ranges that differ, by falling change of count plus change of records, then of bytes
+    /// and of latency.
     pub ranges: Vec<RangeChange>,
     /// The static counters that both have.
     pub counters: Vec<(String, Change)>,
@@ -83,7 +62,7 @@ impl<'a> Diff<'a> {
             report.counters.iter().flatten().map(|(name, count)| (name, *count)).collect()
         });
         for (side, (name, report)) in names.iter().zip(reports).enumerate() {
-            notes.extend(report.facts.notes.iter().map(|note| format!("{name}: {note}")));
+            notes.extend(report.notes().iter().map(|note| format!("{name}: {note}")));
             let own = report.counters.iter().flatten().map(|(own, _)| own);
             let lone = own.filter(|own| !counts[1 - side].contains_key(own));
             notes.extend(lone.map(|lone| format!("Only {name} has the counter {lone}.")));
@@ -94,14 +73,20 @@ impl<'a> Diff<'a> {
                 before.epochs, after.epochs
             ));
         }
-        let inexact = names.iter().zip(reports).filter(|(_, report)| !report.is_exact());
+        if before.plan.map().is_some() != after.plan.map().is_some() {
+            notes.push("Only one was counted by FRL_map, so their records do not compare.".into());
+        }
+        if !before.coarse.is_empty() || !after.coarse.is_empty() {
+            notes.push("A range may differ only in how much of it was resolved.".into());
+        }
+        let inexact = names.iter().zip(reports).filter(|(_, report)| !report.has_exact_sources());
         notes.extend(inexact.map(|(name, _)| format!("{name}: {SKEW}")));
         let counters = (before.counters.iter().flatten())
             .filter_map(|(name, count)| {
                 Some((name.clone(), Change { before: *count, after: *counts[1].get(name)? }))
             })
             .collect();
-        Ok(Self { before, after, ranges: changed_ranges(reports), counters, notes })
+        Ok(Self { before, after, ranges: rows::changed_ranges(reports), counters, notes })
     }
 
     /// The four totals and the number of records, each with its name.
@@ -117,31 +102,12 @@ impl<'a> Diff<'a> {
         ]
     }
 
+    pub(crate) fn reports(&self) -> [&'a Report; 2] {
+        [self.before, self.after]
+    }
+
     /// Whether both reports are exact.
     pub fn is_exact(&self) -> bool {
         self.before.is_exact() && self.after.is_exact()
     }
-}
-
-fn changed_ranges(reports: [&Report; 2]) -> Vec<RangeChange> {
-    let mut sides: FxHashMap<_, [[u64; 4]; 2]> = FxHashMap::default();
-    for (side, report) in reports.iter().enumerate() {
-        for range in &report.ranges {
-            let key = (range.address, report.source_number(range.src), range.dst);
-            sides.entry(key).or_default()[side] =
-                [range.count, range.reads, range.writes, range.records];
-        }
-    }
-    let mut changes: Vec<RangeChange> = (sides.into_iter())
-        .filter(|(_, [before, after])| before != after)
-        .map(|((address, src, dst), sides)| {
-            let [count, reads, writes, records] =
-                std::array::from_fn(|field| Change::from_sides(sides.map(|side| side[field])));
-            RangeChange { src, dst, address, count, reads, writes, records }
-        })
-        .collect();
-    changes.sort_unstable_by_key(|it| {
-        (Reverse(it.count.size() + it.records.size()), it.address, it.src, it.dst)
-    });
-    changes
 }

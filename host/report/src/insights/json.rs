@@ -44,8 +44,10 @@ impl Insights {
         let shared = |found: Shared| Named { symbol: name(found.address, found.bytes), found };
         let advice = |found: Move| Named { symbol: name(found.address, found.bytes), found };
         InsightsJson {
-            matrix: self.matrix.0.into_iter().map(pair).collect(),
-            sharing_known: self.sharing.is_some() && self.tells_sources_apart,
+            matrix: self.matrix.pairs.into_iter().map(pair).collect(),
+            sharing_known: self.sharing.is_some()
+                && self.tells_sources_apart
+                && self.resolves_writes,
             sharing: self.sharing.map(|found| found.into_iter().map(shared).collect()),
             placement: self.placement.map(|placement| PlacementJson {
                 remote: placement.remote,

@@ -6,14 +6,14 @@ mod sharing;
 
 use std::collections::BTreeMap;
 
-use hsc_host::{ByteAddress, Window};
+use hsc_host::{ByteAddress, Kind, Window};
 use rustc_hash::FxHashMap;
 
 pub(crate) use json::InsightsJson;
 pub(crate) use placement::{Move, Placement};
 pub(crate) use sharing::Shared;
 
-use crate::{Range, Report};
+use crate::{Range, Report, Usage};
 
 pub(crate) struct Insights {
     pub matrix: Matrix,
@@ -21,12 +21,19 @@ pub(crate) struct Insights {
     pub sharing: Option<Vec<Shared>>,
     /// Without that, sources may share more than is found.
     pub tells_sources_apart: bool,
-    /// Unknown where sources and destinations are not the same nodes, or windows overlap.
+    /// Likewise without this: no source's writes are coarse beside another's writes.
+    pub resolves_writes: bool,
+    /// Unknown where sources and destinations are not the same nodes, windows overlap, or counts
+    /// are coarse.
     pub placement: Option<Placement>,
 }
 
 /// The accesses of each source, by the number that reports show, to each destination.
-pub(crate) struct Matrix(pub BTreeMap<(u64, u64), u64>);
+pub(crate) struct Matrix {
+    pub pairs: BTreeMap<(u64, u64), u64>,
+    /// The accesses that are in no pair, since their destination is not known.
+    unplaced: u64,
+}
 
 /// What the insights need of a range. Millions of these sort much faster than references do.
 struct Use {
@@ -55,7 +62,15 @@ impl Insights {
             let pair = (report.source_number(range.src), range.dst.into());
             *pairs.entry(pair).or_default() += range.count;
         }
-        let matrix = Matrix(pairs.into_iter().collect());
+        let mut unplaced = 0;
+        for coarse in &report.coarse {
+            let pair = coarse.place.map(|it| (report.source_number(coarse.src), it.dst.into()));
+            *pair.map_or(&mut unplaced, |pair| pairs.entry(pair).or_default()) +=
+                coarse.usage.count();
+        }
+        let matrix = Matrix { pairs: pairs.into_iter().collect(), unplaced };
+        let writes = |usage: &Usage| usage.count() > usage.count_of(Kind::Read);
+        let writers = report.sources.iter().filter(|source| writes(&source.usage)).count();
         let settings = report.plan.settings();
         let is_aligned = settings.window == Window::Aligned;
         // One source shares with nobody, and that is the usual case: spare it the sort.
@@ -66,11 +81,13 @@ impl Insights {
         by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
         let is_renumbered = report.facts.threads.iter().zip(0..).any(|(&shown, id)| shown != id);
         let has_nodes = !is_renumbered && matrix.is_between_nodes();
-        let has_ids = !report.facts.threads.is_empty() || matrix.0.keys().any(|&(src, _)| src != 0);
+        let has_ids =
+            !report.facts.threads.is_empty() || report.sources.iter().any(|it| it.src != 0);
         Self {
+            resolves_writes: writers < 2 || !report.coarse.iter().any(|it| writes(&it.usage)),
             tells_sources_apart: report.facts.tells_sources_apart.unwrap_or(has_ids),
             sharing: (is_aligned && settings.split).then(|| sharing::find(report, &by_place)),
-            placement: (is_aligned && has_nodes)
+            placement: (is_aligned && has_nodes && report.coarse.is_empty())
                 .then(|| Placement::advise(&by_place, report.plan.granularity().0)),
             matrix,
         }
@@ -79,26 +96,34 @@ impl Insights {
 
 impl Matrix {
     pub fn has_traffic_to_compare(&self) -> bool {
-        self.0.len() > 1
+        self.pairs.len() > 1
     }
 
     /// Ids that are missing or merged are all 0. And without a local access, either the two ids
     /// number different things or the monitor cannot see what a move would make remote.
     fn is_between_nodes(&self) -> bool {
-        self.0.keys().any(|&(src, _)| src != 0)
-            && self.0.keys().any(|&(_, dst)| dst != 0)
-            && self.0.keys().any(|&(src, dst)| src == dst)
+        self.pairs.keys().any(|&(src, _)| src != 0)
+            && self.pairs.keys().any(|&(_, dst)| dst != 0)
+            && self.pairs.keys().any(|&(src, dst)| src == dst)
+    }
+
+    /// What a title must add.
+    pub fn gap(&self) -> String {
+        match self.unplaced {
+            0 => String::new(),
+            unplaced => format!(", without {unplaced} to an unknown destination"),
+        }
     }
 
     pub fn count(&self, src: u64, dst: u64) -> u64 {
-        self.0.get(&(src, dst)).copied().unwrap_or(0)
+        self.pairs.get(&(src, dst)).copied().unwrap_or(0)
     }
 
     /// The `most` busiest sources and destinations by rising id, and whether that is all of them.
     pub fn busiest(&self, most: usize) -> (Vec<u64>, Vec<u64>, bool) {
         let axis = |id_of: fn(&(u64, u64)) -> u64| {
             let mut sums = BTreeMap::<u64, u64>::new();
-            for (pair, count) in &self.0 {
+            for (pair, count) in &self.pairs {
                 *sums.entry(id_of(pair)).or_default() += count;
             }
             let mut ids: Vec<u64> = sums.keys().copied().collect();

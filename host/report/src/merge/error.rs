@@ -3,7 +3,7 @@
 use hsc_host::capture::CaptureError;
 use hsc_regmap::Profile;
 
-use crate::{Plan, PlanError, TooManyRanges};
+use crate::{Plan, PlanError, TooManyRanges, watched};
 
 /// Why captures give no report.
 #[derive(Debug, thiserror::Error)]
@@ -63,6 +63,9 @@ impl Clash {
         Self::check("granularity", names, sides.map(|(_, plan)| plan.granularity().to_string()))?;
         Self::check("window", names, settings.map(|it| it.window.name().to_owned()))?;
         Self::check("type", names, settings.map(|it| it.init.types().to_string()))?;
+        let watch =
+            |(_, plan): (Profile, Plan)| format!("({})", watched::words(&watched::scope_of(&plan)));
+        Self::check("scope", names, sides.map(watch))?;
         Self::check("split", names, settings.map(|it| if it.split { "on" } else { "off" }.into()))
     }
 }

@@ -76,6 +76,7 @@ impl Merger {
             return Err(MergeError::Twice(earlier, name.to_owned()));
         }
         let plan = Plan::new(&header.profile, Size(header.granularity), header.settings.window)
+            .and_then(|plan| header.map.map_or(Ok(plan), |map| plan.with_map(map.scope)))
             .map_err(|cause| MergeError::Plan(name.to_owned(), cause))?
             .with_types(header.settings.init.types())
             .with_split(header.settings.split);
@@ -212,7 +213,8 @@ impl Sum {
         };
         let headers = [&self.first, header];
         Clash::between(names, [(self.first.profile, self.plan), (header.profile, plan)])?;
-        Clash::check("FRL_dyn", names, headers.map(|it| it.monitors.has_dynamic().to_string()))?;
+        let has_ranges = |it: &Header| it.monitors.has_dynamic() || it.monitors.has_map();
+        Clash::check("FRL_dyn or FRL_map", names, headers.map(|it| has_ranges(it).to_string()))?;
         Clash::check("counters", names, headers.map(counters))?;
         if header.epochs != self.first.epochs {
             self.drop_timeline(name, "epochs");

@@ -1,109 +1,111 @@
-//! A diff, as text and as JSON.
+//! A diff for a terminal.
 
 use std::io::{self, Write};
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use hsc_regmap::Metrics;
 
-use super::json::Hex;
-use super::table::{Column, write_table};
-use super::terminal::{plural, write_notes};
-use super::{InOrder, write_line};
-use crate::diff::SymbolChange;
+use super::metrics::{self, or_unknown};
+use super::notes::write_notes;
+use super::table::{Column, plural, write_table};
+use crate::diff::{Sides, changes};
 use crate::symbols::per_thousand;
-use crate::{Change, Diff, RangeChange};
-
-#[derive(Serialize)]
-struct DiffJson<'a> {
-    exact: bool,
-    totals: InOrder<'a, Change>,
-    counters: InOrder<'a, Change>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<Vec<SymbolChange>>,
-    ranges: Vec<RangeJson>,
-    notes: &'a [String],
-}
-
-#[derive(Serialize)]
-struct RangeJson {
-    src: u64,
-    dst: u16,
-    address: Hex,
-    bytes: u64,
-    count: Change,
-    reads: Change,
-    writes: Change,
-    records: Change,
-}
-
-impl Serialize for Change {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(3))?;
-        map.serialize_entry("before", &self.before)?;
-        map.serialize_entry("after", &self.after)?;
-        map.serialize_entry("change", &self.difference())?;
-        map.end()
-    }
-}
+use crate::{Change, Diff, RangeChange, Report};
 
 impl Diff<'_> {
-    /// Writes the whole diff as one line of JSON.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
-        let bytes = self.before.plan.granularity().0;
-        let range = |&RangeChange { src, dst, address, count, reads, writes, records }| RangeJson {
-            src,
-            dst,
-            address: Hex(address),
-            bytes,
-            count,
-            reads,
-            writes,
-            records,
-        };
-        let totals = self.named_totals();
-        let json = DiffJson {
-            exact: self.is_exact(),
-            totals: InOrder(&totals),
-            counters: InOrder(&self.counters),
-            symbols: self.symbol_changes(),
-            ranges: self.ranges.iter().map(range).collect(),
-            notes: &self.notes,
-        };
-        write_line(out, &json)
-    }
-
-    /// Writes the totals, any counters, and the `top` ranges that changed most.
+    /// Writes the totals, any counters, and the `top` sources and ranges that changed most.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let verdict = if self.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} changed ({verdict})", plural(self.ranges.len() as u64, "range"))?;
         write_notes(&self.notes, &mut out)?;
-        write_named_changes("total", &self.named_totals(), &mut out)?;
+        let has_coarse = self.reports().iter().any(|report| !report.coarse.is_empty());
+        write_named_changes("total", &self.named_totals(has_coarse), &mut out)?;
         write_named_changes("counter", &self.counters, &mut out)?;
-        write_symbol_changes(&self.symbol_changes().unwrap_or_default(), top, &mut out)?;
+        if self.metrics().has_bytes() || !self.reports().into_iter().all(Report::has_exact_ranges) {
+            self.write_sources(top, &mut out)?;
+        }
+        self.write_symbols(top, &mut out)?;
 
-        let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
-        if !shown.is_empty() {
-            let columns = [
-                Column::number("address", |range: &RangeChange| range.address),
-                Column::number("src", |range: &RangeChange| range.src),
-                Column::number("dst", |range: &RangeChange| range.dst),
-                Column::number("count", |range: &RangeChange| both(range.count)),
-                Column::number("change", |range: &RangeChange| signed(range.count)),
-                Column::number("records", |range: &RangeChange| both(range.records)),
-                Column::number("change", |range: &RangeChange| signed(range.records)),
-            ];
-            writeln!(out)?;
-            write_table(&mut out, &columns, shown.iter())?;
+        let mut columns = vec![
+            Column::number("address", |range: &RangeChange| range.address),
+            Column::number("src", |range: &RangeChange| range.src),
+            Column::number("dst", |range: &RangeChange| range.dst),
+            Column::number("count", |range: &RangeChange| both(range.count)),
+            Column::number("change", |range: &RangeChange| signed(range.count)),
+        ];
+        if self.reports().into_iter().any(Report::shows_bounds) {
+            columns
+                .push(Column::number("at most", |range| or_unknown(self.at_most(range).map(both))));
         }
-        if !rest.is_empty() {
-            writeln!(out, "and {}", plural(rest.len() as u64, "more range"))?;
-        }
-        Ok(())
+        columns.push(Column::number("records", |range: &RangeChange| both(range.records)));
+        columns.push(Column::number("change", |range: &RangeChange| signed(range.records)));
+        columns.extend(self.metric_columns(2, |range| self.usage(range)));
+        write_first(&columns, (&self.ranges, top), "more range", &mut out)
     }
 
-    fn named_totals(&self) -> [(String, Change); 5] {
-        self.totals().map(|(name, change)| (name.to_owned(), change))
+    pub(super) fn named_totals(&self, with_resolved: bool) -> Vec<(String, Change)> {
+        let resolved = ("resolved", Change::from_sides(self.reports().map(Report::resolved)));
+        let totals = self.totals().into_iter().chain(with_resolved.then_some(resolved));
+        totals.map(|(name, change)| (name.to_owned(), change)).collect()
     }
+
+    /// What both reports know.
+    fn metrics(&self) -> Metrics {
+        self.before.metrics().min(self.after.metrics())
+    }
+
+    /// At most so many of the bytes, the mean latency and the longest.
+    fn metric_columns<'a, Row>(
+        &self,
+        most: usize,
+        sides: impl Fn(&Row) -> Sides + Copy + 'a,
+    ) -> impl Iterator<Item = Column<'a, Row>> {
+        metrics::figures(self.metrics()).iter().take(most).map(move |&(heading, cell)| {
+            Column::number(heading, move |row| sides(row).each_ref().map(cell).join(" -> "))
+        })
+    }
+
+    fn write_sources(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        type Row = (u64, Sides);
+        let mut columns = vec![
+            Column::number("src", |(src, _): &Row| *src),
+            Column::number("count", |(_, sides): &Row| both(changes(sides)[0])),
+            Column::number("change", |(_, sides): &Row| signed(changes(sides)[0])),
+        ];
+        columns.extend(self.metric_columns(3, |(_, sides): &Row| *sides));
+        write_first(&columns, (&self.sources(), top), "more source", out)
+    }
+
+    fn write_symbols(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        type Row = (String, Sides);
+        let rates =
+            |(_, sides): &Row| sides.map(|it| per_thousand(it.records(), it.count())).join(" -> ");
+        let mut columns = vec![
+            Column::number("count", |(_, sides): &Row| both(changes(sides)[0])),
+            Column::number("records", |(_, sides): &Row| both(changes(sides)[3])),
+            Column::number("per 1000", rates),
+        ];
+        columns.extend(self.metric_columns(2, |(_, sides): &Row| *sides));
+        columns.push(Column::text("symbol", |(name, _): &Row| name.clone()));
+        write_first(&columns, (&self.symbol_changes().unwrap_or_default(), top), "more row", out)
+    }
+}
+
+/// Writes a blank line, a table of the first rows, and the number of the others.
+fn write_first<Row>(
+    columns: &[Column<Row>],
+    (rows, top): (&[Row], usize),
+    others: &str,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (shown, rest) = rows.split_at(top.min(rows.len()));
+    if !shown.is_empty() {
+        writeln!(out)?;
+        write_table(out, columns, shown.iter())?;
+    }
+    if !rest.is_empty() {
+        writeln!(out, "and {}", plural(rest.len() as u64, others))?;
+    }
+    Ok(())
 }
 
 /// Writes a blank line and a table, unless there are no rows.
@@ -128,28 +130,6 @@ fn write_named_changes(
     ];
     writeln!(out)?;
     write_table(out, &columns, rows.iter())
-}
-
-fn write_symbol_changes(rows: &[SymbolChange], top: usize, out: &mut impl Write) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let rates = |&SymbolChange { count, records, .. }: &SymbolChange| {
-        let before = per_thousand(records.before, count.before);
-        format!("{before} -> {}", per_thousand(records.after, count.after))
-    };
-    let columns = [
-        Column::number("count", |row: &SymbolChange| both(row.count)),
-        Column::number("records", |row: &SymbolChange| both(row.records)),
-        Column::number("per 1000", rates),
-        Column::text("symbol", |row: &SymbolChange| row.name.clone()),
-    ];
-    writeln!(out)?;
-    write_table(out, &columns, rows.iter().take(top))?;
-    match rows.len().saturating_sub(top) {
-        0 => Ok(()),
-        hidden => writeln!(out, "and {}", plural(hidden as u64, "more row")),
-    }
 }
 
 fn both(change: Change) -> String {

@@ -2,56 +2,86 @@
 
 use std::io::{self, Write};
 
+use hsc_host::Kind;
+
+use super::metrics::{csv_cells, csv_headings};
+use super::table::Blank;
 use crate::symbols::{SymbolCount, per_thousand};
-use crate::{Range, Report};
+use crate::{Range, Report, Usage};
 
 impl Report {
-    /// Writes one table: every range, or every record if they were kept.
+    /// Writes one table: every range and coarse count, or every record if they were kept.
     ///
-    /// Static counters follow as rows of their own, named in a last column `counter`.
+    /// Static counters follow as rows of their own, named in a column `counter`. Bounds, bytes and
+    /// latencies are in columns after all others, where the report has them.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
-        if self.records.is_some() {
-            return self.write_records_csv(out);
+        if let Some(records) = self.kept_records() {
+            return records.write_csv(out);
         }
         let (heading, blank) = if self.counters.is_some() { (",counter", ",") } else { ("", "") };
         let (symbol, unnamed) = if self.symbols.is_some() { (",symbol", ",") } else { ("", "") };
-        writeln!(out, "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}")?;
+        let has_bounds = self.shows_bounds() || !self.coarse.is_empty();
+        let more = if has_bounds { ",at_most,coarse" } else { "" }.to_owned()
+            + &csv_headings(self.metrics());
+        writeln!(
+            out,
+            "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}{more}"
+        )?;
         for range in &self.ranges {
             let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
             let name = text_cell(&self.symbol_of(range).unwrap_or_default());
             write!(out, "{},{dst},{address},{bytes},", self.source_number(src))?;
-            writeln!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
+            write!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
+            if has_bounds {
+                write!(out, ",{},0", Blank(self.at_most(range)))?;
+            }
+            self.end_row(|| self.usage(range), &mut out)?;
         }
+        for coarse in &self.coarse {
+            let (src, dst) = (self.source_number(coarse.src), coarse.place.map(|place| place.dst));
+            let name = text_cell(&self.symbol_of_coarse(coarse).unwrap_or_default());
+            let [reads, writes, locks] =
+                [Kind::Read, Kind::Write, Kind::Lock].map(|it| coarse.usage.count_of(it));
+            let (count, records) = (coarse.usage.count(), coarse.usage.records());
+            write!(
+                out,
+                "{src},{},{},{},",
+                Blank(dst),
+                Blank(coarse.address()),
+                Blank(coarse.bytes())
+            )?;
+            write!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
+            write!(out, ",{},1", Blank(self.coarse_at_most(coarse)))?;
+            self.end_row(|| coarse.usage, &mut out)?;
+        }
+        let empty = ",".repeat(more.matches(',').count());
         for (name, count) in self.counters.iter().flatten() {
-            writeln!(out, ",,,,{count},,,,{unnamed},{}", text_cell(name))?;
+            writeln!(out, ",,,,{count},,,,{unnamed},{}{empty}", text_cell(name))?;
         }
         Ok(())
     }
 
     /// Writes the sums by symbol, of which there are none without [symbols](Self::with_symbols).
     pub fn write_symbols_csv(&self, mut out: impl Write) -> io::Result<()> {
-        writeln!(out, "name,symbols,count,reads,writes,records,records_per_1000")?;
-        for row in self.symbol_counts().unwrap_or_default() {
-            let SymbolCount { name, symbols, count, reads, writes, records } = row;
+        let more = csv_headings(self.metrics());
+        writeln!(out, "name,symbols,count,reads,writes,records,records_per_1000{more}")?;
+        for SymbolCount { name, symbols, usage } in self.symbol_counts().unwrap_or_default() {
+            let (count, records) = (usage.count(), usage.records());
+            let (reads, writes) = (usage.count_of(Kind::Read), usage.count_of(Kind::Write));
             let (name, rate) = (text_cell(&name), per_thousand(records, count));
-            writeln!(out, "{name},{symbols},{count},{reads},{writes},{records},{rate}")?;
+            write!(out, "{name},{symbols},{count},{reads},{writes},{records},{rate}")?;
+            self.end_row(|| usage, &mut out)?;
         }
         Ok(())
     }
 
-    fn write_records_csv(&self, mut out: impl Write) -> io::Result<()> {
-        writeln!(out, "src,dst,address,count,kind,reason,counter")?;
-        for record in self.records.iter().flatten() {
-            let (count, reason) = (record.count(), record.reason().name());
-            if let Some(range) = record.as_dynamic() {
-                let (src, address) = (self.source_number(range.src), range.base.to_bytes());
-                let (dst, kind) = (range.dst, range.kind.name());
-                writeln!(out, "{src},{dst},{address},{count},{kind},{reason},")?;
-            } else if let Some(record) = record.as_static() {
-                writeln!(out, ",,,{count},,{reason},{}", record.counter)?;
-            }
+    /// Writes the bytes and latencies, if the report has any.
+    fn end_row(&self, usage: impl FnOnce() -> Usage, out: &mut impl Write) -> io::Result<()> {
+        if self.metrics().has_bytes() {
+            csv_cells(self.metrics(), &usage())
+                .try_for_each(|cell| write!(out, ",{}", Blank(cell)))?;
         }
-        Ok(())
+        writeln!(out)
     }
 }
 

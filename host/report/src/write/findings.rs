@@ -2,17 +2,19 @@
 
 use std::io::{self, Write};
 
-use super::table::{Column, write_table};
-use super::terminal::plural;
+use super::metrics;
+use super::table::{Column, plural, write_table};
 use crate::insights::{Insights, Matrix, Move, Placement, Shared};
 use crate::symbols::{ATTRIBUTION, SymbolCount, per_thousand};
-use crate::{Range, Report, Size};
+use crate::{Coarse, Range, Report, Size};
 
 /// The most sources and destinations in a terminal's matrix.
 const MATRIX_SIDE: usize = 8;
 /// The most writers that are listed for one range.
 const WRITERS: usize = 8;
-const HIDDEN_SHARING: &str = "unknown, because the input does not tell its sources apart";
+const MERGED_SOURCES: &str = "unknown, because the input does not tell its sources apart";
+const COARSE_WRITES: &str = "unknown, because some writes were counted only coarsely";
+const COARSE_SYMBOLS: &str = "What is in (coarse) may belong to any row, so each is a lower bound.";
 
 /// A table with a title.
 #[derive(Default)]
@@ -92,23 +94,31 @@ impl Report {
         self.symbols.as_ref()?.name(range.address.get(), range.bytes)
     }
 
+    pub(super) fn symbol_of_coarse(&self, coarse: &Coarse) -> Option<String> {
+        self.symbols.as_ref()?.name(coarse.address()?.get(), coarse.bytes()?)
+    }
+
     pub(super) fn symbol_finding(&self, top: usize) -> Option<Finding> {
         let counts = self.symbol_counts()?;
         let row = |row: &SymbolCount| {
-            vec![
-                Cell::Count(row.count),
-                Cell::figure(self.share(row.count)),
-                Cell::Count(row.records),
-                Cell::Figure(per_thousand(row.records, row.count)),
+            let (count, records) = (row.usage.count(), row.usage.records());
+            let mut cells = vec![Cell::Count(count), Cell::figure(self.share(count))];
+            cells.extend(metrics::cells(self.metrics(), row.usage));
+            cells.extend([
+                Cell::Count(records),
+                Cell::Figure(per_thousand(records, count)),
                 Cell::Text(row.name.clone()),
-            ]
+            ]);
+            cells
         };
         let summary = "many records per 1000 accesses mean poor locality".to_owned();
-        let headings = ["count", "share", "records", "per 1000", "symbol"];
+        let mut headings = vec!["count", "share"];
+        headings.extend(metrics::headings(self.metrics()).chain(["records", "per 1000", "symbol"]));
         let mut finding = Finding::new("Symbols", summary, &headings, (&counts, top), row);
         if counts.iter().take(top).any(|row| row.symbols > 1) {
             finding.remarks.push(ATTRIBUTION.to_owned());
         }
+        finding.remarks.extend((!self.coarse.is_empty()).then(|| COARSE_SYMBOLS.to_owned()));
         finding.remarks.extend(self.skew());
         Some(finding)
     }
@@ -117,11 +127,16 @@ impl Report {
     pub(super) fn advice(&self, insights: &Insights, top: usize) -> Vec<Finding> {
         let shared = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
         let mut sharing = shared.map(|shared| self.sharing_finding(shared, top));
-        if !insights.tells_sources_apart && !self.ranges.is_empty() {
+        let hidden = match (insights.tells_sources_apart, insights.resolves_writes) {
+            (false, _) => Some(MERGED_SOURCES),
+            (_, false) => Some(COARSE_WRITES),
+            _ => None,
+        };
+        if let Some(hidden) = hidden.filter(|_| !self.sources.is_empty()) {
             match &mut sharing {
-                Some(found) => found.remarks.push(format!("The rest is {HIDDEN_SHARING}.")),
+                Some(found) => found.remarks.push(format!("The rest is {hidden}.")),
                 None => {
-                    let summary = HIDDEN_SHARING.to_owned();
+                    let summary = hidden.to_owned();
                     sharing = Some(Finding { title: "Sharing", summary, ..Finding::default() });
                 }
             }
@@ -196,7 +211,7 @@ fn write_matrix(matrix: &Matrix, out: &mut impl Write) -> io::Result<()> {
         return Ok(());
     }
     let part = if is_whole { "" } else { " (the busiest; JSON has all)" };
-    writeln!(out, "\nTraffic: accesses by source and destination{part}")?;
+    writeln!(out, "\nTraffic: accesses by source and destination{}{part}", matrix.gap())?;
     let mut columns = vec![Column::number("src", |&src: &u64| src)];
     for dst in destinations {
         columns.push(Column::number(format!("to {dst}"), move |&src| matrix.count(src, dst)));

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
-use hsc_host::{ByteAddress, Record, TimeUnit, Totals};
+use hsc_host::{ByteAddress, Scope, TimeUnit, Totals};
 use serde::{Serialize, Serializer};
 
+use super::json_rows::{RangeJson, Ranges, SourceJson, SymbolJson};
+use super::records::Records;
 use crate::insights::{Insights, InsightsJson};
-use crate::report::source_number;
-use crate::symbols::SymbolCount;
-use crate::{Range, Report, Timeline};
+use crate::{Report, Timeline, watched};
 
 #[derive(Serialize)]
 struct ReportJson<'a> {
@@ -22,12 +22,16 @@ struct ReportJson<'a> {
     seen_twice: Option<NonZeroU64>,
     settings: SettingsJson,
     ranges: Ranges<'a>,
+    coarse: Vec<RangeJson>,
+    sources: Vec<SourceJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<Vec<SymbolCount>>,
+    symbols: Option<Vec<SymbolJson>>,
     #[serde(flatten)]
     insights: InsightsJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     counters: Option<InOrder<'a, u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    static_lost: Option<NonZeroU64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     records: Option<Records<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,11 +58,6 @@ struct ColumnJson<'a> {
 }
 
 #[derive(Serialize)]
-struct DumpJson<'a> {
-    records: Records<'a>,
-}
-
-#[derive(Serialize)]
 pub struct TotalsJson {
     seen: u64,
     counted: u64,
@@ -66,11 +65,13 @@ pub struct TotalsJson {
     lost: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     records: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resolved: Option<u64>,
 }
 
 impl From<Totals> for TotalsJson {
     fn from(Totals { seen, counted, filtered, lost }: Totals) -> Self {
-        Self { seen, counted, filtered, lost, records: None }
+        Self { seen, counted, filtered, lost, records: None, resolved: None }
     }
 }
 
@@ -81,39 +82,28 @@ struct SettingsJson {
     window: &'static str,
     split: bool,
     r#type: String,
-}
-
-#[derive(Serialize)]
-struct RangeJson {
-    src: u64,
-    dst: u16,
-    address: Hex,
-    bytes: u64,
-    count: u64,
-    reads: u64,
-    writes: u64,
-    locks: u64,
-    records: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symbol: Option<String>,
+    watch: Option<WatchJson>,
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-enum RecordJson {
-    Dynamic {
-        src: u64,
-        dst: u16,
-        address: Hex,
-        count: u16,
-        kind: &'static str,
-        reason: &'static str,
-    },
-    Static {
-        counter: usize,
-        count: u16,
-        reason: &'static str,
-    },
+struct WatchJson {
+    addresses: Option<[Hex; 2]>,
+    sources: Option<Vec<u16>>,
+    start_at: Option<String>,
+    stop_at: Option<String>,
+}
+
+impl From<Scope> for WatchJson {
+    fn from(scope: Scope) -> Self {
+        let hex = |address| Hex(ByteAddress::new(address));
+        Self {
+            addresses: watched::window(&scope).map(|(first, last)| [first, last].map(hex)),
+            sources: watched::sources(&scope),
+            start_at: scope.start.map(watched::cue),
+            stop_at: scope.stop.map(watched::cue),
+        }
+    }
 }
 
 /// An object whose keys keep their order.
@@ -121,11 +111,6 @@ pub struct InOrder<'a, T>(pub &'a [(String, T)]);
 
 /// A string, because many JSON readers hold only 53 bits of a number.
 pub(super) struct Hex(pub ByteAddress);
-
-struct Ranges<'a>(&'a Report);
-
-/// With the thread of each source id.
-struct Records<'a>(&'a [Record], &'a [u64]);
 
 impl<T: Serialize> Serialize for InOrder<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -139,47 +124,6 @@ impl Serialize for Hex {
     }
 }
 
-impl Serialize for Ranges<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.ranges.iter().map(|range| {
-            let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
-            let src = self.0.source_number(src);
-            RangeJson {
-                src,
-                dst,
-                address: Hex(address),
-                bytes,
-                count,
-                reads,
-                writes,
-                locks,
-                records,
-                symbol: self.0.symbol_of(range),
-            }
-        }))
-    }
-}
-
-impl Serialize for Records<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().filter_map(|record| match record {
-            Record::Static(record) => Some(RecordJson::Static {
-                counter: record.counter.get(),
-                count: record.count,
-                reason: record.reason.name(),
-            }),
-            _ => record.as_dynamic().map(|record| RecordJson::Dynamic {
-                src: source_number(self.1, record.src),
-                dst: record.dst,
-                address: Hex(record.base.to_bytes()),
-                count: record.count,
-                kind: record.kind.name(),
-                reason: record.reason.name(),
-            }),
-        }))
-    }
-}
-
 impl Report {
     /// Writes the whole report as one line of JSON.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
@@ -187,8 +131,12 @@ impl Report {
         let json = ReportJson {
             exact: self.is_exact(),
             complete: self.complete,
-            notes: self.facts.notes.iter().cloned().chain(self.skew()).collect(),
-            totals: TotalsJson { records: Some(self.record_count), ..self.totals.into() },
+            notes: self.notes().into_iter().chain(self.skew()).collect(),
+            totals: TotalsJson {
+                records: Some(self.record_count),
+                resolved: Some(self.resolved()),
+                ..self.totals.into()
+            },
             seen_twice: NonZeroU64::new(self.seen_twice),
             settings: SettingsJson {
                 profile: self.profile.name,
@@ -196,12 +144,16 @@ impl Report {
                 window: settings.window.name(),
                 split: settings.split,
                 r#type: settings.init.types().to_string(),
+                watch: self.plan.map().map(|map| map.scope.into()),
             },
             ranges: Ranges(self),
-            symbols: self.symbol_counts(),
+            coarse: self.coarse.iter().map(|coarse| self.coarse_json(coarse)).collect(),
+            sources: self.sources.iter().map(|source| self.source_json(source)).collect(),
+            symbols: self.symbol_counts().map(|rows| rows.into_iter().map(Into::into).collect()),
             insights: Insights::of(self).into_json(self.symbols.as_ref()),
             counters: self.counters.as_deref().map(InOrder),
-            records: self.records.as_deref().map(|records| Records(records, &self.facts.threads)),
+            static_lost: NonZeroU64::new(self.missed_by_counters()),
+            records: self.kept_records(),
             timeline: self.timeline.as_ref().map(|timeline| self.timeline_json(timeline)),
         };
         write_line(out, &json)
@@ -225,11 +177,6 @@ impl Report {
             columns: columns.collect(),
         }
     }
-}
-
-/// Writes one line of JSON, whose `records` are as in a report.
-pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()> {
-    write_line(out, &DumpJson { records: Records(records, &[]) })
 }
 
 /// Also escapes the control characters that JSON allows, and that a terminal would obey.

@@ -1,14 +1,23 @@
 //! Reports and diffs, for people and for programs.
 
 mod changes;
+mod changes_json;
+mod coarse;
 mod csv;
 mod findings;
 pub(crate) mod html;
 mod json;
+mod json_rows;
+mod metrics;
+mod notes;
+mod records;
+mod sources;
 mod table;
 mod terminal;
 
 pub use findings::{Cell, Finding};
-pub use json::{InOrder, TotalsJson, write_line, write_records_json};
-pub use table::{Column, write_table};
-pub use terminal::{plural, write_notes, write_records_text};
+pub use json::{InOrder, TotalsJson, write_line};
+pub use metrics::{MetricsJson, percent_resolved};
+pub use notes::write_notes;
+pub use records::{Records, write_records_json, write_records_text};
+pub use table::{Column, plural, write_table};

@@ -1,5 +1,7 @@
 //! Columns that are as wide as their contents.
 
+use std::borrow::Borrow;
+use std::fmt;
 use std::io::{self, Write};
 
 use hsc_host::text::printable;
@@ -28,13 +30,13 @@ impl<'a, Row> Column<'a, Row> {
 }
 
 /// Goes over the rows twice, so that a long table is never in memory as text.
-pub fn write_table<'r, Row: 'r>(
+pub fn write_table<Row>(
     out: &mut impl Write,
     columns: &[Column<Row>],
-    rows: impl Iterator<Item = &'r Row> + Clone,
+    rows: impl Iterator<Item: Borrow<Row>> + Clone,
 ) -> io::Result<()> {
     let width_of = |column: &Column<Row>| {
-        let cells = rows.clone().map(|row| (column.cell)(row).chars().count());
+        let cells = rows.clone().map(|row| (column.cell)(row.borrow()).chars().count());
         cells.fold(column.heading.len(), usize::max)
     };
     let widths: Vec<usize> = columns.iter().map(width_of).collect();
@@ -46,5 +48,18 @@ pub fn write_table<'r, Row: 'r>(
         writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())
     };
     write_row(&|column| column.heading.clone())?;
-    rows.clone().try_for_each(|row| write_row(&|column| (column.cell)(row)))
+    rows.clone().try_for_each(|row| write_row(&|column| (column.cell)(row.borrow())))
+}
+
+/// Shows a value, or nothing.
+pub(super) struct Blank<T>(pub Option<T>);
+
+impl<T: fmt::Display> fmt::Display for Blank<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.as_ref().map_or(Ok(()), |value| value.fmt(formatter))
+    }
+}
+
+pub fn plural(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -2,37 +2,33 @@
 
 use std::io::{self, Write};
 
-use hsc_host::text::printable;
-use hsc_host::{DynamicRecord, Record, TypeMask};
+use hsc_host::TypeMask;
 
-use super::table::{Column, write_table};
-use crate::report::source_number;
-use crate::{Range, Report};
+use super::findings::Finding;
+use super::metrics::{self, or_unknown};
+use super::notes::write_notes;
+use super::table::{Column, plural, write_table};
+use crate::{Order, Range, Report};
 
 const BAR_CELLS: u128 = 16;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 impl Report {
-    /// Writes the counting law's line, the `top` hottest ranges, and any counters and records.
+    /// Writes the counting law's line, the `top` hottest ranges and sources, and any counters and
+    /// records. The sources come first if the ranges are not exact.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let verdict = if self.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} ({verdict})", self.totals)?;
         writeln!(out, "{}", self.summary())?;
-        write_notes(&self.facts.notes, &mut out)?;
+        write_notes(&self.notes(), &mut out)?;
 
-        let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
-        if !shown.is_empty() {
-            writeln!(out)?;
-            write_table(&mut out, &self.columns(), shown.iter())?;
-        }
-        if !rest.is_empty() {
-            let share = self.share(rest.iter().map(|range| range.count).sum());
-            let more = plural(rest.len() as u64, "more range");
-            writeln!(out, "and {more} with {share} of the count")?;
-        }
-        if let Some(warning) = self.skew().filter(|_| !self.ranges.is_empty()) {
-            writeln!(out, "{warning}")?;
-        }
+        let sources = self.source_findings(top);
+        let (before, after) =
+            sources.split_at(if self.has_exact_ranges() { 0 } else { sources.len() });
+        write_all(before, &mut out)?;
+        self.write_ranges(top, &mut out)?;
+        write_all(self.coarse_finding(top, self.command.as_deref()).as_slice(), &mut out)?;
+        write_all(after, &mut out)?;
         self.write_findings(top, &mut out)?;
         if let Some(counters) = &self.counters {
             let columns = [
@@ -42,11 +38,49 @@ impl Report {
             writeln!(out)?;
             write_table(&mut out, &columns, counters.iter())?;
         }
-        if let Some(records) = &self.records {
+        if let Some(records) = self.kept_records() {
             writeln!(out)?;
-            write_records(records, &self.facts.threads, out)?;
+            records.write_text(out)?;
         }
         Ok(())
+    }
+
+    fn write_ranges(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        let (shown, rest) = self.ranges.split_at(top.min(self.ranges.len()));
+        if !shown.is_empty() {
+            writeln!(out)?;
+            if !self.has_exact_ranges() {
+                writeln!(out, "Ranges: {}", self.bounds_in_words())?;
+            }
+            write_table(out, &self.columns(), shown.iter())?;
+        }
+        if !rest.is_empty() {
+            let share = match self.order {
+                Order::Bytes => {
+                    let bytes = rest.iter().map(|range| self.usage(range).all().bytes);
+                    let sum = bytes.reduce(|sum, more| Some(sum?.saturating_add(more?))).flatten();
+                    format!("{} of the bytes", self.share_of_bytes(sum))
+                }
+                _ => format!("{} of the count", self.share(rest.iter().map(|it| it.count).sum())),
+            };
+            writeln!(out, "and {} with {share}", plural(rest.len() as u64, "more range"))?;
+        }
+        let warning = self.skew().filter(|_| !self.sources.is_empty());
+        warning.map_or(Ok(()), |warning| writeln!(out, "{warning}"))
+    }
+
+    /// Whether a table of ranges has a column of upper bounds.
+    pub(super) fn shows_bounds(&self) -> bool {
+        !self.has_exact_ranges() && self.bound(None, 0).is_some()
+    }
+
+    pub(super) fn bounds_in_words(&self) -> String {
+        let bounds = match self.shows_bounds() {
+            true => "each true count lies between count and at most",
+            false => "each count is a lower bound",
+        };
+        let rest = if self.metrics().has_bytes() { "; the other columns are of count" } else { "" };
+        format!("{bounds}{rest}")
     }
 
     pub(super) fn summary(&self) -> String {
@@ -71,6 +105,9 @@ impl Report {
             Column::number("dst", |range: &Range| range.dst),
             Column::number("count", |range: &Range| range.count),
         ];
+        if self.shows_bounds() {
+            columns.push(Column::number("at most", |range| or_unknown(self.at_most(range))));
+        }
         if self.plan.settings().split {
             columns.push(Column::number("reads", |range: &Range| range.reads));
             columns.push(Column::number("writes", |range: &Range| range.writes));
@@ -78,58 +115,38 @@ impl Report {
         if self.ranges.iter().any(|range| range.locks > 0) {
             columns.push(Column::number("locks", |range: &Range| range.locks));
         }
-        let hottest = self.ranges.first().map_or(0, |range| range.count);
         columns.push(Column::number("share", |range: &Range| self.share(range.count)));
-        columns.push(Column::text("", move |range: &Range| bar(range.count, hottest)));
+        for &(heading, cell) in metrics::figures(self.metrics()) {
+            columns.push(Column::number(heading, move |range| cell(&self.usage(range))));
+            if heading == "moved" && self.order == Order::Bytes {
+                let share = |range: &Range| self.share_of_bytes(self.usage(range).all().bytes);
+                columns.push(Column::number("of bytes", share));
+            }
+        }
+        let hottest = self.ranges.first().map_or(0, |range| self.weight(range));
+        columns.push(Column::text("", move |range: &Range| bar(self.weight(range), hottest)));
         if self.symbols.is_some() {
             columns.push(Column::text("symbol", |range| self.symbol_of(range).unwrap_or_default()));
         }
         columns
     }
 
+    /// The length of a range's bar, which shows what the ranges are sorted by.
+    pub(super) fn weight(&self, range: &Range) -> u64 {
+        self.order.weight(&self.usage(range)).unwrap_or(0)
+    }
+
     pub(super) fn share(&self, count: u64) -> String {
-        format!("{:.1}%", 100.0 * count as f64 / self.totals.counted.max(1) as f64)
+        metrics::percent(count, self.totals.counted)
     }
 }
 
-/// Writes records as a table, in their order.
-pub fn write_records_text(records: &[Record], out: impl Write) -> io::Result<()> {
-    write_records(records, &[], out)
-}
-
-pub fn write_notes(notes: &[String], out: &mut impl Write) -> io::Result<()> {
-    notes.iter().try_for_each(|note| writeln!(out, "note: {}", printable(note)))
-}
-
-fn write_records(records: &[Record], threads: &[u64], mut out: impl Write) -> io::Result<()> {
-    let has_static = records.iter().any(|record| record.as_static().is_some());
-    let has_dynamic = !has_static || records.iter().any(|record| record.as_dynamic().is_some());
-    let of_range = |cell: fn(&DynamicRecord, &[u64]) -> String| {
-        move |record: &Record| record.as_dynamic().map(|it| cell(it, threads)).unwrap_or_default()
-    };
-    let counter = |record: &Record| {
-        record.as_static().map(|record| record.counter.to_string()).unwrap_or_default()
-    };
-    let address = of_range(|it, _| it.base.to_bytes().to_string());
-    let source = of_range(|it, threads| source_number(threads, it.src).to_string());
-    let columns = [
-        has_dynamic.then(|| Column::number("address", address)),
-        has_dynamic.then(|| Column::number("src", source)),
-        has_dynamic.then(|| Column::number("dst", of_range(|it, _| it.dst.to_string()))),
-        has_static.then(|| Column::number("counter", counter)),
-        Some(Column::number("count", Record::count)),
-        has_dynamic.then(|| Column::text("kind", of_range(|it, _| it.kind.name().to_owned()))),
-        Some(Column::text("reason", |record: &Record| record.reason().name())),
-    ];
-    write_table(&mut out, &Vec::from_iter(columns.into_iter().flatten()), records.iter())
+fn write_all(findings: &[Finding], out: &mut impl Write) -> io::Result<()> {
+    findings.iter().try_for_each(|finding| finding.write_text(out))
 }
 
 /// Rounds up, so that every range that was touched shows.
 fn bar(count: u64, hottest: u64) -> String {
     let eighths = (u128::from(count) * BAR_CELLS * 8).div_ceil(hottest.max(1).into()) as usize;
     "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
-}
-
-pub fn plural(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

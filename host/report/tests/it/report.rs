@@ -91,9 +91,15 @@ fn the_terminal_report_opens_with_the_law_and_owns_up_to_loss() {
     seen 103 = counted 100 + filtered 1 + lost 2 (NOT exact)
     3 aligned ranges of 4 KiB, from 4 records of profile classic
 
-    address  src  dst  count  reads  writes  locks  share
-     0x1000    0    0     70     60      10      0  70.0%  ████████████████
-    0x20000    3    0     25      0       0     25  25.0%  █████▊
+    Sources: these totals are lower bounds
+    src  count  share  reads  writes  locks
+      0     75  75.0%     65      10      0
+      3     25  25.0%      0       0     25
+
+    Ranges: each true count lies between count and at most
+    address  src  dst  count  at most  reads  writes  locks  share
+     0x1000    0    0     70       72     60      10      0  70.0%  ████████████████
+    0x20000    3    0     25       27      0       0     25  25.0%  █████▊
     and 1 more range with 5.0% of the count
     Loss is biased: this result is not exact, so its shares may be skewed.
     ");

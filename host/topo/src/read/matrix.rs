@@ -16,6 +16,7 @@ const DOUBLE_DIGITS: i32 = 15;
 
 const REPORT: &str = "a report's CSV does not say whether events were lost, or seen by both ends: \
                       give the captures.";
+const UNPLACED: &str = "coarse counts without a destination are left out.";
 const ROUNDED: &str = "a number has an exponent in place of its last digits, as when a \
                        spreadsheet rounds it: save the numbers in plain digits.";
 const CUT_OFF: &str = "the last row is short and has no line end, as when a file is cut off: copy \
@@ -111,6 +112,11 @@ impl<'a> Matrix<'a> {
         // A static counter's row starts with empty cells, of which trimming leaves no tabs.
         let is_shifted = columns.separator == Some('\t') && amount.is_empty();
         if columns.is_report && to.is_empty() && (from.is_empty() || is_shifted) {
+            return Ok(());
+        }
+        // So does a last-resort row, after its source: nobody knows where those events went.
+        if columns.is_report && cells.get(1..4).is_some_and(|place| place == [""; 3]) {
+            traffic.doubt(self.name, UNPLACED);
             return Ok(());
         }
         let mut doubt = |cause| traffic.doubt(format_args!("{}:{}", self.name, line.number), cause);

@@ -115,7 +115,7 @@ impl TrafficReader {
                 self.check_ranks()?;
                 let report = self.captures.finish().map_err(|cause| in_all(cause.into()))?;
                 self.traffic = Traffic::of_report(&report).map_err(|cause| in_all(cause.into()))?;
-                self.traffic.notes.extend(report.facts.notes);
+                self.traffic.notes.extend(report.notes());
             }
             Kind::Monitoring => self.monitoring.finish(&mut self.traffic)?,
             Kind::Matrix(unit) => self.traffic.unit = unit,

@@ -6,8 +6,9 @@ use maud::{Markup, html};
 
 use super::grid::{Band, Grid};
 use super::scale::Scale;
-use super::text::{grouped, rounded_size, shortened};
+use super::text::{grouped, shortened};
 use crate::Report;
+use crate::write::metrics::rounded_size;
 
 // In pixels, on a page of full width.
 const WIDTH: usize = 1120;
@@ -31,6 +32,7 @@ pub(super) fn section(report: &Report) -> Markup {
     let counts = grid.bands.iter().flat_map(|band| &band.counts).copied();
     let scale = Scale::fitting(counts.filter(|&count| count > 0));
     let advice = if report.timeline.is_some() { "" } else { " Run with --epoch for a time axis." };
+    let coarse = if report.coarse.is_empty() { "" } else { " Coarse counts are not drawn." };
     let map = Map::lay_out(&grid);
     let view = format!("0 0 {WIDTH} {}", map.bottom() + AXIS_HEIGHT);
     let name_of = |band: &Band| report.symbols.as_ref()?.name(band.address, grid.band_bytes);
@@ -39,7 +41,7 @@ pub(super) fn section(report: &Report) -> Markup {
         h2 { "Address against time" }
         p {
             "A row is " (rounded_size(grid.band_bytes)) ". A dashed line stands for addresses "
-            "that nothing touched. Point at a cell for its count." (advice)
+            "that no range holds. Point at a cell for its count." (coarse) (advice)
         }
         svg viewBox=(view) role="img" aria-label="Accesses by address and time" {
             @for ((band, &y), name) in grid.bands.iter().zip(&map.tops).zip(&names) {

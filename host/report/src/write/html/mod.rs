@@ -13,8 +13,9 @@ use hsc_host::text::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::findings::{Cell, Finding};
+use super::metrics;
 use crate::insights::Insights;
-use crate::{Range, Report};
+use crate::{Order, Range, Report};
 pub use scale::Scale;
 pub use text::grouped;
 
@@ -66,7 +67,7 @@ impl Report {
             @if !self.complete {
                 p.note { "The input is not complete: an unknown number of events may be missing." }
             }
-            @for note in &self.facts.notes { p.note { (note) } }
+            @for note in self.notes() { p.note { (note) } }
         }
     }
 
@@ -78,12 +79,17 @@ impl Report {
             Finding::new("Counters", summary, &headings, (counters, ROWS), row)
         });
         let insights = Insights::of(self);
+        let sources = html! { @for finding in self.source_findings(ROWS) { (finding.html(&[])) } };
         html! {
+            @if !self.has_exact_ranges() { (sources) }
             @if !self.ranges.is_empty() {
                 (heat_map::section(self))
+                @if self.has_exact_ranges() { (sources) }
                 @if let Some(symbols) = self.symbol_finding(ROWS) { (symbols.html(&[])) }
                 (self.hot_ranges_html())
             }
+            // A page gets passed on, and the paths in a command may be private.
+            @if let Some(coarse) = self.coarse_finding(ROWS, None) { (coarse.html(&[])) }
             @if let Some(counters) = counters { (counters.html(&[])) }
             @if insights.matrix.has_traffic_to_compare() { (tables::matrix(&insights.matrix)) }
             @for finding in self.advice(&insights, ROWS) { (finding.html(&[])) }
@@ -101,18 +107,31 @@ impl Report {
                 Cell::figure(self.source_number(range.src)),
                 Cell::figure(range.dst),
             ];
-            let counts = [range.count, range.reads, range.writes, range.locks];
-            cells.extend(counts[..=kinds.len()].iter().copied().map(Cell::Count));
+            cells.push(Cell::Count(range.count));
+            cells.extend(self.at_most(range).filter(|_| self.shows_bounds()).map(Cell::Count));
+            let counts = [range.reads, range.writes, range.locks];
+            cells.extend(counts[..kinds.len()].iter().copied().map(Cell::Count));
             cells.extend([Cell::Count(range.records), Cell::figure(self.share(range.count))]);
+            cells.extend(metrics::cells(self.metrics(), self.usage(range)));
             self.with_symbol(cells, range.address.get(), range.bytes)
         };
-        let headings = [&["address", "src", "dst", "count"], kinds, &["records", "share"]].concat();
+        let mut headings = vec!["address", "src", "dst", "count"];
+        headings.extend(self.shows_bounds().then_some("at most"));
+        headings.extend(kinds.iter().chain(&["records", "share"]));
+        headings.extend(metrics::headings(self.metrics()));
+        let first = match self.order {
+            Order::Count => "the most accessed",
+            Order::Bytes => "the most bytes",
+            Order::Latency => "the slowest",
+        };
         // Above the table, whose end can be a hundred rows away.
-        let mut summary = "the most accessed first; JSON and CSV have them all".to_owned();
+        let mut summary = format!("{first} first; JSON and CSV have them all");
+        summary.extend((!self.has_exact_ranges()).then(|| format!("; {}", self.bounds_in_words())));
         summary.extend(self.skew().map(|warning| format!(". {}", warning.trim_end_matches('.'))));
         let headings = self.headings(&headings);
         let finding = Finding::new("Hot ranges", summary, &headings, (&self.ranges, ROWS), row);
-        let bars: Vec<u64> = self.ranges.iter().take(ROWS).map(|range| range.count).collect();
+        let bars: Vec<u64> =
+            self.ranges.iter().take(ROWS).map(|range| self.weight(range)).collect();
         finding.html(&bars)
     }
 }

@@ -47,11 +47,11 @@ impl Finding {
 
 pub(super) fn matrix(matrix: &Matrix) -> Markup {
     let (sources, destinations, is_whole) = matrix.busiest(MATRIX_SIDE);
-    let scale = Scale::fitting(matrix.0.values().copied());
+    let scale = Scale::fitting(matrix.pairs.values().copied());
     let part = if is_whole { "" } else { " Only the busiest are shown; JSON has them all." };
     html! {
         h2 { "Traffic" }
-        p { "Accesses by source and destination." (part) }
+        p { "Accesses by source and destination" (matrix.gap()) "." (part) }
         div.scroll tabindex="0" { table {
             tr { th { "src" } @for dst in &destinations { th { "to " (dst) } } }
             @for &src in &sources {
