@@ -31,7 +31,7 @@ pub use hsc_input::{
 };
 pub use hsc_regmap::Profile;
 #[doc(hidden)]
-pub use hsc_report::internal::printable;
+pub use hsc_report::internal::{percent_resolved, printable, watched_words};
 pub use hsc_report::{
     Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, LinkOption, LinkSizing,
     MergeError, Merger, NamedCounter, Order, Plan, PlanError, Range, RangeChange, Report, Size,
@@ -42,6 +42,6 @@ pub use hsc_report::{
 pub use hsc_sim::Engine;
 pub use hsc_topo as topo;
 pub use link_trials::size_for_link;
-pub use live::{Activity, Period, Watch, WatchedRange};
+pub use live::{Activity, Period, Sweep, Watch, WatchedRange};
 pub use measure::{Measurement, measure, measure_static};
 pub use simulation::Simulation;

@@ -44,8 +44,8 @@ pub mod internal {
     pub use crate::watched::words as watched_words;
     pub use crate::write::html::{ROWS, Scale, grouped, write_page, write_report_page};
     pub use crate::write::{
-        Cell, Column, Finding, MetricsJson, Records, TotalsJson, percent_resolved, plural,
-        write_line, write_notes, write_table,
+        Cell, Column, Finding, MetricsJson, Records, TotalsJson, WatchJson, percent_resolved,
+        plural, write_line, write_notes, write_table,
     };
     pub use hsc_host::text::printable;
 }

@@ -72,7 +72,7 @@ impl Usage {
     }
 
     /// No access, where only these metrics are measured.
-    pub(crate) fn none(metrics: Metrics) -> Self {
+    pub fn none(metrics: Metrics) -> Self {
         Self { kinds: [Tally::zero(metrics); KINDS.len()], records: 0 }
     }
 }

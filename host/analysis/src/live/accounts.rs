@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hsc_host::{ByteAddress, DynamicRecord, Kind, Record, RecordSink, SinkError, Window};
+use hsc_host::{
+    ByteAddress, DynamicRecord, Kind, MapRecord, Record, RecordSink, SinkError, Window,
+};
 use rustc_hash::FxHashMap;
 
 use super::{Activity, WatchedRange};
+use crate::Usage;
 
 /// At this many ranges the colder half is forgotten.
 const MOST_RANGES: usize = 1 << 14;
@@ -48,11 +51,26 @@ impl Account {
     }
 }
 
+/// What was booked since the last period ended.
+#[derive(Debug, Default)]
+pub(super) struct Figures {
+    /// Hottest first, like the sources.
+    pub ranges: Vec<WatchedRange>,
+    pub sources: Vec<(u16, Activity)>,
+    /// What FRL_map's records say of each source.
+    pub usage: BTreeMap<u16, Usage>,
+    /// The events that are in a source's count, and in no range's.
+    pub coarse: u64,
+}
+
 #[derive(Debug)]
 pub(super) struct Accounts {
     pub bytes: u64,
     pub forgotten: u64,
+    /// The records that it has taken.
+    pub records: u64,
     address_mask: u64,
+    open: Figures,
     accounts: FxHashMap<Key, Account>,
     sources: BTreeMap<u16, Activity>,
 }
@@ -63,8 +81,8 @@ impl Accounts {
             Window::Aligned => !(bytes - 1),
             Window::Anchored => u64::MAX,
         };
-        let (accounts, sources) = Default::default();
-        Self { bytes, forgotten: 0, address_mask, accounts, sources }
+        let (open, accounts, sources) = Default::default();
+        Self { bytes, forgotten: 0, records: 0, address_mask, open, accounts, sources }
     }
 
     /// Takes entries that were read after every record so far was drained.
@@ -78,8 +96,8 @@ impl Accounts {
         }
     }
 
-    /// The ranges and the sources, hottest first. Their counts start again from zero.
-    pub fn end_period(&mut self) -> (Vec<WatchedRange>, Vec<(u16, Activity)>) {
+    /// The counts start again from zero.
+    pub fn end_period(&mut self) -> Figures {
         let range = |(&(address, src, dst), account): (&Key, &mut Account)| {
             let activity = account.activity();
             let [reads, writes, locks] = [Kind::Read, Kind::Write, Kind::Lock]
@@ -94,7 +112,7 @@ impl Accounts {
         let mut sources: Vec<_> = self.sources.clone().into_iter().collect();
         sources.sort_by_key(|&(_, activity)| Reverse(activity));
         self.sources.values_mut().for_each(|source| source.count = 0);
-        (ranges, sources)
+        Figures { ranges, sources, ..std::mem::take(&mut self.open) }
     }
 
     fn key(&self, record: &DynamicRecord) -> Key {
@@ -126,8 +144,24 @@ impl Accounts {
 
 impl RecordSink for Accounts {
     fn accept(&mut self, records: &[Record]) -> Result<(), SinkError> {
+        self.records += records.len() as u64;
         for record in records.iter().filter_map(Record::as_dynamic) {
             self.book(self.key(record), record.kind, record.count.into(), 0);
+        }
+        Ok(())
+    }
+
+    fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
+        self.records += records.len() as u64;
+        for &MapRecord { src, kind, place, tally, .. } in records {
+            self.open.usage.entry(src).or_default().add_record(kind, &tally);
+            if let Some(place) = place.filter(|it| u32::from(it.bytes_log2) <= self.bytes.ilog2()) {
+                let address = ByteAddress::new(place.base.to_bytes().get() & self.address_mask);
+                self.book((address, src, place.dst), kind, tally.count, 0);
+            } else {
+                self.open.coarse += tally.count;
+                self.sources.entry(src).or_default().add(tally.count);
+            }
         }
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use hsc_report::internal::TotalsJson;
+use hsc_regmap::Metrics;
+use hsc_report::internal::{MetricsJson, TotalsJson, WatchJson};
 use serde_json::{Map, Value, json};
 
 use super::{Activity, Period, WatchedRange};
-use crate::Symbols;
+use crate::{Symbols, Usage};
 
 impl Period {
     /// Writes one line, with the `top` hottest of the ranges that were touched in the period.
@@ -16,9 +17,9 @@ impl Period {
         symbols: Option<&Symbols>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let with = |mut object: Value, Activity { count, total }| {
+        let with = |mut object: Value, Activity { count, total }, rate: fn(&Self, u64) -> f64| {
             object["count"] = count.into();
-            object["rate"] = self.rate(count).into();
+            object["rate"] = rate(self, count).into();
             object["total"] = total.into();
             object
         };
@@ -29,16 +30,22 @@ impl Period {
                 "dst": range.dst, "reads": range.reads, "writes": range.writes, "locks": range.locks,
                 "symbol": symbol,
             });
-            with(object, range.activity)
+            with(object, range.activity, Self::range_rate)
         };
         let touched = self.ranges.iter().filter(|range| range.activity.count > 0);
         let units = self.units.iter().map(|&(name, busy)| (name.into(), self.share(busy).into()));
-        let sources = self
-            .sources
+        let sources = self.sources.iter().map(|&(src, activity)| {
+            let usage = self.usage(src).unwrap_or_else(|| Usage::none(Metrics::Count));
+            let mut object = json!(MetricsJson::from(&usage));
+            object["src"] = self.source_number(src).into();
+            object["bytes_per_second"] = self.byte_rate(src).into();
+            object["mean_latency"] = usage.mean_latency().into();
+            with(object, activity, Self::range_rate)
+        });
+        let counters = self
+            .counters
             .iter()
-            .map(|(src, activity)| with(json!({ "src": self.source_number(*src) }), *activity));
-        let counters =
-            self.counters.iter().map(|(name, activity)| with(json!({ "name": name }), *activity));
+            .map(|(name, activity)| with(json!({ "name": name }), *activity, Self::rate));
         let object = json!({
             "seconds": self.elapsed.as_secs_f64(),
             "exact": self.is_exact(),
@@ -58,6 +65,13 @@ impl Period {
             "sources": sources.collect::<Value>(),
             "counters": counters.collect::<Value>(),
             "ranges": touched.take(top).map(range).collect::<Value>(),
+            "static_lost": self.static_lost,
+            "watch": self.map.map(|map| WatchJson::from(map.scope)),
+            "sweeping": self.awaits_sweep(),
+            "sweep": self.sweep.as_ref().map(|sweep| json!({
+                "seconds": sweep.time.as_secs_f64(), "counted": sweep.counted(),
+                "resolved": sweep.resolved(),
+            })),
             "forgotten_ranges": self.forgotten,
         });
         writeln!(out, "{object}")

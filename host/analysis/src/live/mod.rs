@@ -1,21 +1,27 @@
 //! Watches a running monitor, period by period, without disturbing it.
 
 mod accounts;
+mod counters;
 mod entries;
 mod json;
 mod period;
+mod sweeps;
+mod units;
 
+use std::mem::take;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, Claim, Driver, DriverError, Settings, Status, Totals};
+use hsc_host::{Bus, Claim, Driver, DriverError, MapSettings, Settings, Totals, Window};
 use hsc_regmap::code::TOTAL_BITS;
-use hsc_regmap::reg::STAT_ENTRIES;
 use hsc_sim::Position;
 
 use crate::{Connection, Plan, StaticConfig};
-use accounts::{Accounts, Rising};
-pub use period::{Activity, Period, WatchedRange};
+use accounts::{Accounts, Figures};
+use counters::Counters;
+pub use period::{Activity, Period, Sweep, WatchedRange};
+use sweeps::{PIECE, Stretch, Sweeps};
+use units::Samples;
 
 /// The samples of the status register in a period, if the link is fast enough.
 const SAMPLES: u32 = 100;
@@ -23,38 +29,32 @@ const SAMPLES: u32 = 100;
 const LONGEST_SLEEP: Duration = Duration::from_millis(10);
 /// A monitor that is reset more often than this within one step cannot be watched.
 const MOST_RESETS: usize = 8;
+/// A period waits for its sweep for a quarter of its length, and this long at most.
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
-/// A unit's name, and its bit.
-type Unit = (&'static str, fn(&Status) -> bool);
-
-const UNITS: [Unit; 6] = [
-    ("monitor", |status| !status.idle),
-    ("fifo", |status| status.fifo_busy),
-    ("dynamic", |status| status.dynamic_busy),
-    ("static", |status| status.static_busy),
-    ("fifo_full", |status| status.fifo_full),
-    ("ring_full", |status| status.ring_full),
-];
-
-/// Follows a monitor. Once made, it writes to no register but `snapshot` and `ring_read`.
+/// Follows a monitor. Once made, it writes to no register but `snapshot` and `ring_read`, and to
+/// `command` for FRL_map's sweeps.
 ///
 /// A range's count is its drained records plus its live entries. The ring is drained before the
 /// entries are read, so an entry that leaves in between is missed for a period, and never taken twice.
+///
+/// FRL_map has no live entries, so a period ends with a sweep. If that takes long, the periods go
+/// on, and the one in which it has ended gets its [counts](Period::sweep).
 ///
 /// After a reset or a reload of the monitor it starts again from zero, and the period says so.
 #[derive(Debug)]
 pub struct Watch<B> {
     driver: Driver<B>,
     settings: Settings,
+    /// If FRL_map counts.
+    map: Option<MapSettings>,
+    sweeps: Sweeps,
     accounts: Accounts,
-    config: Option<StaticConfig>,
-    counters: [Rising; STAT_ENTRIES],
+    counters: Counters,
     totals: Totals,
     began: Instant,
-    samples: u32,
-    busy: [u32; UNITS.len()],
+    samples: Samples,
     ring_peak: usize,
-    records: u64,
     was_reset: bool,
     position: Option<Position>,
 }
@@ -86,9 +86,11 @@ impl<B: Bus> Watch<B> {
         mut driver: Driver<B>,
         config: Option<StaticConfig>,
     ) -> Result<Self, DriverError> {
-        let (totals, settings) = (driver.guard()?, driver.settings()?);
-        let mut watch = Self::new(driver, totals, settings, config);
-        watch.end_period(Duration::ZERO)?;
+        let totals = driver.guard()?;
+        let (settings, map) = (driver.settings()?, driver.map_settings()?);
+        let mut watch = Self::new(driver, totals, settings, map, config);
+        watch.sweeps.open.is_before_watch = true;
+        watch.across_resets(|watch| watch.finish(Some(Duration::ZERO), Some(Duration::ZERO)))?;
         Ok(watch)
     }
 
@@ -98,30 +100,33 @@ impl<B: Bus> Watch<B> {
         plan: &Plan,
         config: Option<StaticConfig>,
     ) -> Result<(Self, usize), DriverError> {
-        let (mut earlier, tables) = (Vec::new(), config.as_ref().map(StaticConfig::tables));
-        let totals = driver.start(Claim::Shared, plan.settings(), tables, &mut earlier)?;
-        let mut watch = Self::new(driver, totals, plan.settings(), config);
+        let (mut earlier, tables) =
+            ((Vec::new(), Vec::new()), config.as_ref().map(StaticConfig::tables));
+        let totals =
+            driver.start_with(Claim::Shared, plan.settings(), plan.map(), tables, &mut earlier)?;
+        let map = driver.map_settings()?;
+        let mut watch = Self::new(driver, totals, plan.settings(), map, config);
         watch.accounts = Accounts::new(plan.settings().window, plan.granularity().0);
-        Ok((watch, earlier.len()))
+        Ok((watch, earlier.0.len() + earlier.1.len()))
     }
 
     fn new(
         driver: Driver<B>,
         totals: Totals,
         settings: Settings,
+        map: Option<MapSettings>,
         config: Option<StaticConfig>,
     ) -> Self {
         Self {
             settings,
-            accounts: Accounts::new(settings.window, settings.range_bytes()),
-            config,
-            counters: Default::default(),
+            map,
+            sweeps: Sweeps::default(),
+            accounts: accounts(settings, map),
+            counters: Counters::new(config),
             totals,
             began: Instant::now(),
-            samples: 0,
-            busy: [0; UNITS.len()],
+            samples: Samples::default(),
             ring_peak: 0,
-            records: 0,
             was_reset: false,
             position: None,
             driver,
@@ -144,7 +149,7 @@ impl<B: Bus> Watch<B> {
         let mut due = Duration::ZERO;
         loop {
             let now = start.elapsed();
-            if now >= due && self.samples < SAMPLES {
+            if now >= due && self.samples.count < SAMPLES {
                 self.sample()?;
                 // Samples that a slow link missed are not made up: a burst would skew the shares.
                 while due <= now && !spacing.is_zero() {
@@ -157,24 +162,22 @@ impl<B: Bus> Watch<B> {
                 thread::sleep(due.saturating_sub(start.elapsed()).min(LONGEST_SLEEP));
             }
             if cut_short() || start.elapsed() >= length {
-                return self.across_resets(|watch| watch.finish(None));
+                let wait = if cut_short() { Duration::ZERO } else { LONGEST_WAIT.min(length / 4) };
+                return self.across_resets(|watch| watch.finish(None, Some(wait)));
             }
         }
     }
 
     /// Takes one sample of the busy bits, for a caller that keeps the time itself.
     pub fn sample(&mut self) -> Result<(), DriverError> {
-        let status = self.driver.status()?;
-        self.samples += 1;
-        for (busy, (_, is_busy)) in self.busy.iter_mut().zip(UNITS) {
-            *busy += u32::from(is_busy(&status));
-        }
+        self.samples.add(&self.driver.status()?);
         Ok(())
     }
 
-    /// Ends a period that lasted this long, for a caller that keeps the time itself.
+    /// Ends a period that lasted this long, for a caller that keeps the time itself. It waits for
+    /// the end of a sweep that it starts.
     pub fn end_period(&mut self, elapsed: Duration) -> Result<Period, DriverError> {
-        self.across_resets(|watch| watch.finish(Some(elapsed)))
+        self.across_resets(|watch| watch.finish(Some(elapsed), None))
     }
 
     /// Takes a step, and again if a reset came before or in it.
@@ -197,83 +200,112 @@ impl<B: Bus> Watch<B> {
         // A monitor can be built to start just below the wrap. It has not seen that many events.
         let started_at_zero = totals.seen < 1 << (TOTAL_BITS - 1);
         self.totals = if started_at_zero { Totals::default() } else { totals };
-        self.settings = self.driver.settings()?;
-        self.accounts = Accounts::new(self.settings.window, self.settings.range_bytes());
-        (self.counters, self.was_reset) = (Default::default(), true);
+        (self.settings, self.map) = (self.driver.settings()?, self.driver.map_settings()?);
+        (self.accounts, self.sweeps) = (accounts(self.settings, self.map), Sweeps::default());
+        self.counters.start_again();
+        self.was_reset = true;
         Ok(())
     }
 
+    /// Gives the number of records that were waiting.
     fn drain(&mut self) -> Result<usize, DriverError> {
-        let records = self.driver.drain(&mut self.accounts)?;
-        self.ring_peak = self.ring_peak.max(records);
-        self.records += records as u64;
-        Ok(records)
+        match self.map {
+            Some(_) => self.driver.drain_for(PIECE, &mut self.accounts)?,
+            None => self.driver.drain(&mut self.accounts)?,
+        };
+        self.ring_peak = self.ring_peak.max(self.driver.ring_fill());
+        Ok(self.driver.ring_fill())
     }
 
-    fn finish(&mut self, elapsed: Option<Duration>) -> Result<Period, DriverError> {
+    fn finish(
+        &mut self,
+        elapsed: Option<Duration>,
+        wait: Option<Duration>,
+    ) -> Result<Period, DriverError> {
         // Asked before the last snapshot, so that its totals are the final ones.
-        let trace_ended = self.position.as_ref().map(Position::has_ended);
+        let mut trace_ended = self.position.as_ref().map(Position::has_ended);
         let capabilities = *self.driver.capabilities();
-        let settings = self.driver.settings()?;
-        let shape = |settings: &Settings| (settings.window, settings.range_bytes());
-        if shape(&settings) != shape(&self.settings) {
-            self.accounts = Accounts::new(settings.window, settings.range_bytes());
+        let (settings, map) = (self.driver.settings()?, self.driver.map_settings()?);
+        if shape(settings, map) != shape(self.settings, self.map) {
+            (self.accounts, self.sweeps) = (accounts(settings, map), Sweeps::default());
         }
-        self.settings = settings;
+        (self.settings, self.map) = (settings, map);
 
         self.drain()?;
-        if capabilities.monitors.has_dynamic() {
+        if capabilities.monitors.has_dynamic() && map.is_none() {
             self.accounts.see_live(&entries::read(self.driver.bus_mut(), &capabilities.profile)?);
         }
-        if capabilities.monitors.has_static() {
-            let parts = self.driver.live_counters()?.into_iter().zip(self.driver.static_totals());
-            for (counter, (live, drained)) in self.counters.iter_mut().zip(parts) {
-                counter.raise_to(drained + u64::from(live.count));
+        self.counters.read(&mut self.driver)?;
+        let (totals, now) = (self.driver.totals()?, Instant::now());
+        let static_lost = self.driver.static_lost()?;
+        let (elapsed, events) = (elapsed.unwrap_or(now - self.began), totals.since(&self.totals));
+
+        let (mut figures, mut sweep) = (Figures::default(), None);
+        if map.is_none() {
+            figures = self.accounts.end_period();
+        } else {
+            let open = &mut self.sweeps.open;
+            (open.time, open.is_last) = (open.time + elapsed, trace_ended == Some(true));
+            open.has_gap |= self.was_reset || !events.is_exact();
+            let swept = self.sweep(wait)?;
+            trace_ended = trace_ended.map(|_| self.sweeps.has_all);
+            if let Some((stretch, swept)) = swept {
+                figures = swept;
+                let (usage, coarse) = (take(&mut figures.usage), figures.coarse);
+                sweep = Some(Sweep { time: stretch.time, usage, coarse, has_gap: stretch.has_gap });
             }
         }
-        let (totals, now) = (self.driver.totals()?, Instant::now());
-
-        let fitted = |name: &str| match name {
-            "dynamic" => capabilities.monitors.has_dynamic(),
-            "static" => capabilities.monitors.has_static(),
-            _ => true,
-        };
-        let units = UNITS.iter().map(|(name, _)| *name).zip(self.busy);
-        let (ranges, sources) = self.accounts.end_period();
-        let period = Period {
-            elapsed: elapsed.unwrap_or(now - self.began),
+        let (counters, static_lost) = self.counters.end_period(static_lost);
+        let samples = take(&mut self.samples);
+        (self.totals, self.began) = (totals, now);
+        Ok(Period {
+            elapsed,
             capabilities,
             settings,
+            map,
+            sweep,
             range_bytes: self.accounts.bytes,
-            events: totals.since(&self.totals),
+            events,
             totals,
-            samples: self.samples,
-            units: units.filter(|(name, _)| fitted(name)).collect(),
-            ring_peak: self.ring_peak,
-            records: self.records,
-            ranges,
+            samples: samples.count,
+            units: samples.units(capabilities.monitors),
+            ring_peak: take(&mut self.ring_peak),
+            records: take(&mut self.accounts.records),
+            ranges: figures.ranges,
             forgotten: self.accounts.forgotten,
-            sources,
-            counters: self.named_counters(),
-            was_reset: std::mem::take(&mut self.was_reset),
+            sources: figures.sources,
+            counters,
+            static_lost,
+            was_reset: take(&mut self.was_reset),
             facts: self.position.as_ref().map(Position::facts).unwrap_or_default(),
             trace_ended,
-        };
-        self.counters.iter_mut().for_each(|counter| counter.0.count = 0);
-        (self.totals, self.began) = (totals, now);
-        (self.samples, self.busy, self.ring_peak, self.records) = Default::default();
-        Ok(period)
+        })
     }
 
-    fn named_counters(&self) -> Vec<(String, Activity)> {
-        let all = self.counters.map(|counter| counter.0);
-        let Some(config) = &self.config else {
-            let used = all.into_iter().enumerate().filter(|(_, counter)| counter.total > 0);
-            return used.map(|(index, counter)| (format!("#{index}"), counter)).collect();
-        };
-        let counts = config.sum(&all.map(|counter| counter.count));
-        let totals = config.sum(&all.map(|counter| counter.total));
-        let both = counts.into_iter().zip(totals);
-        both.map(|((name, count), (_, total))| (name, Activity { count, total })).collect()
+    /// Starts the next sweep if it can, and gives the counts of one that has ended.
+    fn sweep(&mut self, wait: Option<Duration>) -> Result<Option<(Stretch, Figures)>, DriverError> {
+        let late = self.swept()?;
+        let wait = if late.is_some() { Some(Duration::ZERO) } else { wait };
+        self.sweeps.start(&mut self.driver, wait, &mut self.accounts)?;
+        if late.is_some() { Ok(late) } else { self.swept() }
     }
+
+    fn swept(&mut self) -> Result<Option<(Stretch, Figures)>, DriverError> {
+        let ended = self.sweeps.ended(&mut self.driver)?;
+        let swept = ended.map(|stretch| (stretch, self.accounts.end_period()));
+        Ok(swept.filter(|(stretch, _)| !stretch.is_before_watch))
+    }
+}
+
+/// Where the ranges start, their bytes, and whether FRL_map counts them.
+fn shape(settings: Settings, map: Option<MapSettings>) -> (Window, u64, bool) {
+    match map {
+        Some(map) => (Window::Aligned, 1 << map.range_log2, true),
+        None => (settings.window, settings.range_bytes(), false),
+    }
+}
+
+fn accounts(settings: Settings, map: Option<MapSettings>) -> Accounts {
+    let (window, bytes, _) = shape(settings, map);
+    Accounts::new(window, bytes)
 }

@@ -18,7 +18,7 @@ use hsc_analysis::{DeviceAddress, Symbols};
 
 use crate::failure::{say, wrong_call};
 use crate::{device, files, symbols, values};
-use notes::{Notes, SKEWED};
+use notes::{Notes, SKEWED, resolved};
 use sampler::{Sampler, Start};
 use view::View;
 
@@ -73,8 +73,10 @@ fn print_json(sampler: &Sampler, top: usize, symbols: Option<&Symbols>) -> Resul
     for period in &sampler.periods {
         let period = period?;
         notes.of(&period).iter().for_each(|note| say(format_args!("note: {note}")));
-        if std::mem::replace(&mut was_exact, period.is_exact()) && !period.is_exact() {
-            say(format_args!("warning: NOT exact, so {SKEWED}: {}", period.events));
+        let is_exact = period.is_exact();
+        if !period.awaits_sweep() && std::mem::replace(&mut was_exact, is_exact) && !is_exact {
+            let resolved = resolved(&period).map(|it| format!(", {it}")).unwrap_or_default();
+            say(format_args!("warning: NOT exact, so {SKEWED}: {}{resolved}", period.events));
         }
         let mut delivered = false;
         files::print(|out| {

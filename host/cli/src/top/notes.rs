@@ -1,8 +1,15 @@
 //! What a period has to tell beside its figures.
 
-use hsc_analysis::Period;
+use hsc_analysis::{Period, percent_resolved, watched_words};
+use hsc_host::Scope;
 
 pub const SKEWED: &str = "shares may be skewed";
+
+/// How much is in the ranges, if some is not.
+pub fn resolved(period: &Period) -> Option<String> {
+    let sweep = period.sweep.as_ref().filter(|sweep| sweep.coarse > 0)?;
+    Some(format!("{} resolved", percent_resolved(sweep.resolved(), sweep.counted())))
+}
 
 /// Gives each piece of news once.
 #[derive(Default)]
@@ -10,6 +17,7 @@ pub struct Notes {
     resets: u64,
     trace_notes: Vec<String>,
     trace_ended: bool,
+    scope: Scope,
 }
 
 impl Notes {
@@ -17,6 +25,10 @@ impl Notes {
         let is_new = |note: &&String| !self.trace_notes.contains(note);
         let mut notes: Vec<_> = period.facts.notes.iter().filter(is_new).cloned().collect();
         self.trace_notes.clone_from(&period.facts.notes);
+        let scope = period.map.map(|map| map.scope).unwrap_or_default();
+        if std::mem::replace(&mut self.scope, scope) != scope {
+            notes.push(format!("watching {}", watched_words(&scope)));
+        }
         if period.was_reset {
             self.resets += 1;
             let again =
@@ -24,7 +36,10 @@ impl Notes {
             notes.push(format!("the monitor was reset or reloaded{again}: all totals start again"));
         }
         let has_ended = period.trace_ended == Some(true);
-        if !std::mem::replace(&mut self.trace_ended, has_ended) && has_ended {
+        if !period.awaits_sweep()
+            && !std::mem::replace(&mut self.trace_ended, has_ended)
+            && has_ended
+        {
             notes.push("the trace has ended: these totals are final".to_owned());
         }
         notes

@@ -1,6 +1,6 @@
 //! Each panel's text.
 
-use hsc_analysis::{Activity, Period, WatchedRange, printable};
+use hsc_analysis::{Activity, Period, Sweep, WatchedRange, printable};
 use hsc_host::Totals;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Rect;
@@ -8,7 +8,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Paragraph, Row, Table};
 
-use super::notes::SKEWED;
+use super::notes::{SKEWED, resolved};
 use super::view::{Order, View};
 
 /// The rows of a panel's title and of its columns' heads.
@@ -31,6 +31,9 @@ pub fn events(period: &Period) -> Paragraph<'static> {
     let records = short(period.rate(period.records));
     let mut ring =
         Line::from(format!("ring        {fill} peak {peak} of {depth}, {records} records/s"));
+    if let Some(sweep) = period.sweep.as_ref().filter(|sweep| sweep.time > period.elapsed * 3 / 2) {
+        ring.push_span(format!(", a sweep in {:.1} s", sweep.time.as_secs_f64()));
+    }
     if !period.events.is_exact() {
         let percent = 100.0 * period.events.lost as f64 / period.events.seen as f64;
         ring.push_span(format!("  LOSING {percent:.1}%").red().bold());
@@ -51,39 +54,63 @@ pub fn units(period: &Period, area: Rect) -> Table<'static> {
 }
 
 pub fn sources(period: &Period, area: Rect) -> Table<'static> {
-    let rows = period
-        .sources
-        .iter()
-        .map(|(src, activity)| (period.source_number(*src).to_string(), *activity));
-    activities(["Sources", "src"], rows, period, area)
+    let known = |figure: Option<String>| figure.unwrap_or_else(|| "-".to_owned());
+    let rows = period.sources.iter().map(|&(src, Activity { count, total, .. })| {
+        let latency = period.usage(src).and_then(|usage| usage.mean_latency());
+        vec![
+            period.source_number(src).to_string(),
+            short(period.range_rate(count)),
+            short(total as f64),
+            known(period.byte_rate(src).map(short)),
+            known(latency.map(|it| if it < 1000.0 { format!("{it:.1}") } else { short(it) })),
+        ]
+    });
+    let heads = ["src", "per s", "total", "bytes/s", "latency"];
+    figures("Sources", &heads[..3 + metric_columns(period)], rows, area)
+}
+
+/// The columns that the sources have for bytes and latency.
+pub fn metric_columns(period: &Period) -> usize {
+    let metrics = period.map.map(|_| period.capabilities.metrics).unwrap_or_default();
+    usize::from(metrics.has_bytes()) + usize::from(metrics.has_latency())
 }
 
 pub fn counters(period: &Period, area: Rect) -> Table<'static> {
-    let rows = period.counters.iter().map(|(name, activity)| (printable(name), *activity));
-    activities(["Counters", "name"], rows, period, area)
+    let rows = period.counters.iter().map(|(name, Activity { count, total, .. })| {
+        vec![printable(name), short(period.rate(*count)), short(*total as f64)]
+    });
+    let title = if period.has_exact_counters() { "Counters" } else { "Counters, NOT exact" };
+    figures(title, &["name", "per s", "total"], rows, area)
 }
 
-fn activities(
-    [title, head]: [&str; 2],
-    rows: impl ExactSizeIterator<Item = (String, Activity)>,
-    period: &Period,
+/// A name, and a number under each further head.
+fn figures(
+    title: &str,
+    heads: &[&str],
+    rows: impl ExactSizeIterator<Item = Vec<String>>,
     area: Rect,
 ) -> Table<'static> {
     let title = counted_title(title, rows.len(), area);
-    let rows = rows.take(area.height.into()).map(|(name, Activity { count, total, .. })| {
-        Row::new([name.into(), right(short(period.rate(count))), right(short(total as f64))])
-    });
-    Table::new(rows, [Fill(1), Length(6), Length(6)])
-        .header(Row::new([head.to_owned().into(), right("per s"), right("total")]).underlined())
+    let row = |cells: Vec<String>| {
+        let cell =
+            |(index, text): (usize, String)| if index == 0 { text.into() } else { right(text) };
+        Row::new(cells.into_iter().take(heads.len()).enumerate().map(cell))
+    };
+    let widths = heads[1..].iter().map(|head| Length(head.len().max(6) as u16));
+    Table::new(rows.take(area.height.into()).map(row), [Fill(1)].into_iter().chain(widths))
+        .header(row(heads.iter().map(|&head| head.to_owned()).collect()).underlined())
         .block(titled(title))
 }
 
 pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
     let mut ranges = view.sorted(period);
     let mut title = counted_title("Hot ranges", ranges.len(), area);
-    if !period.is_exact() {
-        title += &format!(", NOT exact: {SKEWED}");
+    if period.awaits_sweep() {
+        title += ", waiting for the first sweep";
+    } else if !period.has_exact_ranges() {
+        title += &format!(", NOT exact: {}", resolved(period).as_deref().unwrap_or(SKEWED));
     }
+    let counted = period.sweep.as_ref().map_or(period.events.counted, Sweep::counted);
     if period.forgotten > 0 {
         title += &format!(", {} cold ones forgotten", period.forgotten);
     }
@@ -104,8 +131,8 @@ pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
             right(range.address.to_string()),
             right(period.source_number(range.src).to_string()),
             right(range.dst.to_string()),
-            right(short(period.rate(count))),
-            right(percent(count, period.events.counted)),
+            right(short(period.range_rate(count))),
+            right(percent(count, counted)),
             right(percent(range.writes, range.reads + range.writes + range.locks)),
             right(short(total as f64)),
             printable(&symbol.unwrap_or_default()).into(),

@@ -12,8 +12,8 @@ use anyhow::{Context, Result, ensure};
 use hsc_analysis::{Connection, DeviceAddress, Period, Plan, Size, Watch};
 use hsc_host::{Driver, TypeMask, Window};
 
-use crate::device;
 use crate::failure::wrong_call;
+use crate::{device, device_counters};
 
 /// The periods that may wait for a slow reader before sampling waits too.
 const BACKLOG: usize = 16;
@@ -30,24 +30,27 @@ pub struct Start {
     /// response, outgoing, incoming [default: all]
     #[arg(long = "type", value_name = "NAMES")]
     types: Option<TypeMask>,
+    #[command(flatten)]
+    counters: device_counters::Args,
     /// Load FRL_stat with this file; for a running monitor, only take the counters' names from it
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
     /// Only watch, even if the monitor is disabled
-    #[arg(long, conflicts_with_all = ["granularity", "types"])]
+    #[arg(long, conflicts_with_all = ["granularity", "types", "monitors", "watching"])]
     no_start: bool,
 }
 
 impl Start {
     /// Also gives what the user should be told.
     fn watch(&self, address: &DeviceAddress) -> Result<(Watch<Connection>, Vec<String>)> {
-        let driver = Driver::probe(device::open(address)?)?;
+        let driver = Driver::probe(self.counters.open(address)?)?;
         let capabilities = *driver.capabilities();
         let config = device::config(self.config.as_deref(), &capabilities)?;
         let granularity = self.granularity.unwrap_or(Size(4096));
         let plan = Plan::new(&capabilities.profile, granularity, Window::Aligned)
             .map_err(|error| wrong_call("--granularity", error))?
             .with_types(self.types.unwrap_or(TypeMask::ALL));
+        let plan = self.counters.plan(plan, &capabilities)?;
 
         let mut notes = Vec::new();
         let (watch, discarded) = Watch::join(driver, (!self.no_start).then_some(&plan), config)?;
@@ -55,6 +58,8 @@ impl Start {
             if self.granularity.is_some() || self.types.is_some() {
                 notes.push("the monitor was running: --granularity and --type are ignored".into());
             }
+            let ignored = |option| format!("the monitor was running: {option} is ignored");
+            notes.extend(self.counters.first_given().map(ignored));
             if self.config.is_some() {
                 notes.push("--config was not loaded: it only names the monitor's counters".into());
             }

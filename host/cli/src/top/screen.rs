@@ -2,7 +2,7 @@
 
 use hsc_analysis::{Period, Size, printable};
 use ratatui::Frame;
-use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Constraint::{Fill, Length, Min};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
@@ -32,13 +32,14 @@ fn draw_panels(frame: &mut Frame, area: Rect, view: &View, period: &Period) {
         .into_iter()
         .filter(|&panel| view.shows(panel) && (panel != Panel::Counters || has_counters))
         .collect();
-    let shows_ranges = view.shows(Panel::Ranges) && period.capabilities.monitors.has_dynamic();
+    let shows_ranges = view.shows(Panel::Ranges) && period.capabilities.counts_ranges();
     let longest = period.sources.len().max(period.counters.len()).min(16) as u16;
+    let least = (period.units.len() as u16 + 1).max(7);
     let [events, middle, ranges] = Layout::vertical([
         Length(if view.shows(Panel::Events) { 4 } else { 0 }),
         match (small.is_empty(), shows_ranges) {
             (true, _) => Length(0),
-            (_, true) => Length((longest + 2).min(area.height / 3).max(7).min(area.height / 2)),
+            (_, true) => Length((longest + 2).min(area.height / 3).max(least).min(area.height / 2)),
             (_, false) => Fill(1),
         },
         if shows_ranges || small.is_empty() { Fill(1) } else { Length(0) },
@@ -46,7 +47,11 @@ fn draw_panels(frame: &mut Frame, area: Rect, view: &View, period: &Period) {
     .areas(area);
 
     frame.render_widget(panels::events(period), events);
-    let columns = Layout::horizontal(small.iter().map(|_| Fill(1))).spacing(1).split(middle);
+    let width = |panel: &Panel| match panels::metric_columns(period) as u16 {
+        more @ 1.. if *panel == Panel::Sources => Min(20 + 8 * more),
+        _ => Fill(1),
+    };
+    let columns = Layout::horizontal(small.iter().map(width)).spacing(1).split(middle);
     for (panel, &area) in small.iter().zip(columns.iter()) {
         let table = match panel {
             Panel::Units => panels::units(period, area),

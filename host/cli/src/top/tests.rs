@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use hsc_analysis::{Period, Plan, Size, StaticConfig, Watch};
-use hsc_host::{ByteAddress, Driver, Event, TransactionType, Window};
-use hsc_regmap::{Build, Monitors, Profile};
+use hsc_host::{ByteAddress, Cost, Driver, Event, Scope, Timing, TransactionType, Window};
+use hsc_regmap::{Build, Metrics, Monitors, Profile};
 use hsc_sim::Model;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -80,6 +80,37 @@ fn a_paused_picture_stays_and_then_catches_up() {
     insta::assert_snapshot!("paused", picture(&view, 80, 24));
     press(&mut view, "p");
     insta::assert_snapshot!("losing", picture(&view, 80, 24));
+}
+
+#[test]
+fn frl_map_shows_bytes_and_latency_by_source_also_while_the_next_sweep_runs() {
+    let mut build = Build::new(Profile::SOC);
+    (build.monitors, build.metrics, build.ring_depth) = (Monitors::All, Metrics::Latency, 16);
+    build.map_entries = 16;
+    let plan = Plan::new(&build.profile, Size(4096), Window::Aligned).unwrap();
+    let driver = Driver::probe(Model::new(build).unwrap()).unwrap();
+    let (mut watch, _) =
+        Watch::start(driver, &plan.with_map(Scope::default()).unwrap(), None).unwrap();
+    let mut access = |src, address, kind, bytes, clocks| {
+        let event = Event::new(src, 0, ByteAddress::new(address).to_word(), kind);
+        watch.bus_mut().observe_with(event, Cost::new(bytes, Some(Timing::new(clocks, 0))));
+    };
+    (0..600).for_each(|_| access(0, 0x1000, TransactionType::READ, 4, 3));
+    (0..400).for_each(|page| access(1, page << 12, TransactionType::WRITE, 256, 40));
+    let swept = watch.end_period(Duration::from_millis(500)).unwrap();
+    let mut waiting = swept.clone();
+    (waiting.sweep, waiting.ranges, waiting.sources) = Default::default();
+
+    let mut view = View::new(500, Vec::new(), None);
+    view.update(waiting.clone());
+    assert!(picture(&view, 80, 24).contains("waiting for the first sweep"));
+    view.update(swept);
+    view.update(waiting);
+    let picture = picture(&view, 80, 24);
+    let squeezed = Vec::from_iter(picture.split_whitespace()).join(" ");
+    for part in ["bytes/s latency", "0 1200 600 4800 3.0", "1 800 400 204.8k 40.0", "% resolved"] {
+        assert!(squeezed.contains(part), "{part}: {picture}");
+    }
 }
 
 #[test]

@@ -69,8 +69,15 @@ impl View {
         }
     }
 
-    pub fn update(&mut self, period: Period) {
+    /// While a sweep is running, the ranges and sources of the last one stay.
+    pub fn update(&mut self, mut period: Period) {
         self.notes.extend(self.news.of(&period));
+        let last = self.held.as_ref().or(self.period.as_ref());
+        let is_alike = |last: &&Period| last.map == period.map && !period.was_reset;
+        if let Some(last) = last.filter(is_alike).filter(|_| period.awaits_sweep()) {
+            (period.ranges, period.sources) = (last.ranges.clone(), last.sources.clone());
+            period.sweep.clone_from(&last.sweep);
+        }
         *(if self.paused { &mut self.held } else { &mut self.period }) = Some(period);
     }
 

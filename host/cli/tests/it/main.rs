@@ -51,4 +51,6 @@ mod trace_limits;
 mod traces;
 mod valgrind;
 mod watch;
+mod watch_map;
 mod words;
+mod zoom;

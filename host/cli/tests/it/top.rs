@@ -50,6 +50,30 @@ fn threads_have_their_own_numbers_and_the_trace_s_end_is_told_once() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn frl_map_gives_bytes_by_source_and_the_trace_ends_with_its_last_sweep() {
+    let trace = "src,address,type,size\n1,0x1000,write,64\n1,0x2000,write,64\n2,0x9000,read,4\n";
+    let shell = Shell::with_file("trace.csv", trace);
+    let mut command = shell.command(&format!("{TOP} --json --addresses 0+32KiB"));
+    let mut top = crate::record::Running(
+        command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
+    );
+    let mut bytes = 0;
+    for line in BufReader::new(top.0.stdout.take().unwrap()).lines() {
+        let period = objects(&line.unwrap()).remove(0);
+        let (source, moved) = (&period["sources"][0], &period["sources"][0]["written_bytes"]);
+        bytes += moved.as_u64().unwrap_or(0);
+        assert_eq!(source["bytes_per_second"].is_null(), moved.is_null());
+        assert_eq!(source["mean_latency"], Value::Null);
+        if period["trace_ended"] == true {
+            assert_eq!(period["watch"]["addresses"], json!(["0x0", "0x7fff"]));
+            break;
+        }
+    }
+    assert_eq!(bytes, 128);
+}
+
+#[test]
 fn no_start_leaves_a_disabled_monitor_disabled() {
     let period = shell().json(&format!("{TOP} --count 1 --no-start"));
     assert_eq!((&period["enabled"], &period["totals"]["seen"]), (&json!(false), &json!(0)));

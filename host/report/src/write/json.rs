@@ -87,7 +87,7 @@ struct SettingsJson {
 }
 
 #[derive(Serialize)]
-struct WatchJson {
+pub struct WatchJson {
     addresses: Option<[Hex; 2]>,
     sources: Option<Vec<u16>>,
     start_at: Option<String>,

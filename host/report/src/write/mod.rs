@@ -16,7 +16,7 @@ mod table;
 mod terminal;
 
 pub use findings::{Cell, Finding};
-pub use json::{InOrder, TotalsJson, write_line};
+pub use json::{InOrder, TotalsJson, WatchJson, write_line};
 pub use metrics::{MetricsJson, percent_resolved};
 pub use notes::write_notes;
 pub use records::{Records, write_records_json, write_records_text};
