@@ -36,10 +36,7 @@ impl Notes {
             notes.push(format!("the monitor was reset or reloaded{again}: all totals start again"));
         }
         let has_ended = period.trace_ended == Some(true);
-        if !period.awaits_sweep()
-            && !std::mem::replace(&mut self.trace_ended, has_ended)
-            && has_ended
-        {
+        if !std::mem::replace(&mut self.trace_ended, has_ended) && has_ended {
             notes.push("the trace has ended: these totals are final".to_owned());
         }
         notes
