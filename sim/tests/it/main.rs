@@ -22,6 +22,8 @@ mod export_structure;
 #[cfg(feature = "gateware")]
 mod loader;
 mod manual;
+#[cfg(feature = "gateware")]
+mod map_block;
 mod model_map;
 mod model_records;
 mod model_replay;

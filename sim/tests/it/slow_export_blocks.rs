@@ -2,10 +2,10 @@
 
 use hsc_hdl::{Design, ImageRam, PciIds};
 use hsc_host::loader::Mode;
-use hsc_regmap::{Build, ControlPort, Monitors, Profile, Tap};
+use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
 
 use crate::export_gates::{assert_faithful, shaken};
-use crate::{blink, dynamic, loader, monitor, pci_waves, stat_block};
+use crate::{blink, dynamic, loader, map_block, monitor, pci_waves, stat_block};
 
 /// A row is a block: its variants, a recorded run that exercises one, and the block at the size that
 /// `hsc gen` gives it. That one gets random pins, which reach states that no driver would.
@@ -28,6 +28,9 @@ blocks! {
     frl_stat: profile in Profile::ALL,
         &stat_block::properties::exercised(profile),
         hsc_hdl::frl_stat(profile);
+    frl_map: (profile, metrics) in &[(Profile::SOC, Metrics::Count), (Profile::WIDE, Metrics::Latency)],
+        &map_block::properties::exercised(profile, metrics),
+        default_map(profile, metrics);
     pci_target: () in &[()],
         &pci_waves::exercised(),
         hsc_hdl::pci_target(PciIds::default());
@@ -73,4 +76,10 @@ fn whole(profile: Profile, monitors: Monitors) -> Box<dyn Design> {
     let mut build = Build::new(profile);
     build.monitors = monitors;
     hsc_hdl::monitor(build, PciIds::default()).unwrap()
+}
+
+fn default_map(profile: Profile, metrics: Metrics) -> Box<dyn Design> {
+    let mut build = Build::new(profile);
+    build.metrics = metrics;
+    hsc_hdl::frl_map(build).unwrap()
 }
