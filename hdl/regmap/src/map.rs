@@ -1,6 +1,6 @@
 //! FRL_map's limits.
 
-use crate::Build;
+use crate::{AddressUnit, Build};
 
 /// The entries of a table unless a build says otherwise.
 pub const DEFAULT_ENTRIES: u32 = 4096;
@@ -29,6 +29,8 @@ pub struct Shape {
     pub source_bits: u32,
     /// The bits of a destination that can be set.
     pub destination_bits: u32,
+    /// The bits of a word address that can be set.
+    pub address_bits: u32,
     /// The bits of a slot in each way.
     pub way_bits: u32,
     /// The bits of a slot at each coarse level.
@@ -67,10 +69,19 @@ impl Shape {
     pub fn of(build: &Build) -> Self {
         let (id_bits, entries_log2) = (build.profile.id_bits, build.map_entries.ilog2());
         let on_a_bus = build.tap.watches_a_bus();
+        let unit_bits =
+            if build.bus.address_unit == AddressUnit::Byte { 8 } else { build.bus.data_bits };
+        let on_the_bus =
+            (build.bus.address_bits + unit_bits.ilog2()).saturating_sub(u32::BITS.ilog2());
         let count_limit = 1 << (build.map_count_bits - 1);
         Self {
             source_bits: if on_a_bus { id_bits.min(build.bus.id_bits) } else { id_bits },
             destination_bits: if on_a_bus { 0 } else { id_bits },
+            address_bits: build.profile.address_bits.min(if on_a_bus {
+                on_the_bus
+            } else {
+                u32::MAX
+            }),
             way_bits: entries_log2 - (2 * Self::WAYS).ilog2(),
             coarse_bits: [5, 4].map(|fewer| entries_log2.saturating_sub(fewer).max(1)),
             count_limit,

@@ -71,6 +71,7 @@ pub struct Lane<const I: usize, const A: usize> {
     /// The bits that the tap can set, so that synthesis drops the others from the table.
     source_bits: Parameter<Bits<I>>,
     destination_bits: Parameter<Bits<I>>,
+    address_bits: Parameter<Bits<A>>,
     has_bytes: Parameter<Bit>,
     has_latency: Parameter<Bit>,
     operation: Operations,
@@ -83,6 +84,7 @@ impl<const I: usize, const A: usize> Lane<I, A> {
         Self {
             source_bits: Parameter::new((1_u32 << shape.source_bits) - 1),
             destination_bits: Parameter::new((1_u32 << shape.destination_bits) - 1),
+            address_bits: Parameter::new((1_u64 << shape.address_bits) - 1),
             has_bytes: Parameter::flag(build.metrics.has_bytes()),
             has_latency: Parameter::flag(build.metrics.has_latency()),
             ..Self::default()
@@ -100,6 +102,7 @@ impl<const I: usize, const A: usize> Logic for Lane<I, A> {
             self.sample.val().valid && self.choices.val().enabled && self.choices.val().selected;
         self.taken.d.next.event.src = self.sample.val().event.src & self.source_bits.val();
         self.taken.d.next.event.dst = self.sample.val().event.dst & self.destination_bits.val();
+        self.taken.d.next.event.addr = self.sample.val().event.addr & self.address_bits.val();
         if !self.has_bytes.val() {
             self.taken.d.next.cost.bytes = 0.into();
         }

@@ -14,7 +14,7 @@ use crate::{Design, constants, ports};
 
 /// FRL_map alone: two lanes of events in, the words of records out, and its options on the register
 /// bus. It takes the profile, the entries and the metrics from `build`, and from a tap that watches
-/// a bus the width of a source.
+/// a bus the widths of a source and an address.
 pub fn frl_map(mut build: Build) -> Result<Box<dyn Design>, BuildError> {
     build.monitors = Monitors::Map;
     build.ring_depth = build.ring_depth.min(Build::new(build.profile).ring_depth);

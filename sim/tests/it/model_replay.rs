@@ -115,7 +115,7 @@ fn the_meter_follows_the_type_mask_and_makes_nothing_up() {
     let sums = metered(replay, &events, costs, Metrics::Bytes).sums;
     assert_eq!(
         sums.iter().map(|it| it.tally.bytes.unwrap()).sum::<u64>(),
-        writes.map(|(_, &bytes)| u64::from(bytes)).sum()
+        writes.map(|(_, &bytes)| u64::from(bytes)).sum::<u64>()
     );
     replay.settings.window = Window::Anchored;
     assert_eq!(metered(replay, &events, costs, Metrics::Bytes).sums, []);

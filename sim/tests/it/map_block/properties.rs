@@ -169,7 +169,7 @@ fn twin(build: Build, range_log2: u8, offered: &[Transfer]) -> Vec<MapRecord> {
 #[test]
 fn a_source_that_waits_for_room_is_resolved_with_the_records_of_the_twin() {
     let mut wide = small(Metrics::Bytes);
-    (wide.profile, wide.map_entries) = (Profile::WIDE, 64);
+    (wide.profile, wide.map_entries, wide.bus.address_bits) = (Profile::WIDE, 64, 64);
     let mut ports = small(Metrics::Count);
     (ports.tap, ports.map_entries) = (Tap::Events, 128);
     for (build, log2) in [(small(Metrics::Latency), 2), (wide, 30), (ports, 12)] {
