@@ -7,7 +7,7 @@ use super::hierarchy::{Hierarchy, Signal};
 use super::naming::{Names, Stem};
 use super::options::BusProtocol;
 use super::paths::{nearest, quoted, scope_of};
-use super::protocol::Channel;
+use super::protocol::{Channel, Gauges};
 use super::role::{CHECK, RESET, Roles, SignalRole as Role};
 
 /// The signals that the user named. `None` empties a role.
@@ -46,6 +46,10 @@ impl Bus {
 
     pub fn roles(&self) -> Roles {
         self.signals.keys().copied().fold(Roles::default(), Roles::with)
+    }
+
+    pub fn gauges(&self) -> Gauges {
+        (self.protocol.row().gauges)(&|role| self.signals.get(&role).map(|signal| signal.width))
     }
 
     /// The protocol's channels that it has, each with its number.

@@ -2,11 +2,15 @@
 
 use std::collections::VecDeque;
 
+use hsc_host::Timing;
+
 use super::bus::Bus;
 use super::evidence::{Activity, Polarity, ResetEvidence};
 use super::nets::Probe;
-use super::protocol::{Offer, Rules};
+use super::options::BusProtocol;
+use super::protocol::{Gauges, Offer, Rules};
 use super::sample::{Requests, Sample};
+use super::stopwatch::Stopwatch;
 
 pub struct Lane {
     /// With its path. There is none where each time step is a sample.
@@ -15,6 +19,8 @@ pub struct Lane {
     pub starts_high: Option<bool>,
     pub samples: u64,
     pub offers: VecDeque<Offer>,
+    /// For each protocol that the bus may still turn out to keep, if it can be timed.
+    pub stopwatches: Vec<Stopwatch>,
     pub activity: Activity,
     pub reset: ResetEvidence,
     /// For each of `Polarity::BOTH`.
@@ -27,12 +33,17 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn new(bus: &Bus, clock: Option<(Probe, String)>) -> Self {
+    pub fn new(bus: &Bus, gauges: &Gauges, clock: Option<(Probe, String)>) -> Self {
+        let is_rival = |protocol: &&BusProtocol| {
+            protocol.row().family == bus.protocol.row().family && gauges.metrics().has_latency()
+        };
+        let rivals = BusProtocol::ALL.iter().filter(is_rival);
         Self {
             clock,
             starts_high: None,
             samples: 0,
             offers: VecDeque::new(),
+            stopwatches: rivals.map(|&protocol| Stopwatch::new(protocol, gauges.timed)).collect(),
             activity: Activity::default(),
             reset: ResetEvidence::default(),
             rules: Polarity::BOTH.map(|_| (bus.protocol.row().rules)(bus.roles())),
@@ -47,10 +58,20 @@ impl Lane {
         self.clock.as_ref().map(|(_, path)| path.as_str())
     }
 
+    /// Takes the sample of the next clock.
     pub fn take(&mut self, sample: &Sample) {
+        self.take_at(sample, self.samples);
+    }
+
+    /// Takes the sample of a later clock. The bus was quiet in between.
+    pub fn take_at(&mut self, sample: &Sample, clock: u64) {
         self.samples += 1;
         self.has_hole |= self.is_paused;
+        let earlier = self.offers.len();
         let handshakes = self.rules[0].take(sample, &mut self.offers);
+        for stopwatch in &mut self.stopwatches {
+            stopwatch.observe(sample, clock, self.offers.range(earlier..));
+        }
         let before = std::mem::replace(&mut self.handshakes, handshakes);
         if handshakes != Requests::default() {
             self.activity.handshakes += 1;
@@ -64,8 +85,24 @@ impl Lane {
         }
     }
 
+    /// The first offer and its timing, unless it is in flight and the caller `may_wait`.
+    #[inline]
+    pub fn pop(&mut self, may_wait: bool) -> Option<(Offer, Option<Timing>)> {
+        let stopwatch = self.stopwatches.first_mut();
+        if may_wait && stopwatch.as_ref().is_some_and(|it| it.is_running()) {
+            return None;
+        }
+        Some((self.offers.pop_front()?, stopwatch.and_then(Stopwatch::pop)))
+    }
+
+    /// The bus has run before the next sample, unseen.
+    pub fn join_late(&mut self) {
+        self.stopwatches.iter_mut().for_each(Stopwatch::interrupt);
+    }
+
     /// Dumping starts again after a pause.
     pub fn interrupt(&mut self) {
+        self.join_late();
         self.is_paused = self.activity.handshakes > 0;
         self.activity.interrupt();
         self.rules.iter_mut().for_each(|rules| rules.interrupt(false));

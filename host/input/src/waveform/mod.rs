@@ -6,6 +6,7 @@
 mod address;
 mod bus;
 mod clocks;
+mod costs;
 mod discover;
 mod dump;
 mod error;
@@ -24,6 +25,7 @@ mod role;
 mod sample;
 mod sampler;
 mod steps;
+mod stopwatch;
 mod vcd;
 
 use std::io::{self, Cursor, Read};

@@ -4,9 +4,9 @@ use super::bus::Bus;
 use super::error::WaveformFault;
 use super::hierarchy::Signal;
 use super::nets::{Change, Nets, Probe};
-use super::protocol::Channel;
+use super::protocol::{Channel, Gauges, Size};
 use super::role::{ADDRESS, ID, RESET, Roles, SignalRole as Role, UNREAD};
-use super::sample::{MOST_CHANNELS, Requests, Sample};
+use super::sample::{MOST_CHANNELS, MOST_QUEUES, Requests, Sample};
 
 struct ChannelProbes {
     /// Its place among the protocol's channels.
@@ -14,20 +14,54 @@ struct ChannelProbes {
     asks: Vec<Probe>,
     address: Probe,
     id: Option<Probe>,
+    size: Option<SizeProbes>,
+}
+
+/// Those of a [`Size`].
+enum SizeProbes {
+    Fixed(u32),
+    Burst { length: Probe, size: Probe },
+    Lanes { select: Probe, bytes: u32 },
+}
+
+impl SizeProbes {
+    fn new(size: Size, mut watch: impl FnMut(Role) -> Option<Probe>) -> Option<Self> {
+        Some(match size {
+            Size::Fixed(bytes) => Self::Fixed(bytes),
+            Size::Burst { length, size } => {
+                Self::Burst { length: watch(length)?, size: watch(size)? }
+            }
+            Size::Lanes { select, bytes } => Self::Lanes { select: watch(select)?, bytes },
+        })
+    }
+
+    fn bytes(&self, value: impl Fn(&Probe) -> Option<u64>) -> Option<u32> {
+        Some(match self {
+            Self::Fixed(bytes) => *bytes,
+            Self::Burst { length, size } => (value(length)? as u32 + 1) << value(size)?,
+            Self::Lanes { select, bytes } => value(select)?.count_ones() * bytes,
+        })
+    }
 }
 
 pub struct Probes {
     channels: Vec<ChannelProbes>,
+    answer_ids: [Option<Probe>; MOST_QUEUES],
     /// The roles that are levels, not numbers.
     levels: Vec<(Role, Probe)>,
     /// The roles that the bus does without, as if they were tied high or low.
     tied: [Roles; 2],
-    /// How many of the first watched pieces are the bus's, the reset aside.
+    /// How many of the first watched pieces are the bus's, the reset and the gauges aside.
     pieces: usize,
 }
 
 impl Probes {
-    pub fn new(bus: &Bus, merge_sources: bool, nets: &mut Nets) -> Result<Self, WaveformFault> {
+    pub fn new(
+        bus: &Bus,
+        gauges: &Gauges,
+        merge_sources: bool,
+        nets: &mut Nets,
+    ) -> Result<Self, WaveformFault> {
         let (mut probes, mut pieces) = (Vec::new(), 0);
         let mut signals: Vec<_> = bus.signals.iter().collect();
         signals.retain(|(role, _)| !(role.is(UNREAD) || role.is(ID) && merge_sources));
@@ -38,10 +72,17 @@ impl Probes {
             pieces = if role.is(RESET) { pieces } else { nets.count() };
         }
         let probe = |role: &Role| probes.iter().find(|one| one.0 == *role).map(|one| one.1.clone());
+        let is_timed = gauges.metrics().has_latency();
+        let mut watch = |role| {
+            bus.signals.get(&role).filter(|it| it.width <= u64::BITS).map(|it| nets.watch(it))
+        };
+        let answer_ids = gauges.answer_ids.map(|role| watch(role?));
         let channel = |(number, Channel { asks, address, id, .. }): (usize, &Channel)| {
             let asks = asks.iter().filter_map(probe).collect();
-            let id = id.as_ref().and_then(probe);
-            Some(ChannelProbes { number, asks, address: probe(address)?, id })
+            // Answers go by the id even if it is no source.
+            let id = id.and_then(|id| probe(&id).or_else(|| is_timed.then(|| watch(id))?));
+            let size = gauges.sizes[number].and_then(|size| SizeProbes::new(size, &mut watch));
+            Some(ChannelProbes { number, asks, address: probe(address)?, id, size })
         };
         let channels = bus.channels().filter_map(channel).collect();
         probes.retain(|(role, _)| !role.is(ADDRESS | ID));
@@ -49,7 +90,7 @@ impl Probes {
         let tied = [row.tied_high, row.tied_low].map(|roles| {
             roles.iter().copied().filter(|&role| !bus.has(role)).fold(Roles::default(), Roles::with)
         });
-        Ok(Self { channels, levels: probes, tied, pieces })
+        Ok(Self { channels, answer_ids, levels: probes, tied, pieces })
     }
 
     /// Whether every request comes with an id.
@@ -84,11 +125,15 @@ impl Probes {
                 None => {}
             }
         }
-        let mut ids = [Some(0); MOST_CHANNELS];
-        for channel in &self.channels {
-            ids[channel.number] = channel.id.as_ref().map_or(Some(0), &value);
+        let id = |probe: &Option<Probe>| probe.as_ref().map_or(Some(0), &value);
+        let requests = self.requests(&value);
+        let (mut ids, mut bytes) = ([None; MOST_CHANNELS], [None; MOST_CHANNELS]);
+        for channel in self.channels.iter().filter(|channel| requests[channel.number].is_some()) {
+            ids[channel.number] = id(&channel.id);
+            bytes[channel.number] = channel.size.as_ref().and_then(|size| size.bytes(&value));
         }
-        Sample { time, line, requests: self.requests(&value), ids, high, low }
+        let answer_ids = self.answer_ids.each_ref().map(id);
+        Sample { time, line, requests, ids, bytes, answer_ids, high, low }
     }
 }
 

@@ -8,7 +8,7 @@ pub const ANSWER: u8 = 1;
 pub const CHECK: u8 = 1 << 1;
 /// Numbered ports may have one in common.
 pub const SHARED: u8 = 1 << 2;
-/// Its value is never needed: only that it exists, and its width.
+/// Counting needs only that it exists, and its width. A bus's gauges may read it.
 pub const UNREAD: u8 = 1 << 3;
 pub const ADDRESS: u8 = 1 << 4;
 pub const ID: u8 = 1 << 5;
@@ -101,6 +101,9 @@ roles! {
     Data: "data" SHARED UNREAD = [
         "data", "dat", "dat_w", "dat_r", "dat_mosi", "dat_miso", "wdata", "rdata", "dat_ms",
         "dat_sm", "dat_m2s", "dat_s2m", "datwr", "datrd", "wdat", "rdat",
+        "r_data", "r.data", "r__data", "r_bits_data", "r_payload_data", "r.bits.data",
+        "r.payload.data", "r__payload__data", "w_data", "w.data", "w__data", "w_bits_data",
+        "w_payload_data", "w.bits.data", "w.payload.data", "w__payload__data",
     ],
     Reset: "reset" RESET = ["reset", "rst", "areset", "arst"],
     ResetN: "resetn" RESET = [
@@ -120,6 +123,13 @@ roles! {
     RLast: "rlast" ANSWER CHECK = field!("r", "last"),
     BValid: "bvalid" ANSWER CHECK = strobe!("b", "valid"),
     BReady: "bready" CHECK = strobe!("b", "ready"),
+    ArSize: "arsize" UNREAD = field!("ar", "size"),
+    AwLen: "awlen" UNREAD = field!("aw", "len"),
+    AwSize: "awsize" UNREAD = field!("aw", "size"),
+    ArwLen: "arwlen" UNREAD = field!("arw", "len"),
+    ArwSize: "arwsize" UNREAD = field!("arw", "size"),
+    RId: "rid" ANSWER UNREAD = field!("r", "id"),
+    BId: "bid" ANSWER UNREAD = field!("b", "id"),
 }
 
 impl SignalRole {

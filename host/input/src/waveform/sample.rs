@@ -4,6 +4,8 @@ use super::role::{Roles, SignalRole as Role};
 
 /// The most address channels that a protocol has.
 pub const MOST_CHANNELS: usize = 3;
+/// The most channels that it answers on. Each has a queue of requests for every id.
+pub const MOST_QUEUES: usize = 2;
 
 /// For each address channel that asks for a transfer, its address if that is known.
 pub type Requests = [Option<Option<u64>>; MOST_CHANNELS];
@@ -14,6 +16,9 @@ pub struct Sample {
     pub line: Option<u64>,
     pub requests: Requests,
     pub ids: [Option<u64>; MOST_CHANNELS],
+    /// What each request asks for.
+    pub bytes: [Option<u32>; MOST_CHANNELS],
+    pub answer_ids: [Option<u64>; MOST_QUEUES],
     /// A role whose level is unknown is in neither.
     pub high: Roles,
     pub low: Roles,

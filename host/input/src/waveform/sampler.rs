@@ -1,13 +1,15 @@
 //! Turns a bus's samples into events.
 //!
 //! A pipe cannot be read twice, so the first transfers are held back until the evidence has chosen
-//! a reading. The rest of the waveform is then checked against that choice.
+//! a reading. The rest of the waveform is then checked against that choice. Events keep the order of
+//! their requests, so later ones are held back too while a transfer is in flight.
 
 use hsc_host::{Batch, ByteAddress, Event, SourceFacts};
 
 use super::address::Addresses;
 use super::bus::Bus;
 use super::clocks::{Timing, own_name};
+use super::costs::Costs;
 use super::dump::Placed;
 use super::error::WaveformFault;
 use super::evidence::Edge;
@@ -40,9 +42,12 @@ pub struct Sampler {
     judge: Judge,
     reading: Option<Reading>,
     addresses: Addresses,
+    costs: Costs,
+    merge_sources: bool,
     progress: Progress,
     /// The time and the line of the last instant.
     now: (u64, Option<u64>),
+    has_begun: bool,
     transfers: u64,
     lost: u64,
     in_reset: u64,
@@ -56,7 +61,8 @@ impl Sampler {
         nets: &mut Nets,
     ) -> Result<Self, WaveformFault> {
         timing.clock().map(|clock| check_width(clock, "a clock", 1)).transpose()?;
-        let probes = Probes::new(&bus, options.merge_sources, nets)?;
+        let gauges = bus.gauges();
+        let probes = Probes::new(&bus, &gauges, options.merge_sources, nets)?;
         let (clocks, steps) = match timing {
             Timing::Clocks(clocks) => (
                 clocks.into_iter().map(|clock| Some((nets.watch(&clock), clock.path))).collect(),
@@ -67,13 +73,16 @@ impl Sampler {
         };
         Ok(Self {
             probes,
-            lanes: clocks.into_iter().map(|clock| Lane::new(&bus, clock)).collect(),
+            lanes: clocks.into_iter().map(|clock| Lane::new(&bus, &gauges, clock)).collect(),
             steps,
             addresses: Addresses::new(&bus, options.address_unit),
+            costs: Costs::new(gauges),
+            merge_sources: options.merge_sources,
             judge: Judge::new(bus, options),
             reading: None,
             progress: Progress::Reading,
             now: (0, None),
+            has_begun: false,
             transfers: 0,
             lost: 0,
             in_reset: 0,
@@ -85,6 +94,15 @@ impl Sampler {
         // A damaged FST's times may fall from one block to the next.
         let time = time.max(self.now.0);
         self.now = (time, line);
+        if !self.has_begun && nets.change(nets.count()) != Change::None {
+            self.has_begun = true;
+            // Only a simulator's dump from time 0 shows all that the bus has ever done.
+            let is_capture =
+                |path: Option<&str>| path.is_none_or(|it| own_name(it) == LITESCOPE_CLOCK);
+            let late =
+                self.lanes.iter_mut().filter(|lane| time > 0 || is_capture(lane.clock_path()));
+            late.for_each(Lane::join_late);
+        }
         if nets.resumed {
             self.lanes.iter_mut().for_each(Lane::interrupt);
         }
@@ -130,10 +148,12 @@ impl Sampler {
     /// Does a part of what needs no more of the waveform, and tells whether there was any.
     #[inline]
     pub fn work(&mut self, batch: &mut Batch) -> Result<bool, Placed> {
+        let may_wait =
+            self.progress != Progress::Concluded && self.lanes[0].offers.len() < HELD_OFFERS;
         if let Some(reading) = self.reading
-            && let Some(offer) = self.lanes[0].offers.pop_front()
+            && let Some((offer, timing)) = self.lanes[0].pop(may_wait)
         {
-            self.emit(&offer, reading, batch).map_err(|fault| (offer.line, fault))?;
+            self.emit(&offer, timing, reading, batch).map_err(|fault| (offer.line, fault))?;
             return Ok(true);
         }
         if self.reading.is_some() && self.steps.is_none() && !self.has_ended() {
@@ -149,13 +169,14 @@ impl Sampler {
             && let Some(steps) = &mut self.steps
             && let Some(sample) = steps.pop(has_ended, self.judge.bus.protocol.row())?
         {
-            self.lanes[0].take(&sample);
+            self.lanes[0].take_at(&sample, sample.time / steps.step.unwrap_or(1));
             return Ok(true);
         }
         match self.reading {
             None if is_full || has_ended => {
                 self.judge.choose_clock(&mut self.lanes);
-                self.reading = Some(self.judge.choose(&self.lanes[0], None)?);
+                let reading = *self.reading.insert(self.judge.choose(&self.lanes[0], None)?);
+                self.lanes[0].stopwatches.retain(|it| it.protocol == reading.protocol);
             }
             Some(reading) if self.progress == Progress::Ended => {
                 self.judge.conclude(&self.lanes[0], reading)?;
@@ -169,6 +190,7 @@ impl Sampler {
     fn emit(
         &mut self,
         offer: &Offer,
+        timing: Option<hsc_host::Timing>,
         reading: Reading,
         batch: &mut Batch,
     ) -> Result<(), WaveformFault> {
@@ -181,8 +203,8 @@ impl Sampler {
         }
         self.transfers += 1;
         batch.set_time(offer.time);
-        let (Some(address), Some(id), Some(kind)) = (offer.address, offer.id, offer.transaction)
-        else {
+        let id = if self.merge_sources { Some(0) } else { offer.id };
+        let (Some(address), Some(id), Some(kind)) = (offer.address, id, offer.transaction) else {
             self.lost += 1;
             batch.push_lost();
             return Ok(());
@@ -193,12 +215,13 @@ impl Sampler {
             Event::new(source, 0, address.to_word(), kind),
             offer.line.unwrap_or(self.transfers),
         );
+        self.costs.push(offer.bytes, timing, batch);
         Ok(())
     }
 
     /// Says which bus was taken and how, and whether anything speaks against that.
     pub fn describe(&self, facts: &mut SourceFacts) {
-        facts.tells_sources_apart = Some(self.probes.has_ids());
+        facts.tells_sources_apart = Some(self.probes.has_ids() && !self.merge_sources);
         let Self { transfers, lost, in_reset, judge, addresses, .. } = self;
         let (bus, lane) = (&judge.bus, &self.lanes[0]);
         let protocol = self.reading.map_or(bus.protocol, |reading| reading.protocol);
@@ -237,5 +260,6 @@ impl Sampler {
                 addresses.unaligned
             ),
         );
+        self.costs.describe(lane.stopwatches.first(), self.has_ended(), facts);
     }
 }

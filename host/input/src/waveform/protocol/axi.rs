@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use hsc_host::TransactionType;
 
+use super::costs::{Answer, Gauges, Moves, Size, Widths};
 use super::rules::{Channel, Offer, Protocol, Rules};
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::Roles;
@@ -18,7 +19,7 @@ pub const AXI: Protocol = Protocol {
     roles: &[
         ArValid, ArReady, ArAddr, ArId, ArLock, ArLen, AwValid, AwReady, AwAddr, AwId, AwLock,
         ArwValid, ArwReady, ArwAddr, ArwId, ArwLock, ArwWrite, RValid, RReady, RLast, BValid,
-        BReady,
+        BReady, ArSize, AwLen, AwSize, ArwLen, ArwSize, RId, BId,
     ],
     marks: &[ArValid, AwValid, ArwValid],
     handshakes: &[ArValid, ArReady, AwValid, AwReady, ArwValid, ArwReady],
@@ -41,11 +42,15 @@ pub const AXI: Protocol = Protocol {
     may_count_words: false,
     is_answering: |sample| sample.is_high(RValid) || sample.is_high(BValid),
     rules: |roles| Box::new(Axi { roles, ..Axi::default() }),
+    gauges,
+    moves,
 };
 
 /// Of the read, the write and the shared address channel.
 const READY: [Role; 3] = [ArReady, AwReady, ArwReady];
 const LOCK: [Role; 3] = [ArLock, AwLock, ArwLock];
+const LENGTH: [Role; 3] = [ArLen, AwLen, ArwLen];
+const SIZE: [Role; 3] = [ArSize, AwSize, ArwSize];
 
 /// More bursts than a bus keeps in flight, where a waveform starts or ends in their midst.
 const MOST_IN_FLIGHT: u64 = 256;
@@ -81,7 +86,8 @@ impl Rules for Axi {
                 let writes = [Some(false), Some(true), sample.level(ArwWrite)][number];
                 let offer = Offer::new(sample, (number, channel), writes);
                 let locked = sample.is_high(LOCK[number]).then_some(TransactionType::LOCK);
-                offers.push_back(Offer { transaction: locked.or(offer.transaction), ..offer });
+                let (transaction, queue) = (locked.or(offer.transaction), writes.map(usize::from));
+                offers.push_back(Offer { transaction, queue, ..offer });
             }
         }
         handshakes
@@ -145,5 +151,58 @@ impl Rules for Axi {
                 )
             })
         })
+    }
+}
+
+fn gauges(width: Widths) -> Gauges {
+    let has = |role| width(role).is_some();
+    let channels = || AXI.channels.iter().enumerate().filter(|(_, channel)| has(channel.asks[0]));
+    let only_in_axi4 = [LENGTH, SIZE, LOCK, [ArId, AwId, ArwId], [RLast, RId, BId]];
+    let is_lite = !only_in_axi4.into_iter().flatten().any(has);
+    let mut gauges = if is_lite { Gauges::whole_words(width) } else { Gauges::default() };
+    for (number, _) in channels().filter(|_| !is_lite) {
+        let (length, size) = (LENGTH[number], SIZE[number]);
+        // A wider one is that of several ports, or a namesake.
+        for (role, widest) in [(length, 8), (size, 3)] {
+            if width(role).is_none_or(|bits| bits > widest) {
+                return Gauges::lacking(role);
+            }
+        }
+        gauges.sizes[number] = Some(Size::Burst { length, size });
+    }
+    if !gauges.metrics().has_bytes() {
+        return gauges;
+    }
+
+    let last = (!is_lite).then_some(RLast);
+    let answers = [("Reads", [RValid, RReady], last, RId), ("Writes", [BValid, BReady], None, BId)];
+    for (queue, (transfers, handshake, last, id)) in answers.into_iter().enumerate() {
+        let feeding = channels().filter(|&(number, _)| number == queue || number == 2);
+        let asking_ids: Vec<_> = feeding.filter_map(|(_, channel)| channel.id).collect();
+        let unmatched = asking_ids.iter().find_map(|&asking| match (width(asking), width(id)) {
+            (None, None) => None,
+            (None, Some(_)) => Some(asking),
+            (Some(bits), answering) => (answering != Some(bits) || bits > u64::BITS).then_some(id),
+        });
+        match handshake.into_iter().chain(last).find(|&role| !has(role)).or(unmatched) {
+            _ if asking_ids.is_empty() => {}
+            Some(role) => gauges.note_untimed(transfers, role),
+            None => (gauges.timed[queue], gauges.answer_ids[queue]) = (true, has(id).then_some(id)),
+        }
+    }
+    gauges
+}
+
+fn moves(sample: &Sample) -> Moves {
+    let meet = |valid, ready| sample.is_high(valid) && sample.is_high(ready);
+    let read = match sample.level(RLast) {
+        Some(is_last) => is_last.then_some(Answer::Completed),
+        None => Some(Answer::Unknown),
+    };
+    let write = meet(BValid, BReady).then_some(Answer::Completed);
+    Moves {
+        releases: READY.map(|ready| sample.is_high(ready)),
+        answers: [read.filter(|_| meet(RValid, RReady)), write],
+        ..Moves::default()
     }
 }

@@ -1,9 +1,11 @@
 //! The table of bus protocols. A new one is a file that fills in a [`Protocol`], and a row here.
 
 mod axi;
+mod costs;
 mod rules;
 mod wishbone;
 
+pub use costs::{Answer, Gauges, Size};
 pub use rules::{Channel, Offer, Protocol, Rules, Unclear};
 
 use super::options::BusProtocol;

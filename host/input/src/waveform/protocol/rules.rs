@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use hsc_host::TransactionType;
 
+use super::costs::{Gauges, Moves, Widths};
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::{RESET, Roles, SignalRole as Role};
 use crate::waveform::sample::{Requests, Sample};
@@ -33,6 +34,9 @@ pub struct Protocol {
     pub is_answering: fn(&Sample) -> bool,
     /// For a bus that has these roles.
     pub rules: fn(Roles) -> Box<dyn Rules>,
+    /// What a bus with these signals can tell of bytes and latency. The same for a whole family.
+    pub gauges: fn(Widths) -> Gauges,
+    pub moves: fn(&Sample) -> Moves,
 }
 
 impl Protocol {
@@ -92,10 +96,15 @@ pub struct Unclear(pub String, pub [&'static str; 2]);
 pub struct Offer {
     pub time: u64,
     pub line: Option<u64>,
+    /// The number of its channel.
+    pub channel: usize,
+    /// The queue in which it waits for its answer.
+    pub queue: Option<usize>,
     pub address_role: Role,
     pub address: Option<u64>,
     pub id: Option<u64>,
     pub transaction: Option<TransactionType>,
+    pub bytes: Option<u32>,
     pub reset: Option<bool>,
     /// The rule that does not take it, if one does not.
     pub except: Option<BusProtocol>,
@@ -113,10 +122,13 @@ impl Offer {
         Self {
             time: sample.time,
             line: sample.line,
+            channel: number,
+            queue: Some(0),
             address_role: channel.address,
             address: sample.requests[number].flatten(),
             id: sample.ids[number],
             transaction: writes.map(operation),
+            bytes: sample.bytes[number],
             reset: sample.reset(),
             except: None,
         }

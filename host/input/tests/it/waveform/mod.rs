@@ -1,5 +1,6 @@
 //! Buses in VCD and FST waveforms.
 
+mod costs;
 mod discovery;
 mod evidence;
 mod formats;
@@ -11,7 +12,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use hsc_host::{Batch, EventSource, SourceFacts, TransactionType};
+use hsc_host::{Batch, Cost, EventSource, SourceFacts, TransactionType};
 use hsc_input::{Waveform, WaveformOptions};
 
 /// A read channel and a write channel.
@@ -21,6 +22,7 @@ const AXI: &str = "arvalid arready araddr:32 arid:4 arlock awvalid awready awadd
 struct Reading {
     /// Such as `R 0x10 from 3`.
     events: Vec<String>,
+    costs: Vec<Cost>,
     lost: u64,
     facts: SourceFacts,
 }
@@ -34,13 +36,14 @@ impl Reading {
 
 fn read(file: impl AsRef<[u8]>, options: &WaveformOptions) -> Result<Reading, String> {
     let mut waves = Waveform::open("w", file.as_ref(), options).map_err(|e| e.to_string())?;
-    let (mut events, mut lost) = (Vec::new(), 0);
+    let (mut events, mut costs, mut lost) = (Vec::new(), Vec::new(), 0);
     loop {
         let mut batch = Batch::default();
         waves.fill(&mut batch).map_err(|error| error.to_string())?;
         if batch.is_empty() {
-            return Ok(Reading { events, lost, facts: waves.facts() });
+            return Ok(Reading { events, costs, lost, facts: waves.facts() });
         }
+        costs.extend((0..batch.events().len()).map(|index| batch.costs().get(index)));
         lost += batch.lost();
         events.extend(batch.events().iter().map(|event| {
             let kind = match event.transaction {

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 
 use cycles::{Cycles, is_answered};
 
+use super::costs::{Answer, Gauges, Moves, Size, Widths, word_bytes};
 use super::rules::{Channel, Offer, Protocol, Rules, Unclear};
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::SignalRole::{self as Role, Ack, Adr, Cyc, Rty, Sel, Stall, Stb, We};
@@ -32,6 +33,8 @@ pub const PIPELINED: Protocol = Protocol {
     may_count_words: true,
     is_answering: |sample| sample.is_high(Cyc) && is_answered(sample),
     rules: |roles| Box::new(Wishbone { has_ack: roles.has(Ack), cycles: Cycles::default() }),
+    gauges,
+    moves: |sample| moves(sample, sample.is_low(Stall), sample.is_high(Cyc)),
 };
 
 pub const CLASSIC: Protocol = Protocol {
@@ -40,6 +43,9 @@ pub const CLASSIC: Protocol = Protocol {
     channels: &[Channel { needs: &[Adr, Ack], ..CHANNEL }],
     // All but that on the stall.
     remarks: PIPELINED.remarks.split_at(3).0,
+    moves: |sample| {
+        moves(sample, is_answered(sample), sample.requests[0].is_some() && sample.is_high(Ack))
+    },
     ..PIPELINED
 };
 
@@ -111,5 +117,40 @@ impl Rules for Wishbone {
         let fate = if is_classic { "left out" } else { "counted" };
         (refused > 0)
             .then(|| format!("Requests that ended in ERR or RTY, and are {fate}: {refused}."))
+    }
+}
+
+fn gauges(width: Widths) -> Gauges {
+    let lanes = |bytes| {
+        let sizes = [Some(Size::Lanes { select: Sel, bytes }), None, None];
+        Gauges { sizes, ..Gauges::default() }
+    };
+    let mut gauges = match (width(Sel), word_bytes(width)) {
+        (None, _) => Gauges::whole_words(width),
+        (Some(selects @ 1..=u64::BITS), Some(word)) if word.is_multiple_of(selects) => {
+            lanes(word / selects)
+        }
+        // A `sel` of one bit may just as well select a target.
+        (Some(1), None) => Gauges::lacking(Role::Data),
+        (Some(selects @ ..=u64::BITS), None) if selects.is_power_of_two() => lanes(1),
+        _ => Gauges::lacking(Sel),
+    };
+    if gauges.metrics().has_bytes() {
+        gauges.timed[0] = width(Ack).is_some();
+        if !gauges.timed[0] {
+            gauges.note_untimed("Transfers", Ack);
+        }
+    }
+    gauges
+}
+
+/// `heeds` tells whether an answer in this sample would be to a transfer.
+fn moves(sample: &Sample, releases: bool, heeds: bool) -> Moves {
+    let answer = if sample.is_high(Ack) { Answer::Completed } else { Answer::Refused };
+    Moves {
+        releases: [releases, false, false],
+        answers: [(heeds && is_answered(sample)).then_some(answer), None],
+        at_once: true,
+        abandons: sample.is_low(Cyc),
     }
 }

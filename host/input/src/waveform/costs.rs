@@ -1,0 +1,64 @@
+//! Gives events their bytes and latency, and says what is missing from those.
+
+use hsc_host::{Batch, SourceFacts, Timing};
+use hsc_regmap::Metrics;
+
+use super::protocol::Gauges;
+use super::stopwatch::Stopwatch;
+
+pub struct Costs {
+    metrics: Metrics,
+    notes: Vec<String>,
+    untimed: u64,
+}
+
+impl Costs {
+    pub fn new(gauges: Gauges) -> Self {
+        Self { metrics: gauges.metrics(), notes: gauges.notes, untimed: 0 }
+    }
+
+    /// For the event that the batch got last.
+    #[inline]
+    pub fn push(&mut self, bytes: Option<u32>, timing: Option<Timing>, batch: &mut Batch) {
+        if !self.metrics.has_bytes() {
+            return;
+        }
+        let Some(bytes) = bytes else {
+            let note = "Bytes and latency are not known: a transfer's size has an unknown bit.";
+            (self.metrics, self.notes) = (Metrics::Count, vec![note.to_owned()]);
+            return;
+        };
+        batch.push_bytes(bytes);
+        if self.metrics.has_latency() {
+            self.untimed += u64::from(timing.is_none());
+            batch.push_timing(timing);
+        }
+    }
+
+    /// The counts wait for the end, since a capture stores the facts whenever they change.
+    pub fn describe(
+        &self,
+        stopwatch: Option<&Stopwatch>,
+        has_ended: bool,
+        facts: &mut SourceFacts,
+    ) {
+        facts.metrics = self.metrics;
+        facts.notes.extend(self.notes.iter().cloned());
+        let Some(stopwatch) = stopwatch.filter(|_| has_ended && self.metrics.has_latency()) else {
+            return;
+        };
+        let (untimed, strays) = (self.untimed, stopwatch.strays);
+        let notes = [
+            (untimed > 0).then(|| {
+                format!("Transfers with no latency, as their start or their end is not known: {untimed}.")
+            }),
+            (strays > 0).then(|| format!("Answers with no request, which time nothing: {strays}.")),
+            stopwatch.has_guessed.then(|| {
+                "The waveform starts while the bus runs. If requests were in flight then, \
+                 the latencies that follow may be too short."
+                    .to_owned()
+            }),
+        ];
+        facts.notes.extend(notes.into_iter().flatten());
+    }
+}

@@ -1,0 +1,223 @@
+//! Matches a bus's answers with its requests, as the gateware's taps do.
+
+use std::collections::VecDeque;
+
+use hsc_host::Timing;
+use rustc_hash::FxHashMap;
+
+use super::options::BusProtocol;
+use super::protocol::{Answer, Offer};
+use super::sample::{MOST_CHANNELS, MOST_QUEUES, Sample};
+
+/// More ids than an event can name. With about that many in flight, no more requests are timed.
+const MOST_IDS: usize = 1 << 17;
+
+/// The clock in which a request was first offered, if that was seen, and in which it was taken.
+type Start = (Option<u64>, u64);
+
+#[derive(Clone, Copy)]
+enum Lap {
+    Open(Start),
+    Over(Option<Timing>),
+}
+
+/// The requests in flight with one id, oldest first.
+#[derive(Default)]
+struct Line {
+    /// Those that have been taken out untimed. Their answers are still to come.
+    given_up: u64,
+    /// The others, by their numbers.
+    open: VecDeque<u64>,
+    /// Those whose timing is wrong if an unseen request was ahead of them.
+    unproved: Vec<u64>,
+}
+
+/// Has a lap for each offer of a lane, in the same order, under one protocol.
+pub struct Stopwatch {
+    pub protocol: BusProtocol,
+    timed: [bool; MOST_QUEUES],
+    /// Each with its queue and its id.
+    laps: VecDeque<(Lap, (usize, u64))>,
+    /// The number of the first of them.
+    first: u64,
+    lines: FxHashMap<(usize, u64), Line>,
+    /// For each channel with a request that waits: since when.
+    waiting: [Option<Option<u64>>; MOST_CHANNELS],
+    /// An unknown id or answer has put a queue's order in doubt.
+    is_blind: [bool; MOST_QUEUES],
+    /// Requests may be in flight that the waveform does not show.
+    is_amid: bool,
+    /// What went before this sample is not known.
+    is_first: bool,
+    reset: Option<bool>,
+    /// Some transfer was timed while `is_amid`.
+    pub has_guessed: bool,
+    /// Answers with no request.
+    pub strays: u64,
+}
+
+impl Stopwatch {
+    pub fn new(protocol: BusProtocol, timed: [bool; MOST_QUEUES]) -> Self {
+        Self {
+            protocol,
+            timed,
+            laps: VecDeque::new(),
+            first: 0,
+            lines: FxHashMap::default(),
+            waiting: Default::default(),
+            is_blind: Default::default(),
+            is_amid: false,
+            is_first: true,
+            reset: None,
+            has_guessed: false,
+            strays: 0,
+        }
+    }
+
+    /// The next sample follows clocks that the waveform does not show.
+    pub fn interrupt(&mut self) {
+        self.abandon();
+        (self.is_amid, self.is_first) = (true, true);
+    }
+
+    /// Takes the sample of a bus clock, with the offers that it made.
+    pub fn observe<'a>(
+        &mut self,
+        sample: &Sample,
+        clock: u64,
+        offers: impl Iterator<Item = &'a Offer>,
+    ) {
+        let moves = (self.protocol.row().moves)(sample);
+        // At either edge, so that the reset's polarity need not be known yet.
+        let before = std::mem::replace(&mut self.reset, sample.reset());
+        let is_reset = before.zip(self.reset).is_some_and(|(before, now)| before != now);
+        if moves.abandons || is_reset {
+            self.abandon();
+            self.is_amid = false;
+        }
+        let is_first = std::mem::take(&mut self.is_first);
+        self.is_amid |= is_first && !moves.at_once && moves.answers.iter().any(Option::is_some);
+        let since = (!(is_first && self.is_amid)).then_some(clock);
+        for (waiting, request) in self.waiting.iter_mut().zip(&sample.requests) {
+            *waiting = request.and(waiting.or(Some(since)));
+        }
+
+        if !moves.at_once {
+            self.answer_all(moves.answers, sample, clock);
+        }
+        offers.for_each(|offer| self.start(offer, clock));
+        if moves.at_once {
+            self.answer_all(moves.answers, sample, clock);
+        }
+        for (waiting, releases) in self.waiting.iter_mut().zip(moves.releases) {
+            waiting.take_if(|_| releases);
+        }
+    }
+
+    /// Whether the first offer is still in flight.
+    pub fn is_running(&self) -> bool {
+        matches!(self.laps.front(), Some((Lap::Open(_), _)))
+    }
+
+    /// Takes out the first offer's lap. If it has not ended, it is given up.
+    pub fn pop(&mut self) -> Option<Timing> {
+        let (lap, key) = self.laps.pop_front()?;
+        self.first += 1;
+        match lap {
+            Lap::Over(timing) => timing,
+            Lap::Open(_) => {
+                let line = self.lines.get_mut(&key)?;
+                line.open.pop_front();
+                line.given_up += 1;
+                None
+            }
+        }
+    }
+
+    fn start(&mut self, offer: &Offer, clock: u64) {
+        let number = self.first + self.laps.len() as u64;
+        let mut lap = (Lap::Over(None), (0, 0));
+        match (offer.queue, offer.id) {
+            _ if offer.except == Some(self.protocol) => {}
+            (Some(queue), _) if !self.timed[queue] || self.is_blind[queue] => {}
+            (Some(queue), Some(id)) if self.has_room() => {
+                self.lines.entry((queue, id)).or_default().open.push_back(number);
+                lap = (Lap::Open((self.waiting[offer.channel].flatten(), clock)), (queue, id));
+            }
+            // What is in flight already is ahead of it, and still ends as it should.
+            (Some(queue), _) => self.is_blind[queue] = true,
+            (None, _) => self.is_blind.fill(true),
+        }
+        self.laps.push_back(lap);
+    }
+
+    fn has_room(&mut self) -> bool {
+        if self.lines.len() >= 2 * MOST_IDS {
+            self.lines.retain(|_, line| line.given_up > 0 || !line.open.is_empty());
+            return self.lines.len() < MOST_IDS;
+        }
+        true
+    }
+
+    fn answer_all(&mut self, answers: [Option<Answer>; MOST_QUEUES], sample: &Sample, clock: u64) {
+        for (queue, answer) in answers.into_iter().enumerate() {
+            match (answer.filter(|_| self.timed[queue]), sample.answer_ids[queue]) {
+                (None, _) => {}
+                (Some(Answer::Unknown), _) | (_, None) => self.is_blind[queue] |= self.close(queue),
+                (Some(answer), Some(id)) => self.answer((queue, id), answer, clock),
+            }
+        }
+    }
+
+    fn answer(&mut self, key: (usize, u64), answer: Answer, clock: u64) {
+        let Self { lines, laps, first, .. } = self;
+        let Some(line) = lines.get_mut(&key) else {
+            self.strays += u64::from(!self.is_blind[key.0]);
+            return;
+        };
+        if line.given_up > 0 {
+            line.given_up -= 1;
+        } else if let Some(number) = line.open.pop_front() {
+            let (lap, _) = &mut laps[(number - *first) as usize];
+            let Lap::Open(start) = *lap else { return };
+            let timing = timing(start, clock).filter(|_| answer == Answer::Completed);
+            *lap = Lap::Over(timing);
+            // A classic bus answers in the request's own clock, and has nothing else in flight.
+            if self.is_amid && start.1 < clock && timing.is_some() {
+                self.has_guessed = true;
+                // Only the first laps are held long enough for this, which bounds the lists.
+                line.unproved.extend((*first == 0).then_some(number));
+            }
+        } else if !self.is_blind[key.0] {
+            // Then each answer so far belonged to the request before the one that got it.
+            self.strays += 1;
+            for index in line.unproved.drain(..).filter_map(|number| number.checked_sub(*first)) {
+                laps[index as usize].0 = Lap::Over(None);
+            }
+        }
+    }
+
+    /// Ends all that is in flight in a queue, untimed. Tells whether anything was.
+    fn close(&mut self, queue: usize) -> bool {
+        let mut any = false;
+        for (_, line) in self.lines.extract_if(|key, _| key.0 == queue) {
+            any |= line.given_up > 0 || !line.open.is_empty();
+            for number in line.open {
+                self.laps[(number - self.first) as usize].0 = Lap::Over(None);
+            }
+        }
+        any
+    }
+
+    fn abandon(&mut self) {
+        if !self.lines.is_empty() {
+            (0..MOST_QUEUES).for_each(|queue| _ = self.close(queue));
+        }
+        (self.waiting, self.is_blind) = Default::default();
+    }
+}
+
+fn timing((offered, taken): Start, end: u64) -> Option<Timing> {
+    let since_offer = |clock: u64| u32::try_from(clock.checked_sub(offered?)?).ok();
+    Some(Timing::new(since_offer(end)?, since_offer(taken)?))
+}
