@@ -53,6 +53,8 @@ pub struct Board {
     pub profile: Profile,
     /// The images that are shipped, the default first.
     pub images: &'static [Monitors],
+    /// The largest table of FRL_map that its block RAM holds, or zero for none.
+    pub most_map_entries: u32,
 }
 
 /// The Verilog module `pci_card`: iCE40 pads around `hsc_monitor`.
@@ -75,6 +77,7 @@ impl Board {
         has_esp32: false,
         profile: Profile::CLASSIC,
         images: &[Monitors::Dynamic, Monitors::Static],
+        most_map_entries: 0,
     };
 
     /// The ULX3S with an LFE5U-25F.
@@ -87,7 +90,8 @@ impl Board {
         wiring: Wiring::Development,
         has_esp32: true,
         profile: Profile::SOC,
-        images: &[Monitors::Both],
+        images: &[Monitors::Both, Monitors::All],
+        most_map_entries: 4096,
     };
 
     /// A PCI card with an HX8K. Its pinout is an example: no such board exists.
@@ -104,5 +108,6 @@ impl Board {
         has_esp32: false,
         profile: Profile::CLASSIC,
         images: &[Monitors::Dynamic],
+        most_map_entries: 0,
     };
 }

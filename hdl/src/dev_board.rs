@@ -15,8 +15,10 @@ use crate::{Design, ports};
 /// The monitor that `build` describes, with the serial port and the traffic generator whatever its
 /// `port` and `tap` say. It resets itself, and so needs registers that power up as zero.
 ///
-/// The LEDs are lit when high: 0 a heartbeat, 1 receiving, 2 sending, 3 events, 4 the event FIFO
-/// is full, 5 the interrupt, 6 events have been sent since power-up, 7 out of reset.
+/// The LEDs are lit when high: 0 a heartbeat, 1 receiving, 2 sending, 3 events, 4 the monitor has
+/// no room, 5 the interrupt, 6 events have been sent since power-up, 7 out of reset.
+///
+/// FRL_map's pins `map_start` and `map_stop` are tied low.
 pub fn dev_board(build: Build) -> Result<Box<dyn Design>, BuildError> {
     board(build, false)
 }
@@ -72,6 +74,10 @@ impl<const I: usize, const A: usize, const N: usize> Logic for DevBoard<I, A, N>
         self.uart_bridge.reset.next = !self.age.q.val().get_bit(7);
         self.monitor.reset.next = !self.age.q.val().get_bit(7);
         TapOutput::<I, A>::join(&mut self.generator.monitor, &mut self.monitor.tap);
+        for i in 0..self.monitor.map.count() {
+            self.monitor.map[i].start.next = false;
+            self.monitor.map[i].stop.next = false;
+        }
         UartPins::link(&mut self.uart, &mut self.uart_bridge.uart);
         RegisterPort::join(&mut self.uart_bridge.monitor, &mut self.monitor.registers);
 

@@ -3,13 +3,14 @@
 use hsc_regmap::{Build, BuildError};
 use rust_hdl::prelude::*;
 
-use crate::monitor::Monitor;
+use crate::monitor::{CuePins, Monitor};
+use crate::parts::Fitted;
 use crate::pci_target::PciIds;
 use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
 use crate::sizes::{sized, widths};
 use crate::socket::Socket;
-use crate::tap::TapOutput;
+use crate::tap::{LaneOutput, TapOutput};
 use crate::{Design, port, ports, tap};
 
 /// The monitor that `build` describes. Only a PCI port uses `ids`.
@@ -24,9 +25,10 @@ struct System<const I: usize, const A: usize, const N: usize> {
     rst: Signal<In, Bit>,
     tap: Socket<TapOutput<I, A>>,
     port: Socket<RegisterPort>,
+    map: Fitted<CuePins>,
     monitor: Monitor<I, A, N>,
 }
-ports!(System<I, A, N> { clk, rst, tap, port });
+ports!(System<I, A, N> { clk, rst, tap, port, map });
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
     fn new(build: &Build, ids: PciIds) -> Self {
@@ -35,6 +37,7 @@ impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
             rst: Signal::default(),
             tap: tap::chosen(build),
             port: port::chosen(build, ids),
+            map: Fitted::when(build.monitors.has_map(), CuePins::default),
             monitor: Monitor::new(build),
         }
     }
@@ -49,6 +52,18 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
         Signal::<In, Clock>::link(&mut self.clk, self.tap.clock());
         Signal::<In, Bit>::link(&mut self.rst, self.tap.reset());
         TapOutput::<I, A>::join(self.tap.monitor(), &mut self.monitor.tap);
+        for i in 0..self.monitor.tap.cost.count() {
+            self.monitor.tap.cost[i].next = self.tap.monitor().cost[i].val();
+        }
+        for i in 0..self.monitor.tap.lanes.count() {
+            LaneOutput::<I, A>::join(
+                &mut self.tap.monitor().lanes[i],
+                &mut self.monitor.tap.lanes[i],
+            );
+        }
+        for i in 0..self.map.count() {
+            CuePins::link(&mut self.map[i], &mut self.monitor.map[i]);
+        }
 
         Signal::<In, Clock>::link(&mut self.clk, self.port.clock());
         Signal::<In, Bit>::link(&mut self.rst, self.port.reset());

@@ -3,12 +3,12 @@
 //! A word of the ring then takes one clock, where PCI takes five, and no PCI target is simulated.
 
 use hsc_hdl::{PciIds, READ_LATENCY};
-use hsc_host::{Bus, BusError, Event, EventSink};
+use hsc_host::{Bus, BusError, Costs, Event, EventSink};
 use hsc_regmap::{Build, ControlPort, Profile, reg};
 
 use crate::bench::{Bench, Pin};
 use crate::device::event_widths;
-use crate::rtl::{EventPins, PATIENCE};
+use crate::rtl::EventPins;
 use crate::verilator::Verilator;
 use crate::{Device, EngineError};
 
@@ -60,6 +60,23 @@ impl VerilatedDevice {
         (0..PAUSE).for_each(|_| self.bench.tick());
         Ok(offset / 4)
     }
+
+    /// Shows events for as long as the monitor finds room, and leaves the last on the ports.
+    fn show(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        let (mut taken, mut waited) = (0, 0);
+        while let Some(&event) = events.get(taken)
+            && waited < self.events.patience()
+        {
+            let cost = costs.get(taken);
+            event.check(&self.widths).map_err(BusError::new)?;
+            self.events.check(cost)?;
+            let has_room = self.bench.is_high(self.room);
+            self.events.drive_with(&mut self.bench, has_room.then_some(event), cost);
+            self.bench.tick();
+            (taken, waited) = if has_room { (taken + 1, 0) } else { (taken, waited + 1) };
+        }
+        Ok(taken)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -95,22 +112,13 @@ impl Bus for VerilatedDevice {
 
 impl EventSink for VerilatedDevice {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
-        let (mut taken, mut waited) = (0, 0);
-        while let Some(&event) = events.get(taken)
-            && event.fits(&self.widths)
-            && waited < PATIENCE
-        {
-            let has_room = self.bench.is_high(self.room);
-            self.events.drive(&mut self.bench, has_room.then_some(event));
-            self.bench.tick();
-            (taken, waited) = if has_room { (taken + 1, 0) } else { (taken, waited + 1) };
-        }
+        self.offer_with(events, Costs::default())
+    }
+
+    fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        let taken = self.show(events, costs);
         self.events.drive(&mut self.bench, None);
-        events
-            .get(taken)
-            .map_or(Ok(()), |event| event.check(&self.widths))
-            .map_err(BusError::new)?;
-        Ok(taken)
+        taken
     }
 }
 

@@ -1,10 +1,11 @@
 //! A monitor without its tap and its control port.
 //!
-//! Each counter has a side of its own, so that none waits for another: [`Queued`] and
-//! [`StaticSide`].
+//! Each counter has a side of its own, so that none waits for another: [`Queued`],
+//! [`StaticSide`] and [`MapSide`].
 
 mod commands;
 mod intake;
+mod map_side;
 mod outlet;
 mod overview;
 mod pointers;
@@ -21,15 +22,24 @@ use rust_hdl::prelude::*;
 
 use self::commands::Commands;
 use self::intake::Arrival;
+use self::map_side::MapSide;
 use self::outlet::Outlet;
 use self::overview::{Activity, Overview};
 use self::queued::Queued;
 use self::static_side::StaticSide;
 use self::totals::{Increase, Totals};
+use crate::event::Cost;
 use crate::parts::{Fitted, Parameter};
-use crate::record::RecordOutput;
+use crate::record::{RecordOutput, WordOutput};
 use crate::register_bus::{Page, RegisterTarget};
-use crate::tap::TapInput;
+use crate::tap::{LaneInput, TapInput};
+
+/// The pins that can start and stop FRL_map. They may be on any clock.
+#[derive(LogicInterface, SettlePorts, Default)]
+pub struct CuePins {
+    pub start: Signal<In, Bit>,
+    pub stop: Signal<In, Bit>,
+}
 
 /// The counters, the ring and the registers.
 #[derive(LogicBlock, Settle, Default)]
@@ -38,20 +48,25 @@ pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     pub reset: Signal<In, Bit>,
     pub tap: TapInput<I, A>,
     pub registers: RegisterTarget,
+    /// With FRL_map.
+    pub map: Fitted<CuePins>,
 
     page: Page,
     commands: Commands,
     queued: Fitted<Queued<I, A>>,
     static_side: Fitted<StaticSide<I, A>>,
+    map_side: Fitted<MapSide<I, A>>,
     outlet: Outlet<I, A>,
     totals: Totals,
     overview: Overview,
     clear: Signal<Local, Bit>,
+    quiet: Signal<Local, Bit>,
     arrival: Signal<Local, Arrival<I, A>>,
     activity: Signal<Local, Activity>,
     increase: Signal<Local, Increase>,
     at_rest: Parameter<Activity>,
     no_increase: Parameter<Increase>,
+    no_cost: Parameter<Cost>,
     has_dynamic: Parameter<Bit>,
 }
 
@@ -60,11 +75,16 @@ impl<const I: usize, const A: usize, const N: usize> Monitor<I, A, N> {
         let static_alone = build.monitors == Monitors::Static;
         let static_beside = build.monitors.has_static() && !static_alone;
         let has_queued = build.monitors.has_dynamic() || static_alone;
+        let tap = TapInput::new(build);
+        let has_map = build.monitors.has_map();
         Self {
+            map: Fitted::when(has_map, CuePins::default),
             page: Page::at(reg::identity::OFFSET),
             commands: Commands::new(),
             queued: Fitted::when(has_queued, || Queued::new::<N>(build)),
             static_side: Fitted::when(static_beside, || StaticSide::new(build)),
+            map_side: Fitted::when(has_map, || MapSide::new(build, tap.lanes.count() > 0)),
+            tap,
             outlet: Outlet::new(build),
             totals: Totals::new(build, static_beside),
             overview: Overview::new(build),
@@ -115,7 +135,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
         self.activity.next.ring_full = self.outlet.full.val();
         self.increase.next = self.no_increase.val();
         self.overview.overflowed.next = false;
-        self.commands.quiet.next = true;
+        self.quiet.next = true;
         self.commands.others_done.next = true;
         self.commands.replaced.next = false;
         self.commands.wiping.next = false;
@@ -131,7 +151,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
             self.registers.read_data.next =
                 self.registers.read_data.val() | self.queued[i].registers.read_data.val();
             self.overview.overflowed.next = self.queued[i].registers.interrupt.val();
-            self.commands.quiet.next = self.queued[i].quiet.val();
+            self.quiet.next = self.queued[i].quiet.val();
             self.tap.order.next.counts_ahead = self.queued[i].counting.val() && !self.clear.val();
             self.activity.next.fifo_full = !self.queued[i].room.val();
             self.activity.next.fifo_busy = self.queued[i].fifo_busy.val();
@@ -175,6 +195,54 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
         }
         self.tap.room.next = !self.activity.val().fifo_full;
 
+        for i in 0..self.map_side.count() {
+            self.map_side[i].clock.next = self.clock.val();
+            self.map_side[i].reset.next = self.clear.val();
+            self.map_side[i].tap.next = self.arrival.val();
+            self.map_side[i].cost.next = self.no_cost.val();
+            for j in 0..self.tap.cost.count() {
+                self.map_side[i].cost.next = self.tap.cost[j].val();
+            }
+            for j in 0..self.tap.lanes.count() {
+                LaneInput::<I, A>::link(&mut self.tap.lanes[j], &mut self.map_side[i].lanes[j]);
+            }
+            self.map_side[i].start.next = self.map[i].start.val();
+            self.map_side[i].stop.next = self.map[i].stop.val();
+            self.map_side[i].pending.next = self.commands.pending.val();
+            self.map_side[i].wanted.next = self.commands.wanted.val();
+            self.map_side[i].registers.request.next = self.registers.request.val();
+            self.registers.read_data.next =
+                self.registers.read_data.val() | self.map_side[i].registers.read_data.val();
+            WordOutput::join(&mut self.map_side[i].words, &mut self.outlet.words[i]);
+
+            // FRL_dyn's turn comes after FRL_map's, which decides who counts.
+            self.quiet.next = self.quiet.val() && self.map_side[i].done.val();
+            self.commands.replaced.next = self.map_side[i].selected.val();
+            self.commands.wiping.next = self.map_side[i].wiping.val();
+            self.activity.next.command_pending =
+                self.commands.pending.val() || self.map_side[i].wiping.val();
+            self.activity.next.map_busy = self.map_side[i].busy.val();
+            self.activity.next.sweeping = self.map_side[i].sweeping.val();
+            if self.map_side[i].selected.val() && !self.map_side[i].room.val() {
+                self.tap.room.next = false;
+            }
+            // Alone, it speaks for the single stream.
+            for j in self.outlet.records.len()..1 {
+                self.tap.order.next.counts_ahead =
+                    self.map_side[j].counting.val() && !self.clear.val();
+            }
+
+            self.increase.next.counted =
+                self.increase.val().counted + self.map_side[i].counted.val();
+            self.increase.next.filtered =
+                self.increase.val().filtered + self.map_side[i].filtered.val();
+            self.increase.next.judged = self.increase.val().counted + self.increase.val().filtered;
+            if self.map_side[i].has_the_losses.val() {
+                self.increase.next.lost = self.map_side[i].lost.val();
+            }
+        }
+
+        self.commands.quiet.next = self.quiet.val();
         self.overview.activity.next = self.activity.val();
         self.totals.increase.next = self.increase.val();
     }

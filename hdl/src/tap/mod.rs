@@ -21,7 +21,7 @@ use hsc_regmap::{Build, Tap};
 pub use self::blink::blink_tap;
 pub use self::events::EventPins;
 pub use self::generator::Generator;
-pub use self::interface::{LaneOutput, TapInput, TapOutput};
+pub use self::interface::{LaneInput, LaneOutput, TapInput, TapOutput};
 pub use self::lanes_alone::bus_lanes;
 pub use self::order::Order;
 use crate::socket::Socket;

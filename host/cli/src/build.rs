@@ -6,12 +6,12 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use hsc_boards::Board;
 use hsc_flow::build::manifest::{self, Manifest};
-use hsc_flow::build::{Image, Job, Stage};
+use hsc_flow::build::{BuildError, Image, Job, Stage};
 use hsc_regmap::{Monitors, Profile};
 use serde_json::json;
 
-use crate::failure::say;
-use crate::{files, values};
+use crate::failure::{say, wrong_call};
+use crate::{counter_options, files, values};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hsc build --board hx8k-breakout --image static")]
@@ -26,6 +26,9 @@ pub struct Args {
     /// The size of the monitors [default: soc on ulx3s-25f, otherwise classic]
     #[arg(long, value_parser = values::profile())]
     profile: Option<Profile>,
+    /// The entries of FRL_map's table, a power of two [default: 4096]
+    #[arg(long, value_name = "N")]
+    map_entries: Option<u32>,
     /// The placer's seed [default: 1]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(i32::MAX)))]
     seed: Option<u32>,
@@ -37,7 +40,7 @@ pub struct Args {
     json: bool,
     /// Rebuild the shipped images that are stale in DIR, for `make bitfiles`
     #[arg(long, hide = true, value_name = "DIR")]
-    #[arg(conflicts_with_all = ["board", "image", "profile", "seed", "json"])]
+    #[arg(conflicts_with_all = ["board", "image", "profile", "map_entries", "seed", "json"])]
     refresh: Option<PathBuf>,
 }
 
@@ -57,7 +60,16 @@ impl Args {
         image.monitors = self.image.map_or(image.monitors, |(_, monitors)| monitors);
         image.profile = self.profile.unwrap_or(image.profile);
         image.seed = self.seed.unwrap_or(image.seed);
-        let job = image.job()?;
+        image.map_entries = self.map_entries.unwrap_or(image.map_entries);
+        if self.map_entries.is_some() && !image.monitors.has_map() {
+            return Err(wrong_call("--map-entries", "only FRL_map has a table: add `--image all`"));
+        }
+        let job = image.job().map_err(|error| match error {
+            BuildError::Gateware(error) => counter_options::blame(error),
+            BuildError::NoRoomForMap { .. } => wrong_call("--image", error),
+            BuildError::TableDoesNotFit { .. } => wrong_call("--map-entries", error),
+            _ => error.into(),
+        })?;
         let built = job.run(&self.output, &|stage| progress(&job, stage))?;
         if !self.json {
             return files::print(|out| write!(out, "{}\n{}", built.path.display(), built.figures));

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use hsc_analysis::Size;
 use hsc_flow::{ExportError, Language};
 use hsc_hdl::{ImageRam, PciIds};
-use hsc_regmap::{Build, Profile};
+use hsc_regmap::{Build, Monitors, Profile};
 
 use crate::failure::wrong_call;
 use crate::{files, monitor_options, output, values};
@@ -16,7 +16,8 @@ const LANGUAGES: &[(&str, Language)] = &[("verilog", Language::Verilog), ("vhdl"
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v\n  \
-                        hsc gen monitor --profile soc --tap axi --port axi-lite -o hsc_monitor.vhd")]
+                        hsc gen monitor --profile soc --tap axi --port axi-lite -o hsc_monitor.vhd\n  \
+                        hsc gen monitor --profile soc --tap axi --monitors map --metrics latency")]
 pub struct Args {
     /// What to export
     block: Block,
@@ -52,6 +53,8 @@ pub enum Block {
     FrlDyn,
     /// The static monitor's core: events and table writes in, records out
     FrlStat,
+    /// The core that never loses a count: two events a clock in, words of records out
+    FrlMap,
     /// The PCI target, with a register port for a monitor and a loader for its FPGA
     PciTarget,
     /// The B-Link tap: SCI packets in, events out in another clock domain
@@ -65,6 +68,7 @@ impl Block {
         match self {
             Self::FrlDyn => "frl_dyn",
             Self::FrlStat => "frl_stat",
+            Self::FrlMap => "frl_map",
             Self::PciTarget => "pci_target",
             Self::BlinkTap => "blink_tap",
             Self::Monitor => "hsc_monitor",
@@ -81,6 +85,7 @@ impl Block {
         let design = match self {
             Self::FrlDyn => hsc_hdl::frl_dyn(build.profile),
             Self::FrlStat => hsc_hdl::frl_stat(build.profile),
+            Self::FrlMap => hsc_hdl::frl_map(build)?,
             Self::PciTarget => match loader {
                 Some(ram) => hsc_hdl::pci_target_with_loader(PciIds::default(), ram),
                 None => hsc_hdl::pci_target(PciIds::default()),
@@ -113,8 +118,11 @@ impl Args {
 
     pub fn execute(self) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(self.block.default_name());
-        let build =
-            self.monitor.build(Build::new(self.profile), matches!(self.block, Block::Monitor))?;
+        let mut build = Build::new(self.profile);
+        if matches!(self.block, Block::FrlMap) {
+            build.monitors = Monitors::Map;
+        }
+        let build = self.monitor.build(build, matches!(self.block, Block::Monitor))?;
         let text = self.block.export(build, self.loader()?, name, self.language())?;
         if !self.fusesoc {
             return output::write_text(&self.output, &text);

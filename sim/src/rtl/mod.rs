@@ -4,7 +4,7 @@ mod link;
 mod source;
 
 use hsc_hdl::PciIds;
-use hsc_host::{Bus, BusError, Event, EventSink};
+use hsc_host::{Bus, BusError, Cost, Costs, Event, EventSink};
 use hsc_regmap::{Build, Profile};
 
 use self::link::Link;
@@ -17,9 +17,6 @@ use crate::{Device, EngineError, Waves};
 
 /// Where enumeration puts the BAR.
 const BASE: u32 = 0xd000_0000;
-
-/// A FIFO that stays full for longer than an event takes is waiting for the ring.
-pub(crate) const PATIENCE: u32 = 8;
 
 /// One event, or none, for each clock.
 type Traffic = Box<dyn Iterator<Item = Option<Event>>>;
@@ -45,7 +42,7 @@ struct Card {
     bench: Bench,
     feed: Feed,
     /// The event for the next clock. It goes before the traffic's.
-    next: Option<Event>,
+    next: Option<(Event, Cost)>,
     traffic: Traffic,
 }
 
@@ -56,10 +53,10 @@ impl Harness for Card {
 
     fn before_settle(&mut self) {
         match &mut self.feed {
-            Feed::Pins(pins, _) => {
-                let event = self.next.take().or_else(|| self.traffic.next().flatten());
-                pins.drive(&mut self.bench, event);
-            }
+            Feed::Pins(pins, _) => match self.next.take() {
+                Some((event, cost)) => pins.drive_with(&mut self.bench, Some(event), cost),
+                None => pins.drive(&mut self.bench, self.traffic.next().flatten()),
+            },
             Feed::Link(link) => {
                 if link.is_idle()
                     && let Some(event) = self.traffic.next().flatten()
@@ -138,8 +135,8 @@ impl RtlDevice {
         &mut self.card.bench
     }
 
-    fn wait_for_room(&mut self, room: Pin) -> Result<bool, BusError> {
-        for _ in 0..PATIENCE {
+    fn wait_for_room(&mut self, room: Pin, patience: u32) -> Result<bool, BusError> {
+        for _ in 0..patience {
             if self.card.bench.is_high(room) {
                 return Ok(true);
             }
@@ -161,15 +158,21 @@ impl Bus for RtlDevice {
 
 impl EventSink for RtlDevice {
     fn offer(&mut self, events: &[Event]) -> Result<usize, BusError> {
-        let Feed::Pins(_, room) = self.card.feed else {
+        self.offer_with(events, Costs::default())
+    }
+
+    fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        let Feed::Pins(pins, room) = self.card.feed else {
             return self.offer_packets(events);
         };
         for (taken, event) in events.iter().enumerate() {
             event.check(&self.profile).map_err(BusError::new)?;
-            if !self.wait_for_room(room)? {
+            let cost = costs.get(taken);
+            pins.check(cost)?;
+            if !self.wait_for_room(room, pins.patience())? {
                 return Ok(taken);
             }
-            self.card.next = Some(*event);
+            self.card.next = Some((*event, cost));
             self.idle(1)?;
         }
         Ok(events.len())

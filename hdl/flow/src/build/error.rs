@@ -15,6 +15,10 @@ pub enum BuildError {
     Gateware(#[from] hsc_regmap::BuildError),
     #[error(transparent)]
     Export(#[from] ExportError),
+    #[error("FRL_map does not fit {board}: choose an image without it, or a larger board")]
+    NoRoomForMap { board: &'static str },
+    #[error("a table of {entries} entries does not fit {board}: use {most} or fewer")]
+    TableDoesNotFit { board: &'static str, entries: u32, most: u32 },
     #[error("neither {tool} nor yowasp-{tool} is on PATH: install it with `{install}`")]
     MissingTool { tool: &'static str, install: &'static str },
     #[error("cannot run {}", program.display())]

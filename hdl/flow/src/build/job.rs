@@ -2,7 +2,7 @@
 
 use hsc_boards::{Board, Family, PCI_CARD, Wiring};
 use hsc_hdl::PciIds;
-use hsc_regmap::{Build, Monitors, Profile, Tap};
+use hsc_regmap::{Build, Monitors, Profile, Tap, map};
 
 use super::{BuildError, sha256};
 use crate::{Language, export};
@@ -24,17 +24,26 @@ pub struct Image {
     pub profile: Profile,
     /// The placer's seed.
     pub seed: u32,
+    /// The entries of FRL_map's table.
+    pub map_entries: u32,
 }
 
 impl Image {
     /// What each choice of monitors is called in an image's name.
-    pub const KINDS: &[(&str, Monitors)] =
-        &[("dynamic", Monitors::Dynamic), ("static", Monitors::Static), ("both", Monitors::Both)];
+    pub const KINDS: &[(&str, Monitors)] = &[
+        ("dynamic", Monitors::Dynamic),
+        ("static", Monitors::Static),
+        ("both", Monitors::Both),
+        ("map", Monitors::Map),
+        ("dynamic-map", Monitors::DynamicAndMap),
+        ("static-map", Monitors::StaticAndMap),
+        ("all", Monitors::All),
+    ];
 
     /// The board's default image.
     pub fn new(board: Board) -> Self {
         let monitors = board.images.first().copied().unwrap_or(Monitors::Dynamic);
-        Self { board, monitors, profile: board.profile, seed: 1 }
+        Self { board, monitors, profile: board.profile, seed: 1, map_entries: map::DEFAULT_ENTRIES }
     }
 
     /// Every image that is shipped.
@@ -44,26 +53,39 @@ impl Image {
         })
     }
 
-    /// `dynamic`, `static` or `both`.
+    /// Its name among the [`KINDS`](Self::KINDS).
     pub fn kind(&self) -> &'static str {
         let found = Self::KINDS.iter().find(|(_, monitors)| *monitors == self.monitors);
         found.expect("every choice of monitors has a name").0
     }
 
-    /// The board and the kind, and the profile unless it is the board's own.
+    /// The board and the kind, then the profile and FRL_map's entries unless they are the default.
     pub fn name(&self) -> String {
-        let name = format!("{}-{}", self.board.name, self.kind());
-        if self.profile == self.board.profile {
-            name
-        } else {
-            format!("{name}-{}", self.profile.name)
+        let mut name = format!("{}-{}", self.board.name, self.kind());
+        if self.profile != self.board.profile {
+            name = format!("{name}-{}", self.profile.name);
+        }
+        if self.monitors.has_map() && self.map_entries != map::DEFAULT_ENTRIES {
+            name = format!("{name}-{}", self.map_entries);
+        }
+        name
+    }
+
+    fn check_table(&self) -> Result<(), BuildError> {
+        let (board, entries) = (self.board.name, self.map_entries);
+        match self.board.most_map_entries {
+            _ if !self.monitors.has_map() => Ok(()),
+            0 => Err(BuildError::NoRoomForMap { board }),
+            most if entries > most => Err(BuildError::TableDoesNotFit { board, entries, most }),
+            _ => Ok(()),
         }
     }
 
     /// Exports the gateware.
     pub fn job(&self) -> Result<Job, BuildError> {
         let mut build = Build::new(self.profile);
-        build.monitors = self.monitors;
+        (build.monitors, build.map_entries) = (self.monitors, self.map_entries);
+        self.check_table()?;
         let (top, verilog) = match self.board.wiring {
             Wiring::Development => {
                 build.clock_hz = self.board.clocks.first().map_or(0, |clock| clock.hz);

@@ -103,10 +103,10 @@ impl Scope {
     fn declare(&mut self, of: &Member, path: &str, name: &str, class: &Class) -> Result<(), Fault> {
         for (leaf, value) in &of.leaves {
             let id = self.signals.len();
-            let mut place = path.to_owned();
+            let mut place = key_of(path);
             self.places.entry(place.clone()).or_insert(id..id).end = id + 1;
             for field in &leaf.fields {
-                place = format!("{place}${field}");
+                place = key_of(&format!("{place}${field}"));
                 self.places.entry(place.clone()).or_insert(id..id).end = id + 1;
             }
             let ends = place.match_indices('$').map(|(end, _)| end).chain([place.len()]);
@@ -150,7 +150,7 @@ impl Scope {
 
     /// The leaves of one of a primitive's ports.
     pub fn port(&self, child: &Child, port: &str) -> Range<SignalId> {
-        self.places[&format!("{}${port}", child.path)].clone()
+        self.places[&key_of(&format!("{}${port}", child.path))].clone()
     }
 
     /// The leaves that a path in the syntax tree stands for.
@@ -162,7 +162,7 @@ impl Scope {
                 Step::Field(field) if key.is_empty() => key = field,
                 // What follows a signal is `next` or `val()`, and only then come its fields.
                 Step::Field(_) if !in_signal && self.places.contains_key(&key) => in_signal = true,
-                Step::Field(field) => key = format!("{key}${field}"),
+                Step::Field(field) => key = key_of(&format!("{key}${field}")),
                 // A `Fitted` part is written with an index and visited without.
                 Step::Index(0) if !self.prefixes.contains(&format!("{key}$0")) => {}
                 Step::Index(index) => key = format!("{key}${index}"),
@@ -181,6 +181,11 @@ impl Scope {
             known => Ok(known.cloned().flatten()),
         }
     }
+}
+
+/// `ev_.timed` and `ev_timed` are one port in an export, so a parent may name it either way.
+fn key_of(path: &str) -> String {
+    path.replace("_$", "_")
 }
 
 impl Child {

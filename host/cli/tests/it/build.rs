@@ -39,6 +39,21 @@ fn an_unknown_board_gets_the_list_of_boards() {
 }
 
 #[test]
+fn a_table_that_does_not_fit_the_board_is_refused_before_the_build() {
+    let shell = Shell::new();
+    for (options, complaint) in [
+        ("ulx3s-25f --image all --map-entries 16384", "does not fit ulx3s-25f: use 4096 or fewer"),
+        ("ulx3s-25f --image all --map-entries 1000", "use a power of two"),
+        ("ulx3s-25f --map-entries 1024", "add `--image all`"),
+        ("hx8k-breakout --image map --profile soc", "FRL_map does not fit hx8k-breakout"),
+    ] {
+        let message = shell.refusal(2, &format!("build --board {options}"));
+        assert!(message.contains(complaint), "{options}: {message}");
+    }
+    assert!(!shell.path("hsc-build").exists());
+}
+
+#[test]
 fn slow_the_pci_card_builds_for_ice40_and_meets_both_clocks() {
     let shell = Shell::new();
     let (result, progress) = build(&shell, "--board pci-hx8k -o out --json");

@@ -73,6 +73,43 @@ fn gen_fits_a_monitor_with_the_cores_that_are_asked_for() {
 }
 
 #[test]
+fn frl_map_is_exported_alone_or_beside_the_others_with_the_pins_of_its_metrics() {
+    let shell = Shell::new();
+    let small = "--profile soc --map-entries 16";
+    let has = |options: &str| {
+        let verilog = shell.hsc(&format!("gen monitor {small} {options}"));
+        ["_frl_dyn", "_frl_stat", "map_start", "ev_bytes", "ev_latency"]
+            .map(|name| u8::from(verilog.contains(name)))
+    };
+    assert_eq!(has("--monitors map"), [0, 0, 1, 0, 0]);
+    assert_eq!(has("--monitors map,stat --metrics bytes"), [0, 1, 1, 1, 0]);
+    assert_eq!(has("--monitors both,map --metrics latency"), [1, 1, 1, 1, 1]);
+
+    shell.hsc(&format!("gen frl-map {small} --metrics latency -o map.v"));
+    shell.tool("iverilog", &["-s", "frl_map", "-o", "out.vvp", "map.v"]);
+    shell.hsc(&format!("gen frl-map {small} -o map.vhd"));
+    shell.tool("ghdl", &["-a", "--std=08", "--warn-error", "map.vhd"]);
+}
+
+#[test]
+fn an_frl_map_that_cannot_be_built_is_refused_with_the_option_to_change() {
+    let shell = Shell::new();
+    for (options, complaint) in [
+        ("frl-map --profile soc --map-entries 1000", "--map-entries: a table of 1000 entries"),
+        ("frl-map", "--profile: profile classic has no FRL_map"),
+        ("frl-dyn --metrics bytes", "--metrics: only FRL_map"),
+        ("monitor --map-entries 64", "--map-entries: only FRL_map"),
+        ("monitor --profile soc --metrics bytes", "--metrics: only FRL_map measures bytes"),
+        ("monitor --profile soc --monitors map --tap blink --metrics bytes", "--metrics: this tap"),
+        ("monitor --monitors dyn,mop", "dyn, stat, map, both"),
+    ] {
+        let message = shell.refusal(2, &format!("gen {options} -o out.v"));
+        assert!(message.contains(complaint), "{options}: {message}");
+    }
+    assert!(!shell.path("out.v").exists());
+}
+
+#[test]
 fn a_name_that_verilog_cannot_have_is_a_wrong_call() {
     let shell = Shell::new();
     assert!(shell.refusal(2, "gen frl-dyn --name 2fast -o out.v").contains("2fast"));

@@ -1,8 +1,8 @@
 //! Whole monitors on AXI and Wishbone buses, through AXI4-Lite and Wishbone control ports.
 
-mod host;
+pub mod host;
 mod lanes;
-mod traffic;
+pub mod traffic;
 mod words;
 
 use std::collections::BTreeMap;

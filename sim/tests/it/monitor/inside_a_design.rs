@@ -1,8 +1,8 @@
 //! `MonitorBlock` as a field of another block.
 
 use hsc_hdl::{MonitorBlock, ports};
-use hsc_host::{Bus, BusError, Driver, Kind, Totals};
-use hsc_regmap::{Profile, transaction};
+use hsc_host::{Bus, BusError, Driver, Kind, Latency, MapSettings, Tally, Totals};
+use hsc_regmap::{Build, Metrics, Monitors, Profile, transaction};
 use hsc_sim::Bench;
 use rust_hdl::prelude::*;
 
@@ -24,6 +24,8 @@ struct Walker {
     steps: DFF<Bits<62>>,
     writes: Constant<Bits<9>>,
     monitor: MonitorBlock,
+    /// Whether the monitor has FRL_map, with latency.
+    _is_mapped: bool,
 }
 ports!(Walker { clk, walk, read, write, address, write_data, read_data, room, interrupt });
 
@@ -46,6 +48,14 @@ impl Logic for Walker {
         self.monitor.registers.request.next.address = self.address.val();
         self.monitor.registers.request.next.write_data = self.write_data.val();
         self.monitor.registers.request.next.byte_enable = 15.into();
+        for _i in 0..usize::from(self._is_mapped) {
+            self.monitor.ev_bytes.next = 4.into();
+            self.monitor.ev_timed.next = true;
+            self.monitor.ev_latency.next = self.steps.q.val().get_bits::<16>(0) + 2;
+            self.monitor.ev_waited.next = 1.into();
+            self.monitor.map.start.next = self.steps.q.val() == 2;
+            self.monitor.map.stop.next = false;
+        }
         self.read_data.next = self.monitor.registers.read_data.val();
         self.room.next = self.monitor.ev.room.val();
         self.interrupt.next = self.monitor.registers.interrupt.val();
@@ -83,27 +93,55 @@ impl Bus for Registers {
     }
 }
 
-#[test]
-fn a_monitor_inside_a_design_is_driven_and_exported_with_it() {
+fn walker(build: Build) -> Driver<Registers> {
     let (clk, walk, read, write, address, write_data, read_data, room, interrupt, steps) =
         Default::default();
     let writes = Constant::new(u64::from(transaction::WRITE).into());
-    let monitor = MonitorBlock::new(tiny(Profile::SOC)).unwrap();
+    let monitor = MonitorBlock::new(build).unwrap();
+    let _is_mapped = build.monitors.has_map();
     #[rustfmt::skip]
     let walker = Walker {
         clk, walk, read, write, address, write_data, read_data, room, interrupt, steps, writes, monitor,
+        _is_mapped,
     };
     let mut bench = Bench::new(Box::new(walker), "clk");
     bench.record();
-    let (mut driver, mut records) = (Driver::probe(Registers(bench)).unwrap(), Vec::new());
+    Driver::probe(Registers(bench)).unwrap()
+}
+
+fn walk(bench: &mut Bench, steps: u32) {
+    for clock in 0..=steps {
+        bench.set(bench.pin("walk"), clock < steps);
+        bench.tick();
+    }
+}
+
+#[test]
+fn frl_map_inside_a_design_takes_its_costs_and_its_start_pin() {
+    let mut build = tiny(Profile::SOC);
+    (build.monitors, build.metrics, build.map_entries) = (Monitors::Map, Metrics::Latency, 16);
+    let (mut driver, mut records) = (walker(build), (Vec::new(), Vec::new()));
+    let mut map = MapSettings::new(20);
+    map.scope.start = Some(hsc_host::Cue::Pin);
+    driver.configure_map(pages(""), map, &mut records).unwrap();
+    walk(&mut driver.bus_mut().0, 10);
+    driver.flush(&mut records).unwrap();
+
+    // The pin was high with step 2, and took two clocks to cross.
+    let tallies: Vec<_> = records.1.iter().map(|record| record.tally).collect();
+    assert_eq!(tallies, [Tally::new(6, Some(24), Some(Latency::new(6, 51, 11, 6)))]);
+    assert_eq!(driver.totals().unwrap(), Totals { seen: 10, counted: 6, filtered: 4, lost: 0 });
+    driver.bus_mut().0.check_export().unwrap();
+}
+
+#[test]
+fn a_monitor_inside_a_design_is_driven_and_exported_with_it() {
+    let (mut driver, mut records) = (walker(tiny(Profile::SOC)), Vec::new());
     driver.configure(pages("write"), &mut records).unwrap();
     driver.set_ring_interrupt(Some(0)).unwrap();
 
     let bench = &mut driver.bus_mut().0;
-    for clock in 0..11 {
-        bench.set(bench.pin("walk"), clock < 10);
-        bench.tick();
-    }
+    walk(bench, 10);
     assert!(bench.is_high(bench.pin("room")) && !bench.is_high(bench.pin("interrupt")));
     driver.flush(&mut records).unwrap();
 

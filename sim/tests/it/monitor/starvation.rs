@@ -4,7 +4,7 @@ use hsc_host::{Bus, Driver};
 use hsc_regmap::{Build, Monitors, Profile, reg};
 use hsc_sim::RtlDevice;
 
-use super::{sum, tiny};
+use super::{count_page_one, start_flush, sum, tiny};
 use crate::dynamic::script::{pages, read};
 
 const EVENTS: u64 = 240;
@@ -12,9 +12,7 @@ const EVENTS: u64 = 240;
 /// An enabled monitor whose first `counters` count page 1 of node 2.
 fn counting_page_one(build: Build, counters: usize) -> Driver<RtlDevice> {
     let mut device = RtlDevice::new(build, None).unwrap();
-    device.write(0x800, &[0x8020_0001]).unwrap();
-    device.write(0x880, &[0x800f_fc00]).unwrap();
-    device.write(0x980, &vec![0x8000_0000; counters]).unwrap();
+    count_page_one(&mut device, counters);
     let mut driver = Driver::probe(device).unwrap();
     driver.configure(pages(""), &mut Vec::new()).unwrap();
     driver
@@ -31,15 +29,6 @@ fn overload(device: &mut RtlDevice) {
     device
         .set_traffic((0..EVENTS).map(|turn| Some(read(if turn % 2 == 0 { 1 } else { turn + 1 }))));
     device.idle(EVENTS + 20).unwrap();
-}
-
-/// Issues SWAP_ALL, and leaves the ring alone.
-fn start_flush(device: &mut RtlDevice) {
-    let mut last = [0];
-    device.read(reg::command::OFFSET, &mut last).unwrap();
-    let sequence = (last[0] & 0x00ff_0000) + 0x0001_0000;
-    device.write(reg::command::OFFSET, &[sequence | 0x03c5]).unwrap();
-    device.idle(4).unwrap();
 }
 
 fn finish(driver: &mut Driver<RtlDevice>) {

@@ -6,7 +6,7 @@ use hsc_regmap::{Build, Monitors, Profile};
 use hsc_sim::RtlDevice;
 use hsc_sim::bench::Bench;
 
-use super::{sum, tiny};
+use super::{count_page_one, sum, tiny};
 use crate::dynamic::script::{pages, read};
 
 /// Counter 0 counts page 1 of node 2, and counter 1 a timer with the shortest period.
@@ -14,14 +14,8 @@ fn started(build: Build) -> Driver<RtlDevice> {
     let mut bench = Bench::new(hsc_hdl::monitor(build, PciIds::default()).unwrap(), "clk");
     bench.record();
     let mut device = RtlDevice::on(bench, build.profile).unwrap();
-    let words = [
-        (0x800, 0x8020_0001),
-        (0x880, 0x800f_fc00),
-        (0x980, 0x8000_0000),
-        (0x984, 0x8000_0010),
-        (0xa00, 2),
-    ];
-    for (offset, word) in words {
+    count_page_one(&mut device, 1);
+    for (offset, word) in [(0x984, 0x8000_0010), (0xa00, 2)] {
         device.write(offset, &[word]).unwrap();
     }
     let mut driver = Driver::probe(device).unwrap();

@@ -32,6 +32,15 @@ fn slow_static_counters_are_exact() {
 }
 
 #[test]
+fn slow_the_generator_waits_for_frl_map_so_its_histogram_is_exact() {
+    let mut build = small(Profile::SOC, Monitors::All);
+    build.map_entries = 16;
+    let bus = UartBone::new(line(board(build), BAUD));
+    let report = measure_generated(&mut Driver::probe(bus).unwrap(), 300).unwrap();
+    assert_exact(&report, 300, Monitors::All);
+}
+
+#[test]
 fn an_abandoned_run_does_not_disturb_the_next() {
     let mut bus = UartBone::new(line(board(small(Profile::SOC, Monitors::Dynamic)), BAUD));
     let leds = |bus: &mut UartBone<SerialLine>| {

@@ -43,7 +43,7 @@ fn assert_exact(report: &Report, events: usize, monitors: Monitors) {
             1;
     }
     assert_eq!((report.totals.seen, report.totals.lost), (events as u64, 0));
-    if monitors.has_dynamic() {
+    if monitors != Monitors::Static {
         let ranges = report.ranges.iter();
         let found = ranges.map(|r| ((r.src, r.dst, r.address.get()), [r.reads, r.writes]));
         assert_eq!(found.collect::<BTreeMap<_, _>>(), pages);
