@@ -16,7 +16,7 @@ use hsc_host::{Bus, Claim, Driver, DriverError, MapSettings, Settings, Totals, W
 use hsc_regmap::code::TOTAL_BITS;
 use hsc_sim::Position;
 
-use crate::{Connection, Plan, StaticConfig};
+use crate::{Connection, Plan, StaticConfig, Usage};
 use accounts::{Accounts, Figures};
 use counters::Counters;
 pub use period::{Activity, Period, Sweep, WatchedRange};
@@ -246,13 +246,15 @@ impl<B: Bus> Watch<B> {
         } else {
             let open = &mut self.sweeps.open;
             (open.time, open.is_last) = (open.time + elapsed, trace_ended == Some(true));
+            open.counted += events.counted;
             open.has_gap |= self.was_reset || !events.is_exact();
             let swept = self.sweep(wait)?;
             trace_ended = trace_ended.map(|_| self.sweeps.has_all);
             if let Some((stretch, swept)) = swept {
                 figures = swept;
                 let (usage, coarse) = (take(&mut figures.usage), figures.coarse);
-                sweep = Some(Sweep { time: stretch.time, usage, coarse, has_gap: stretch.has_gap });
+                let time = stretch.time_for(usage.values().map(Usage::count).sum());
+                sweep = Some(Sweep { time, usage, coarse, has_gap: stretch.has_gap });
             }
         }
         let (counters, static_lost) = self.counters.end_period(static_lost);

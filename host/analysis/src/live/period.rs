@@ -48,7 +48,8 @@ pub struct WatchedRange {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sweep {
-    /// The time that those counts cover: one period, or on a slow link several.
+    /// The time that those counts stand for, at the rate of `counted` since the sweep before: about
+    /// one period, or on a slow link several.
     pub time: Duration,
     /// Each source's accesses in that time, with their bytes and latencies.
     pub usage: BTreeMap<u16, Usage>,

@@ -12,12 +12,25 @@ pub(super) const PIECE: Duration = Duration::from_millis(50);
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stretch {
     pub time: Duration,
+    /// The events that the totals counted in them.
+    pub counted: u64,
     /// Whether one of them lost events, or had a reset.
     pub has_gap: bool,
     /// Whether a trace had ended before the sweep.
     pub is_last: bool,
     /// It began before the watch did, so its counts are in no period.
     pub is_before_watch: bool,
+}
+
+impl Stretch {
+    /// The time that so many events take at its rate.
+    ///
+    /// A slow sweep also brings what came while it ran, which the next then lacks. Over the plain
+    /// time, the first sweep on a serial line would show many times the true rates.
+    pub fn time_for(&self, events: u64) -> Duration {
+        let seconds = self.time.as_secs_f64() * (events as f64 / self.counted as f64);
+        Duration::try_from_secs_f64(seconds).ok().filter(|_| events > 0).unwrap_or(self.time)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -108,3 +108,21 @@ fn joining_waits_for_no_full_ring_and_puts_what_was_there_in_no_period() {
     let mut periods = (0..1000).map(|_| watch.end_period(SECOND).unwrap());
     assert_eq!(counts(&periods.find(|it| !it.awaits_sweep()).unwrap()), [(1, 0, 1000)]);
 }
+
+#[test]
+fn events_that_a_slow_sweep_takes_along_do_not_raise_its_rates() {
+    let mut watch = started();
+    watch.bus_mut().holds_sweep = true;
+    watch.period(Duration::ZERO, || false).unwrap();
+    watch.bus_mut().write_pages(1, 0..1000, 5);
+    watch.bus_mut().holds_sweep = false;
+    // A thousand events a second, of which many leave the small table ahead of their sweep.
+    let periods = [(); 12].map(|()| {
+        let period = watch.end_period(SECOND).unwrap();
+        watch.bus_mut().write_pages(1, 0..1000, 5);
+        period
+    });
+    let swept = Vec::from_iter(periods.iter().filter(|it| !it.awaits_sweep()).skip(1));
+    assert!(swept.iter().any(|it| counts(it)[0].1 % 1000 != 0));
+    assert!(swept.iter().all(|it| it.byte_rate(1).unwrap().round() == 64_000.0));
+}
