@@ -3,12 +3,12 @@
 mod accounts;
 mod counters;
 mod entries;
+mod finish;
 mod json;
 mod period;
 mod sweeps;
 mod units;
 
-use std::mem::take;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,11 +16,11 @@ use hsc_host::{Bus, Claim, Driver, DriverError, MapSettings, Settings, Totals, W
 use hsc_regmap::code::TOTAL_BITS;
 use hsc_sim::Position;
 
-use crate::{Connection, Plan, StaticConfig, Usage};
-use accounts::{Accounts, Figures};
+use crate::{Connection, Plan, StaticConfig};
+use accounts::Accounts;
 use counters::Counters;
 pub use period::{Activity, Period, Sweep, WatchedRange};
-use sweeps::{PIECE, Stretch, Sweeps};
+use sweeps::{PIECE, Sweeps};
 use units::Samples;
 
 /// The samples of the status register in a period, if the link is fast enough.
@@ -215,87 +215,6 @@ impl<B: Bus> Watch<B> {
         };
         self.ring_peak = self.ring_peak.max(self.driver.ring_fill());
         Ok(self.driver.ring_fill())
-    }
-
-    fn finish(
-        &mut self,
-        elapsed: Option<Duration>,
-        wait: Option<Duration>,
-    ) -> Result<Period, DriverError> {
-        // Asked before the last snapshot, so that its totals are the final ones.
-        let mut trace_ended = self.position.as_ref().map(Position::has_ended);
-        let capabilities = *self.driver.capabilities();
-        let (settings, map) = (self.driver.settings()?, self.driver.map_settings()?);
-        if shape(settings, map) != shape(self.settings, self.map) {
-            (self.accounts, self.sweeps) = (accounts(settings, map), Sweeps::default());
-        }
-        (self.settings, self.map) = (settings, map);
-
-        self.drain()?;
-        if capabilities.monitors.has_dynamic() && map.is_none() {
-            self.accounts.see_live(&entries::read(self.driver.bus_mut(), &capabilities.profile)?);
-        }
-        self.counters.read(&mut self.driver)?;
-        let (totals, now) = (self.driver.totals()?, Instant::now());
-        let static_lost = self.driver.static_lost()?;
-        let (elapsed, events) = (elapsed.unwrap_or(now - self.began), totals.since(&self.totals));
-
-        let (mut figures, mut sweep) = (Figures::default(), None);
-        if map.is_none() {
-            figures = self.accounts.end_period();
-        } else {
-            let open = &mut self.sweeps.open;
-            (open.time, open.is_last) = (open.time + elapsed, trace_ended == Some(true));
-            open.counted += events.counted;
-            open.has_gap |= self.was_reset || !events.is_exact();
-            let swept = self.sweep(wait)?;
-            trace_ended = trace_ended.map(|_| self.sweeps.has_all);
-            if let Some((stretch, swept)) = swept {
-                figures = swept;
-                let (usage, coarse) = (take(&mut figures.usage), figures.coarse);
-                let time = stretch.time_for(usage.values().map(Usage::count).sum());
-                sweep = Some(Sweep { time, usage, coarse, has_gap: stretch.has_gap });
-            }
-        }
-        let (counters, static_lost) = self.counters.end_period(static_lost);
-        let samples = take(&mut self.samples);
-        (self.totals, self.began) = (totals, now);
-        Ok(Period {
-            elapsed,
-            capabilities,
-            settings,
-            map,
-            sweep,
-            range_bytes: self.accounts.bytes,
-            events,
-            totals,
-            samples: samples.count,
-            units: samples.units(capabilities.monitors),
-            ring_peak: take(&mut self.ring_peak),
-            records: take(&mut self.accounts.records),
-            ranges: figures.ranges,
-            forgotten: self.accounts.forgotten,
-            sources: figures.sources,
-            counters,
-            static_lost,
-            was_reset: take(&mut self.was_reset),
-            facts: self.position.as_ref().map(Position::facts).unwrap_or_default(),
-            trace_ended,
-        })
-    }
-
-    /// Starts the next sweep if it can, and gives the counts of one that has ended.
-    fn sweep(&mut self, wait: Option<Duration>) -> Result<Option<(Stretch, Figures)>, DriverError> {
-        let late = self.swept()?;
-        let wait = if late.is_some() { Some(Duration::ZERO) } else { wait };
-        self.sweeps.start(&mut self.driver, wait, &mut self.accounts)?;
-        if late.is_some() { Ok(late) } else { self.swept() }
-    }
-
-    fn swept(&mut self) -> Result<Option<(Stretch, Figures)>, DriverError> {
-        let ended = self.sweeps.ended(&mut self.driver)?;
-        let swept = ended.map(|stretch| (stretch, self.accounts.end_period()));
-        Ok(swept.filter(|(stretch, _)| !stretch.is_before_watch))
     }
 }
 

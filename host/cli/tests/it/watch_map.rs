@@ -123,6 +123,6 @@ fn events_that_a_slow_sweep_takes_along_do_not_raise_its_rates() {
         period
     });
     let swept = Vec::from_iter(periods.iter().filter(|it| !it.awaits_sweep()).skip(1));
-    assert!(swept.iter().any(|it| counts(it)[0].1 % 1000 != 0));
+    assert!(swept.iter().any(|it| !counts(it)[0].1.is_multiple_of(1000)));
     assert!(swept.iter().all(|it| it.byte_rate(1).unwrap().round() == 64_000.0));
 }

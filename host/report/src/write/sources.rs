@@ -10,6 +10,9 @@ use crate::{Report, Source};
 const CLOCKS: &str =
     "in bus clocks, the slowest first; waiting is the part before a request was taken";
 
+/// Whether it is shown, its heading, and its cell.
+type SourceColumn<'a> = (bool, &'static str, &'a dyn Fn(&Source) -> Cell);
+
 impl Report {
     /// There are none if they would only repeat exact ranges.
     pub(super) fn source_findings(&self, top: usize) -> Vec<Finding> {
@@ -31,7 +34,7 @@ impl Report {
         let has = |kind| self.sources.iter().any(|source| source.usage.count_of(kind) > 0);
         let (is_split, has_bytes) =
             (has(Kind::Read) || has(Kind::Write), self.metrics().has_bytes());
-        let columns: [(bool, _, &dyn Fn(&Source) -> Cell); 11] = [
+        let columns: [SourceColumn; 11] = [
             (true, "src", &|it| Cell::figure(self.source_number(it.src))),
             (true, "count", &|it| Cell::Count(it.usage.count())),
             (true, "share", &|it| Cell::Figure(self.share(it.usage.count()))),
