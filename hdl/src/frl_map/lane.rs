@@ -6,6 +6,7 @@ use rust_hdl::prelude::*;
 
 use super::options::Choices;
 use super::token::Token;
+use super::trim::Trim;
 use super::watch::Marks;
 use crate::constants;
 use crate::event::Sample;
@@ -68,10 +69,7 @@ pub struct Lane<const I: usize, const A: usize> {
     given: DFF<Token<I, A>>,
     left_out: DFF<Bit>,
     counts: Signal<Local, Bit>,
-    /// The bits that the tap can set, so that synthesis drops the others from the table.
-    source_bits: Parameter<Bits<I>>,
-    destination_bits: Parameter<Bits<I>>,
-    address_bits: Parameter<Bits<A>>,
+    trim: Trim<I, A>,
     has_bytes: Parameter<Bit>,
     has_latency: Parameter<Bit>,
     operation: Operations,
@@ -80,11 +78,8 @@ pub struct Lane<const I: usize, const A: usize> {
 
 impl<const I: usize, const A: usize> Lane<I, A> {
     pub fn new(build: &Build) -> Self {
-        let shape = Shape::of(build);
         Self {
-            source_bits: Parameter::new((1_u32 << shape.source_bits) - 1),
-            destination_bits: Parameter::new((1_u32 << shape.destination_bits) - 1),
-            address_bits: Parameter::new((1_u64 << shape.address_bits) - 1),
+            trim: Trim::new(&Shape::of(build), 0),
             has_bytes: Parameter::flag(build.metrics.has_bytes()),
             has_latency: Parameter::flag(build.metrics.has_latency()),
             ..Self::default()
@@ -100,9 +95,13 @@ impl<const I: usize, const A: usize> Logic for Lane<I, A> {
         self.taken.d.next = self.sample.val();
         self.taken.d.next.valid =
             self.sample.val().valid && self.choices.val().enabled && self.choices.val().selected;
-        self.taken.d.next.event.src = self.sample.val().event.src & self.source_bits.val();
-        self.taken.d.next.event.dst = self.sample.val().event.dst & self.destination_bits.val();
-        self.taken.d.next.event.addr = self.sample.val().event.addr & self.address_bits.val();
+        self.trim.whole.next.src = self.sample.val().event.src;
+        self.trim.whole.next.dst = self.sample.val().event.dst;
+        self.trim.whole.next.kind = self.kind.unknown.val();
+        self.trim.whole.next.base = self.sample.val().event.addr;
+        self.taken.d.next.event.src = self.trim.trimmed.val().src;
+        self.taken.d.next.event.dst = self.trim.trimmed.val().dst;
+        self.taken.d.next.event.addr = self.trim.trimmed.val().base;
         if !self.has_bytes.val() {
             self.taken.d.next.cost.bytes = 0.into();
         }

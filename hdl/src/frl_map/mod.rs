@@ -7,6 +7,7 @@ mod options;
 mod outlet;
 mod token;
 mod top;
+mod trim;
 mod watch;
 
 use hsc_regmap::map::Shape;

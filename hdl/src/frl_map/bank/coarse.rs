@@ -48,7 +48,7 @@ pub struct Coarse<const I: usize, const A: usize> {
 impl<const I: usize, const A: usize> Coarse<I, A> {
     pub fn new(shape: &Shape, metrics: Metrics) -> Self {
         let ledger = Ledger::new(levels::address_bits(shape), metrics, None);
-        Self { levels: Levels::new(shape), ledger, ..Self::default() }
+        Self { levels: Levels::new(shape), widen: Widen::new(metrics), ledger, ..Self::default() }
     }
 }
 

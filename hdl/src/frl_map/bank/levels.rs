@@ -67,7 +67,7 @@ pub struct Levels<const I: usize, const A: usize> {
 impl<const I: usize, const A: usize> Levels<I, A> {
     pub fn new(shape: &Shape) -> Self {
         Self {
-            lookup: shape.coarse_bits.map(Lookup::level),
+            lookup: std::array::from_fn(|level| Lookup::level(shape, level)),
             shift: Shape::COARSE_SHIFTS.map(Parameter::new),
             first_address: [1_u32, 2]
                 .map(|quarters| Parameter::new(quarters << (address_bits(shape) - 2))),

@@ -1,5 +1,6 @@
 //! The keys of one way or one coarse level.
 
+use hsc_regmap::map::Shape;
 use rust_hdl::prelude::*;
 
 use super::hash::Hash;
@@ -7,6 +8,7 @@ use super::keys::SameKey;
 use super::store::{Route, Trail};
 use crate::bundle;
 use crate::frl_map::token::SlotProbe;
+use crate::frl_map::trim::Trim;
 use crate::parts::{Delay, Parameter, Ram};
 use crate::record::Key;
 
@@ -50,6 +52,7 @@ pub struct Lookup<const I: usize, const A: usize> {
     hash: Hash<I, A>,
     trail: Trail,
     ram: Ram<Resident<I, A>>,
+    trim: Trim<I, A>,
     asking: Delay<Key<I, A>, 3>,
     deciding: DFF<Key<I, A>>,
     found: DFF<Resident<I, A>>,
@@ -70,8 +73,13 @@ pub struct Lookup<const I: usize, const A: usize> {
 
 impl<const I: usize, const A: usize> Lookup<I, A> {
     /// A way, whose credits say which slots are in use. That leaves a key all 36 bits of a RAM.
-    pub fn way(way: usize, slot_bits: u32) -> Self {
+    pub fn way(shape: &Shape, way: usize) -> Self {
+        Self::new(way, shape.way_bits, Trim::new(shape, 0))
+    }
+
+    fn new(way: usize, slot_bits: u32, trim: Trim<I, A>) -> Self {
         Self {
+            trim,
             hash: Hash::new(way, slot_bits),
             trail: Trail::new(slot_bits),
             ram: Ram::new(1 << slot_bits),
@@ -80,8 +88,9 @@ impl<const I: usize, const A: usize> Lookup<I, A> {
     }
 
     /// A coarse level, which knows that itself.
-    pub fn level(slot_bits: u32) -> Self {
-        Self { keeps_use: Parameter::flag(true), ..Self::way(0, slot_bits) }
+    pub fn level(shape: &Shape, level: usize) -> Self {
+        let trim = Trim::new(shape, Shape::COARSE_SHIFTS[level]);
+        Self { keeps_use: Parameter::flag(true), ..Self::new(0, shape.coarse_bits[level], trim) }
     }
 }
 
@@ -102,7 +111,9 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
         self.ram.read_clock.next = self.clock.val();
         self.ram.read_enable.next = true;
         self.ram.read_address.next = self.trail.route.val().reading;
-        self.found.d.next = self.ram.read_data.val();
+        self.trim.whole.next = self.ram.read_data.val().key;
+        self.found.d.next.key = self.trim.trimmed.val();
+        self.found.d.next.used = self.ram.read_data.val().used && self.keeps_use.val();
         self.former.early.next = self.found.q.val().key;
         self.stored.next = self.former.late.val();
 
@@ -133,7 +144,7 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
         self.ram.write_clock.next = self.clock.val();
         self.ram.write_enable.next = self.claim.val();
         self.ram.write_address.next = self.trail.route.val().writing;
-        self.ram.write_data.next.used = self.fill.val() && self.keeps_use.val();
+        self.ram.write_data.next.used = self.fill.val();
         self.ram.write_data.next.key = self.deciding.q.val();
     }
 }

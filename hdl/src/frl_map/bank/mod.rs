@@ -70,7 +70,7 @@ impl<const I: usize, const A: usize> Bank<I, A> {
         let shape = Shape::of(build);
         Self {
             fine: Fine::new(&shape, build.metrics),
-            spill: Spill::new(),
+            spill: Spill::new(&shape, build.metrics),
             coarse: Coarse::new(&shape, build.metrics),
             sweeper: Sweeper::new(&shape),
             ..Self::default()

@@ -1,5 +1,6 @@
 //! Sends a leftover to the ring if the link has room for it, and otherwise to a coarse entry.
 
+use hsc_regmap::Metrics;
 use hsc_regmap::code::reason;
 use hsc_regmap::map::Shape;
 use rust_hdl::prelude::*;
@@ -7,6 +8,7 @@ use rust_hdl::prelude::*;
 use super::widen::Widen;
 use crate::constants;
 use crate::frl_map::token::{Finding, Leftover};
+use crate::frl_map::trim::Trim;
 use crate::parts::Fifo;
 
 constants! {
@@ -44,6 +46,7 @@ pub struct Spill<const I: usize, const A: usize> {
     pub taken: Signal<In, Bit>,
 
     queue: Fifo<Leftover<I, A>>,
+    trim: Trim<I, A>,
     widen: Widen,
     passed_on: DFF<Leftover<I, A>>,
     is_calm: DFF<Bit>,
@@ -53,8 +56,13 @@ pub struct Spill<const I: usize, const A: usize> {
 }
 
 impl<const I: usize, const A: usize> Spill<I, A> {
-    pub fn new() -> Self {
-        Self { queue: Fifo::new(Shape::QUEUE as usize), ..Self::default() }
+    pub fn new(shape: &Shape, metrics: Metrics) -> Self {
+        Self {
+            queue: Fifo::new(Shape::QUEUE as usize),
+            trim: Trim::new(shape, 0),
+            widen: Widen::new(metrics),
+            ..Self::default()
+        }
     }
 }
 
@@ -93,7 +101,8 @@ impl<const I: usize, const A: usize> Logic for Spill<I, A> {
             self.finding.next.reason = self.queue.head.val().reason;
         }
         self.finding.next.part = 0.into();
-        self.finding.next.key = self.queue.head.val().key;
+        self.trim.whole.next = self.queue.head.val().key;
+        self.finding.next.key = self.trim.trimmed.val();
         self.finding.next.tally = self.widen.coarse.val();
         self.queue.pop.next = self.taken.val();
     }

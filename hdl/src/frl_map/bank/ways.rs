@@ -74,7 +74,7 @@ pub struct Ways<const I: usize, const A: usize> {
 impl<const I: usize, const A: usize> Ways<I, A> {
     pub fn new(shape: &Shape) -> Self {
         Self {
-            lookup: std::array::from_fn(|way| Lookup::way(way, shape.way_bits)),
+            lookup: std::array::from_fn(|way| Lookup::way(shape, way)),
             credits: std::array::from_fn(|_| Credits::new(shape.way_bits)),
             first_address: std::array::from_fn(|way| Parameter::new(way << shape.way_bits)),
             last_way: Parameter::new(1_u32 << (WAYS - 1)),

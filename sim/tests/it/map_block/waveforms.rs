@@ -9,11 +9,10 @@ use super::rig::{Rig, small};
 fn diagram(rig: &mut Rig, scenario: impl FnOnce(&mut Rig)) -> String {
     let scope = Oscilloscope::start(&mut rig.bench, Detail::default());
     scenario(rig);
-    rig.wait_for("idle");
-    rig.pause(1);
+    rig.pause(33);
     let inputs = ["first_valid", "second_valid", "sweep"];
     let outputs = ["counted", "room", "sweeping", "rec_valid", "rec_word", "rec_last", "idle"];
-    scope.diagram(&mut rig.bench, &[&inputs[..], &outputs].concat(), ..).unwrap()
+    scope.diagram(&mut rig.bench, &[&inputs[..], &outputs].concat(), ..33).unwrap()
 }
 
 #[test]
