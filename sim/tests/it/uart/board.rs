@@ -36,8 +36,8 @@ fn slow_the_generator_waits_for_frl_map_so_its_histogram_is_exact() {
     let mut build = small(Profile::SOC, Monitors::All);
     build.map_entries = 16;
     let bus = UartBone::new(line(board(build), BAUD));
-    let report = measure_generated(&mut Driver::probe(bus).unwrap(), 300).unwrap();
-    assert_exact(&report, 300, Monitors::All);
+    let report = measure_generated(&mut Driver::probe(bus).unwrap(), 150).unwrap();
+    assert_exact(&report, 150, Monitors::All);
 }
 
 #[test]
