@@ -5,7 +5,8 @@ use std::io::{self, Read};
 
 use hsc_regmap::Profile;
 
-use crate::{Record, RecordError, text};
+use crate::record::Run;
+use crate::{MapRecord, Record, RecordError, text};
 
 /// A thousand times the largest ring, and little enough to hold in memory.
 const LARGEST_MIB: u64 = 64;
@@ -75,15 +76,42 @@ pub enum DumpFault {
 /// Hex words stand between spaces, commas or semicolons, with or without `0x`. `#` and `//` start
 /// a comment.
 pub fn read_dump(input: impl Read, profile: &Profile) -> Result<Vec<Record>, DumpError> {
+    let mut records = Vec::new();
+    read(input, profile, |words| Record::unpack(words, profile).map(|it| records.push(it)))?;
+    Ok(records)
+}
+
+/// Like [`read_dump`], and gives FRL_map's records too. They need a profile
+/// [with the monitor's format](Profile::with_format).
+pub fn read_map_dump(
+    input: impl Read,
+    profile: &Profile,
+) -> Result<(Vec<Record>, Vec<MapRecord>), DumpError> {
+    let (mut records, mut of_map, mut run) = (Vec::new(), Vec::new(), Run::default());
+    read(input, profile, |words| {
+        run.unpack(words, profile)?;
+        records.append(&mut run.records);
+        of_map.append(&mut run.of_map);
+        Ok(())
+    })?;
+    Ok((records, of_map))
+}
+
+/// Gives `take` the words of each record.
+fn read(
+    input: impl Read,
+    profile: &Profile,
+    take: impl FnMut(&[u32]) -> Result<(), RecordError>,
+) -> Result<(), DumpError> {
     let largest = LARGEST_MIB << 20;
     let mut bytes = Vec::new();
     if input.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
         return Err(DumpError::TooLarge);
     }
     match as_text(&bytes) {
-        Some(text) => assemble(hex_words(&text), profile),
+        Some(text) => assemble(hex_words(&text), profile, take),
         None if is_spaced_text(&bytes) => Err(DumpError::UnmarkedText),
-        None => assemble(raw_words(&bytes), profile),
+        None => assemble(raw_words(&bytes), profile, take),
     }
 }
 
@@ -145,21 +173,22 @@ fn raw_words(bytes: &[u8]) -> impl Iterator<Item = PlacedWord> {
 fn assemble(
     words: impl Iterator<Item = PlacedWord>,
     profile: &Profile,
-) -> Result<Vec<Record>, DumpError> {
+    mut take: impl FnMut(&[u32]) -> Result<(), RecordError>,
+) -> Result<(), DumpError> {
     let mut words = words.peekable();
-    let mut records = Vec::new();
+    words.peek().ok_or(DumpError::Empty)?;
     while let Some(&(place, _)) = words.peek() {
         let group = words
             .by_ref()
             .take(profile.record.words)
             .map(|(place, word)| word.map_err(|fault| DumpError::Invalid { place, fault }))
             .collect::<Result<Vec<_>, _>>()?;
-        records.push(Record::unpack(&group, profile).map_err(|cause| DumpError::Invalid {
+        take(&group).map_err(|cause| DumpError::Invalid {
             place,
             fault: DumpFault::NotARecord { words: group, cause },
-        })?);
+        })?;
     }
-    if records.is_empty() { Err(DumpError::Empty) } else { Ok(records) }
+    Ok(())
 }
 
 fn show(words: &[u32]) -> String {

@@ -50,7 +50,7 @@ pub use driver::{
     Capabilities, Claim, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status,
     generated_events,
 };
-pub use dump::{DumpError, DumpFault, DumpPlace, read_dump};
+pub use dump::{DumpError, DumpFault, DumpPlace, read_dump, read_map_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use facts::{Epoch, SourceFacts, TimeUnit};
 #[doc(hidden)]

@@ -12,6 +12,7 @@ use hsc_regmap::{Monitors, Profile};
 use hsc_report::internal::{Collector, TimelineBuilder};
 
 use crate::aside::aside;
+use crate::told::Told;
 use crate::{Error, Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
 
 /// What to count, and what to keep of it.
@@ -121,7 +122,8 @@ impl Measurement<'_> {
         let replayed = aside(&mut histogram, |histogram| {
             let copy = copy.map(|copy| copy as &mut dyn RecordSink);
             let (timeline, kept, kept_map) = (timeline.as_mut(), kept.as_mut(), kept_map.as_mut());
-            replay.run(driver, source, &mut Collector { histogram, timeline, kept, kept_map, copy })
+            let collector = Collector { histogram, timeline, kept, kept_map, copy };
+            replay.run(driver, source, &mut Told::new(collector))
         });
         let totals = replayed.map_err(DriverError::from)??;
 

@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::Duration;
 
+use hsc_host::Driver;
 use hsc_host::capture::{Durable, Progress, Recorder};
-use hsc_host::{Driver, SourceFacts};
 use hsc_sim::Position;
 
 use crate::{Connection, Error, Measurement, Merger, Report, StaticConfig};
@@ -27,22 +27,23 @@ impl Measurement<'_> {
         let position = driver.bus_mut().position.clone();
         let tables = self.config.map(StaticConfig::tables);
         let mut recorder = Recorder::start(driver, &header, tables, capture)?;
-        let (mut described, end) = (SourceFacts::default(), self.duration.unwrap_or(Duration::MAX));
+        let end = self.duration.unwrap_or(Duration::MAX);
         recorder.plan_end(end);
+        let mut described = None;
+        let mut describe = |recorder: &mut Recorder<_, _>| {
+            let news =
+                position.as_ref().map(Position::facts).filter(|it| described.as_ref() != Some(it));
+            news.map_or(Ok(()), |facts| recorder.describe(described.insert(facts).clone()))
+        };
         loop {
             let progress = recorder.progress();
             let has_ended = position.as_ref().is_some_and(Position::has_ended);
             let is_last = is_over(&progress) || progress.elapsed >= end || has_ended;
+            // Ahead of the records of the events that the trace has just read.
+            describe(&mut recorder)?;
             if is_last {
                 recorder.stop()?;
-            }
-            if let Some(facts) = position.as_ref().map(Position::facts)
-                && (facts != described || is_last)
-            {
-                recorder.describe(facts.clone())?;
-                described = facts;
-            }
-            if is_last {
+                describe(&mut recorder)?;
                 return Ok(recorder.finish()?);
             }
             if recorder.poll()? == 0 && position.is_none() {

@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     list: counter_options::List,
     #[command(flatten)]
-    watching: watching::Args,
+    pub watching: watching::Args,
 }
 
 impl Args {

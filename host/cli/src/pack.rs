@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hsc_analysis::StaticConfig;
 use hsc_host::{InitWord, TypeMask};
-use hsc_regmap::Profile;
+use hsc_regmap::{Profile, reg};
+use serde_json::json;
 
 use crate::failure::wrong_call;
-use crate::{files, values};
+use crate::{counting, files, values, watching};
 
 #[derive(clap::Subcommand)]
 pub enum Monitor {
@@ -16,6 +17,8 @@ pub enum Monitor {
     Dyn(DynArgs),
     /// Print the register writes that load FRL_stat with a configuration
     Stat(Box<StatArgs>),
+    /// Print the register writes that set FRL_map up
+    Map(Box<MapArgs>),
 }
 
 #[derive(clap::Args)]
@@ -48,11 +51,27 @@ pub struct StatArgs {
     json: bool,
 }
 
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hsc pack map --granularity 64 --addresses 0x40000000+64KiB")]
+pub struct MapArgs {
+    /// The size of the monitor
+    #[arg(long, default_value = "soc", value_parser = values::profile())]
+    profile: Profile,
+    #[command(flatten)]
+    counting: counting::Args,
+    #[command(flatten)]
+    watching: watching::Args,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
 impl Monitor {
     pub fn execute(self) -> Result<()> {
         match self {
             Self::Dyn(args) => args.execute(),
             Self::Stat(args) => args.execute(),
+            Self::Map(args) => args.execute(),
         }
     }
 }
@@ -64,6 +83,36 @@ impl StatArgs {
         files::print(|out| match self.json {
             true => config.write_json(out),
             false => config.write_text(out),
+        })
+    }
+}
+
+impl MapArgs {
+    fn execute(self) -> Result<()> {
+        let profile = self.profile;
+        let plan = self.watching.plan(self.counting.plan(&profile)?, &profile)?;
+        let (settings, map) = (plan.settings(), plan.map().expect("the plan is for FRL_map"));
+        let watched = map.scope.pack(&profile)?.into_iter();
+        let modes = [
+            (&reg::map_mode::REGISTER, 0, map.mode()),
+            (&reg::mode::REGISTER, 0, settings.mode()),
+            (&reg::init::REGISTER, 0, settings.init.pack()),
+        ];
+        let writes = watched.map(|it| (it.register, it.index, it.word)).chain(modes);
+        let mut rows = writes.map(|(register, index, word)| {
+            let offset = format!("{:#x}", register.offset + 4 * index);
+            (register.name, index, offset, format!("{word:#010x}"))
+        });
+        files::print(|out| {
+            if self.json {
+                let row = |(register, index, offset, value)| json!({"register": register, "index": index, "offset": offset, "value": value});
+                let writes: Vec<_> = rows.map(row).collect();
+                return writeln!(out, "{}", json!({"profile": profile.name, "writes": writes}));
+            }
+            writeln!(out, "# Profile {profile}. Write each word after a RESET, then issue INIT.")?;
+            rows.try_for_each(|(register, index, offset, value)| {
+                writeln!(out, "{offset} {value}  # {register}[{index}]")
+            })
         })
     }
 }

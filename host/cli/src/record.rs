@@ -103,6 +103,7 @@ impl Args {
         });
         let facts = driver.bus_mut().trace().unwrap_or_default();
         facts.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+        self.counters.watching.tell_threads(&facts.threads);
         if facts.cut_short {
             say("warning: NOT exact: the trace is not whole");
         }

@@ -98,6 +98,7 @@ impl Args {
         capture.into_iter().chain(vcd).try_for_each(OutputFile::commit)?;
         // Takes the progress bar off the terminal.
         drop(trace);
+        self.watching.tell_threads(&report.facts.threads);
         presentation.show(crate::repeat::with_this_command(report))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hsc_analysis::playback;
-use hsc_regmap::{Build, Monitors, Profile};
+use hsc_regmap::{Build, Metrics, Monitors, Profile};
 use hsc_sim::{Bridge, PseudoTerminal};
 
 use crate::failure::say;
@@ -26,6 +26,9 @@ pub struct Args {
     profile: Profile,
     #[command(flatten)]
     counters: counter_options::Args,
+    /// What FRL_map measures; each includes those before it [default: all that the trace tells]
+    #[arg(long, value_parser = values::one_of(Metrics::ALL, Metrics::name))]
+    metrics: Option<Metrics>,
     /// Also make a symbolic link to the device, for as long as it is served
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
@@ -37,13 +40,12 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let mut build = Build::new(self.profile);
-        build.monitors = Monitors::Both;
+        (build.monitors, build.metrics) = (Monitors::Both, self.metrics.unwrap_or_default());
         self.counters.apply(&mut build)?;
-        let board = playback(&self.input.trace, self.input.options(), build)?.with_thread_numbers(
-            |thread, id| {
+        let board = playback(&self.input.trace, self.input.options(), build, self.metrics)?
+            .with_thread_numbers(|thread, id| {
                 say(format_args!("note: thread {thread} is served as source {id}"));
-            },
-        );
+            });
         let stop = interrupt::flag()?;
         let terminal = PseudoTerminal::open().context("cannot make a pseudo-terminal")?;
         let _link =

@@ -6,7 +6,7 @@ use hsc_host::{ByteAddress, Cue, MapError, Scope, Sources, WordAddress};
 use hsc_regmap::{Build, BuildError, Monitors, Profile};
 
 use crate::counter_options::blame;
-use crate::failure::wrong_call;
+use crate::failure::{say, wrong_call};
 use crate::values;
 
 #[derive(clap::Args)]
@@ -68,6 +68,17 @@ impl Args {
             PlanError::MapCannotAnchor => wrong_call("--window", error),
             _ => wrong_call("--granularity", error),
         })
+    }
+
+    /// Names the threads behind `--sources`, since a report shows those and not the ids.
+    pub fn tell_threads(&self, threads: &[u64]) {
+        for &source in self.sources.iter().filter(|_| !threads.is_empty()) {
+            let thread = threads.get(source as usize);
+            let whose = thread.map_or("no thread".into(), |thread| format!("thread {thread}"));
+            say(format_args!(
+                "note: --sources {source} is {whose}: ids count from 0 in the order of first appearance"
+            ));
+        }
     }
 
     fn scope(&self, profile: &Profile) -> Result<Scope> {

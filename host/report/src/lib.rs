@@ -22,7 +22,7 @@ mod zoom;
 
 pub use config::{ConfigError, ConfigFault, NamedCounter, StaticConfig};
 pub use diff::{Change, Diff, RangeChange};
-pub use dump::write_dump_capture;
+pub use dump::{write_dump_capture, write_map_dump_capture};
 pub use histogram::{Coarse, Histogram, Range, Source, TooManyRanges};
 pub use merge::{Clash, MergeError, Merger};
 pub use order::Order;

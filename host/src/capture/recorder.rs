@@ -198,7 +198,8 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         Progress { elapsed: self.elapsed(), records, coarse, ..self.progress }
     }
 
-    /// Saves what is known of the traffic's source. The times of epochs stay the host's.
+    /// Saves what is known of the traffic's source. The times of epochs stay the host's, and
+    /// later records of FRL_map keep only the metrics that the source tells.
     pub fn describe(&mut self, facts: SourceFacts) -> Result<(), RecorderError> {
         Ok(self.saved.describe(facts)?)
     }

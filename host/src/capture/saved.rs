@@ -95,7 +95,9 @@ impl<W: Durable> RecordSink for Saved<W> {
     }
 
     fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
-        self.writer.accept_map(records)?;
+        // A simulated bus may have stopped telling what its table sums.
+        let told: Vec<_> = records.iter().map(|it| it.with_at_most(self.facts.metrics)).collect();
+        self.writer.accept_map(&told)?;
         self.keep(records.len())?;
         let is_coarse = |it: &&MapRecord| it.place.is_none_or(|it| it.bytes_log2 > self.range_log2);
         let coarse = records.iter().filter(is_coarse).map(|record| record.tally.count);

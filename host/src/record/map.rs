@@ -1,5 +1,7 @@
 //! What FRL_map writes to the ring.
 
+use hsc_regmap::Metrics;
+
 use crate::{Kind, Reason, Tally, WordAddress};
 
 /// An aligned range of one destination's memory.
@@ -49,5 +51,13 @@ impl MapRecord {
         reason: Reason,
     ) -> Self {
         Self { src, kind, place, tally, reason }
+    }
+
+    /// The same record, without what goes beyond these metrics.
+    #[must_use]
+    pub fn with_at_most(mut self, metrics: Metrics) -> Self {
+        self.tally.bytes = self.tally.bytes.filter(|_| metrics.has_bytes());
+        self.tally.latency = self.tally.latency.filter(|_| metrics.has_latency());
+        self
     }
 }

@@ -33,7 +33,7 @@ fn read(file: &[u8]) -> Result<(Summary, Vec<Record>), CaptureError> {
 }
 
 /// Each chunk's offset, kind and payload, by the documented layout.
-fn chunks(file: &[u8]) -> Vec<(usize, Vec<u8>, Vec<u8>)> {
+pub fn chunks(file: &[u8]) -> Vec<(usize, Vec<u8>, Vec<u8>)> {
     let (mut found, mut offset) = (Vec::new(), PREAMBLE);
     while let Some(head) = file.get(offset..offset + 12) {
         let length = u32::from_le_bytes(head[4..8].try_into().unwrap()) as usize;
@@ -43,7 +43,7 @@ fn chunks(file: &[u8]) -> Vec<(usize, Vec<u8>, Vec<u8>)> {
     found
 }
 
-fn assemble(chunks: &[(usize, Vec<u8>, Vec<u8>)]) -> Vec<u8> {
+pub fn assemble(chunks: &[(usize, Vec<u8>, Vec<u8>)]) -> Vec<u8> {
     let mut file = b"\x89HSC\r\n\x1a\n\x01\0\x03\0".to_vec();
     for (_, kind, payload) in chunks {
         let head = [kind, &(payload.len() as u32).to_le_bytes()[..]].concat();

@@ -4,6 +4,7 @@ mod batch;
 mod bitfile;
 mod capture;
 mod dump;
+mod map_capture;
 mod map_record;
 #[cfg(target_os = "linux")]
 mod mapped;

@@ -5,6 +5,7 @@ mod mapped;
 mod pci;
 mod serial;
 mod simulated;
+mod steady;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

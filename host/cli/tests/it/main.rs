@@ -21,6 +21,9 @@ mod link;
 mod load;
 mod manual;
 #[cfg(target_os = "linux")]
+mod map;
+mod map_words;
+#[cfg(target_os = "linux")]
 mod noisy_line;
 mod packer;
 mod phase;
@@ -38,6 +41,8 @@ mod size;
 #[cfg(feature = "gateware")]
 mod slow_outside;
 mod slow_tutorial;
+#[cfg(all(feature = "gateware", target_os = "linux"))]
+mod slow_uart;
 #[cfg(feature = "gateware")]
 mod slow_verilator;
 #[cfg(target_os = "linux")]

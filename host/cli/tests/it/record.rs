@@ -83,7 +83,11 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 pub fn serve(shell: &Shell) -> Running {
-    let mut server = Running::start(shell, "serve t.csv --link board");
+    serve_with(shell, "")
+}
+
+pub fn serve_with(shell: &Shell, options: &str) -> Running {
+    let mut server = Running::start(shell, &format!("serve t.csv --link board {options}"));
     let mut path = String::new();
     BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut path).unwrap();
     assert_eq!(fs::read_link(shell.path("board")).unwrap(), Path::new(path.trim()));

@@ -25,7 +25,8 @@ impl Held {
         if opcode_of(offset, word) == Some(opcode::RESET) {
             self.0.retain(|offset, _| LASTING.contains(offset));
         }
-        let is_setting = [reg::init::OFFSET, reg::mode::OFFSET].contains(&offset);
+        let is_setting =
+            [reg::init::OFFSET, reg::mode::OFFSET, reg::map_mode::OFFSET].contains(&offset);
         if is_setting || is_table(offset) || LASTING.contains(&offset) {
             self.0.insert(offset, None);
         }

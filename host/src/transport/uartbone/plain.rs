@@ -20,7 +20,8 @@ const COUNTERS: [Register; 5] = [
 ];
 
 /// These flicker among a few values, so one soon comes again.
-const FLAGS: [Register; 2] = [reg::status::REGISTER, reg::interrupt_status::REGISTER];
+const FLAGS: [Register; 3] =
+    [reg::status::REGISTER, reg::interrupt_status::REGISTER, reg::map_settings::REGISTER];
 const MOST_READINGS_OF_FLAGS: usize = 16;
 
 pub(super) fn fence_request() -> Vec<u8> {

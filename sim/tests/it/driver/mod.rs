@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gateware")]
 mod guard;
+mod map;
 mod stat;
 
 use std::io;
