@@ -61,7 +61,9 @@ impl Watch {
     pub fn passes(&mut self, event: &Event) -> bool {
         let [first, last, start, stop] = self.addresses;
         let address = event.address.to_bytes().get();
-        let is_running = self.running || (self.start == ADDRESS && address == start);
+        let is_running = self.running
+            || (self.start == ADDRESS && address == start)
+            || (self.start == PIN && self.pins.0);
         self.running = is_running && !(self.stop == ADDRESS && address == stop);
         self.follow_pins();
         is_running
