@@ -183,12 +183,19 @@ fn the_pins_start_and_stop_it() {
     let mut map = MapSettings::new(12);
     (map.scope.start, map.scope.stop) = (Some(Cue::Pin), Some(Cue::Pin));
     let mut driver = started(small(Profile::SOC, Monitors::Map, Metrics::Count), Some(map));
-    let counted = [(false, false), (true, false), (false, false), (false, true), (true, true), (false, false)]
-        .map(|(start, stop)| {
-            driver.bus_mut().set_map_pins(start, stop);
-            driver.bus_mut().observe(read(0, 0));
-            driver.totals().unwrap().counted
-        });
+    let counted = [
+        (false, false),
+        (true, false),
+        (false, false),
+        (false, true),
+        (true, true),
+        (false, false),
+    ]
+    .map(|(start, stop)| {
+        driver.bus_mut().set_map_pins(start, stop);
+        driver.bus_mut().observe(read(0, 0));
+        driver.totals().unwrap().counted
+    });
     assert_eq!(counted, [0, 1, 2, 2, 3, 3]);
 }
 

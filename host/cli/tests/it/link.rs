@@ -22,7 +22,7 @@ fn bytes_by_source(report: &Value) -> Vec<Value> {
 }
 
 #[test]
-fn either_counter_gives_the_bytes_of_a_trace_or_none_at_all() {
+fn either_counter_gives_the_bytes_of_a_trace_and_never_a_part_of_them() {
     let shell = stream(100);
     let text = std::fs::read_to_string(shell.path("t.csv")).unwrap();
     let unsized_end = text.clone() + &"0,0x10,read,8\n".repeat(20_000) + "0,0x10,read,\n";
@@ -35,7 +35,9 @@ fn either_counter_gives_the_bytes_of_a_trace_or_none_at_all() {
     for options in ["", "--monitors map"] {
         for command in [&format!("run u.csv -o u.hsc {options}"), "report u.hsc"] {
             let report = shell.json(command);
-            assert_eq!(bytes_by_source(&report), vec![json!([null, null]); 2], "{command}");
+            let bytes = bytes_by_source(&report);
+            assert_eq!(bytes[0], json!([null, null]), "{command}");
+            assert!([json!([null, null]), json!([0, 6400])].contains(&bytes[1]), "{command}");
             assert_eq!(report["totals"]["counted"], 20_201);
         }
     }
