@@ -77,6 +77,13 @@ impl Tally {
         }
     }
 
+    /// The same, without what it knows beyond these metrics.
+    #[must_use]
+    pub fn limited(self, metrics: Metrics) -> Self {
+        let latency = self.latency.filter(|_| metrics.has_latency());
+        Self::new(self.count, self.bytes.filter(|_| metrics.has_bytes()), latency)
+    }
+
     /// Adds other transfers. What either does not know, the sum does not know.
     #[inline]
     pub fn add(&mut self, other: &Self) {

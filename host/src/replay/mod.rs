@@ -2,6 +2,7 @@
 
 mod batch;
 mod epochs;
+mod known;
 mod meter;
 mod source;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 pub use batch::Batch;
 use epochs::Cutter;
 pub use epochs::{EpochError, Epochs};
+use known::Known;
 use meter::Meter;
 pub use source::{EventList, EventSource};
 
@@ -117,6 +119,7 @@ impl Replay<'_> {
         sink: &mut dyn RecordSink,
     ) -> Result<Totals, ReplayError<S::Error>> {
         let profile = driver.capabilities().profile;
+        let sink = &mut Known::new(sink, source.facts().metrics);
         let link = driver.bus_mut().link();
         if link.is_some() && self.epochs != Epochs::None {
             return Err(EpochError::Linked.into());

@@ -156,6 +156,9 @@ impl<S: EventSource<Error: Send + Sync + 'static>> Playback<S> {
         self.model.totals.seen += self.batch.lost();
         self.model.totals.lost += self.batch.lost();
         let mut facts = self.source.facts();
+        if let Some(map) = &mut self.model.map {
+            map.known = map.known.min(facts.metrics);
+        }
         if let Some(numbering) = &mut self.numbering {
             let threads = std::mem::take(&mut facts.threads);
             numbering.apply(self.batch.events(), &threads, self.model.build.profile.id_bits);

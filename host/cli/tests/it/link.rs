@@ -32,8 +32,10 @@ fn either_counter_gives_the_bytes_of_a_trace_and_never_a_part_of_them() {
         assert_eq!(bytes_by_source(&report), [json!([800, 0]), json!([0, 6400])], "{options}");
         assert_eq!(shell.json("report t.hsc")["ranges"], report["ranges"], "{options}");
     }
+    shell.hsc("record --device sim:u.csv --monitors map -o sim.hsc");
     for options in ["", "--monitors map"] {
-        for command in [&format!("run u.csv -o u.hsc {options}"), "report u.hsc"] {
+        let run = format!("run u.csv -o u.hsc {options}");
+        for command in [&run, "report u.hsc", "report sim.hsc"] {
             let report = shell.json(command);
             let bytes = bytes_by_source(&report);
             assert_eq!(bytes[0], json!([null, null]), "{command}");

@@ -6,7 +6,7 @@ mod watch;
 use hsc_host::{Costs, Event, Kinds, Settings, Totals};
 use hsc_regmap::map::{COST_BITS, LEAST_RANGE_LOG2, MOST_RANGE_LOG2};
 use hsc_regmap::reg::{map_capability, map_mode, map_settings};
-use hsc_regmap::{Build, Profile};
+use hsc_regmap::{Build, Metrics, Profile};
 
 use self::table::Table;
 use self::watch::Watch;
@@ -20,6 +20,8 @@ pub(super) struct Map {
     profile: Profile,
     table: Table,
     pub watch: Watch,
+    /// What its records may tell. A trace that it plays can turn out to know less than the build.
+    pub known: Metrics,
     /// `map_mode` as the host wrote it, and as the last INIT took it.
     written_mode: u32,
     mode: u32,
@@ -36,6 +38,7 @@ impl Map {
             profile,
             table: Table::new(build),
             watch: Watch::new(&build.profile),
+            known: build.metrics,
             written_mode: 0,
             mode: 0,
             enabled: false,
@@ -102,8 +105,9 @@ impl Map {
     #[inline]
     pub fn emit(&mut self, ring: &mut Ring) {
         while !ring.is_full()
-            && let Some(record) = self.table.pop()
+            && let Some(mut record) = self.table.pop()
         {
+            record.tally = record.tally.limited(self.known);
             let words = record.pack(&self.profile).expect("an entry moves on before it overflows");
             ring.next_slot().copy_from_slice(&words);
         }
