@@ -1,4 +1,5 @@
 // cocotb drives both ends of `axi_*`, so all of that bus is an input here.
+// With METERED the monitor measures bytes and latency, and the ports are dumped.
 module bench (
     input clk,
     input rst,
@@ -52,7 +53,29 @@ module bench (
     output [31:0] s_axil_rdata,
     output [1:0] s_axil_rresp
 );
+`ifdef METERED
+  initial begin
+    $dumpfile("bench.fst");
+    $dumpvars(1, bench);
+  end
+`endif
+
   hsc_monitor monitor (
+`ifdef METERED
+      .mon_axi_awlen(axi_awlen),
+      .mon_axi_awsize(axi_awsize),
+      .mon_axi_arlen(axi_arlen),
+      .mon_axi_arsize(axi_arsize),
+      .mon_axi_bvalid(axi_bvalid),
+      .mon_axi_bready(axi_bready),
+      .mon_axi_bid(axi_bid),
+      .mon_axi_rvalid(axi_rvalid),
+      .mon_axi_rready(axi_rready),
+      .mon_axi_rid(axi_rid),
+      .mon_axi_rlast(axi_rlast),
+      .map_start(1'b0),
+      .map_stop(1'b0),
+`endif
       .mon_axi_awvalid(axi_awvalid),
       .mon_axi_awready(axi_awready),
       .mon_axi_awaddr(axi_awaddr),

@@ -63,12 +63,15 @@ class Host:
         written = await self.port.read_dword(RING_WRITE)
         while self.records != written >> 16:
             slot = self.records % self.ring_depth
-            low, base = await self.port.read_dwords(RING + 8 * slot, 2)
-            assert low >> 16 & 3, f"record {self.records} has no reason"
-            assert low >> 25 == 0, f"record {self.records} has a destination or a tag"
-            self.histogram[low >> 20 & 31, low >> 18 & 3, 4 * base] += low & 0xFFFF
+            await self.read_record(slot)
             self.records += 1
         await self.port.write_dword(RING_READ, written)
+
+    async def read_record(self, slot):
+        low, base = await self.port.read_dwords(RING + 8 * slot, 2)
+        assert low >> 16 & 3, f"record {self.records} has no reason"
+        assert low >> 25 == 0, f"record {self.records} has a destination or a tag"
+        self.histogram[low >> 20 & 31, low >> 18 & 3, 4 * base] += low & 0xFFFF
 
     async def totals(self):
         await self.port.write_dword(SNAPSHOT, 1 << 16 | KEY)
@@ -76,16 +79,20 @@ class Host:
         return dict(zip(("seen", "counted", "filtered", "lost"), values, strict=True))
 
 
-def stall_every_channel(model, rng):
+def stall(channel, rng):
     def pauses(own):
         while True:
             yield from [False] * own.randint(1, 8)
             yield from [True] * own.randint(0, 3)
 
+    channel.set_pause_generator(pauses(random.Random(rng.random())))
+
+
+def stall_every_channel(model, rng):
     write, read = model.write_if, model.read_if
     channels = write.aw_channel, write.w_channel, write.b_channel
     for channel in (*channels, read.ar_channel, read.r_channel):
-        channel.set_pause_generator(pauses(random.Random(rng.random())))
+        stall(channel, rng)
 
 
 async def issue_bursts(master, rng, source, is_write):

@@ -1,7 +1,9 @@
 //! What the bus taps give FRL_map: each transfer once, with its bytes and its latency.
 
 mod agents;
+mod limits;
 mod rig;
+mod waveform;
 
 use hsc_regmap::{Build, Metrics, Monitors, Profile, Tap};
 use hsc_sim::bench::PCI_PERIOD;
