@@ -125,9 +125,10 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
     }
 
     fn save_what_is_due(&mut self) -> Result<usize, RecorderError> {
+        // Half of it, since saving and freeing the records take time too.
         let left = self.planned_end.saturating_sub(self.start.elapsed());
         let drained = match self.driver.capabilities().monitors.has_map() {
-            true => self.driver.drain_for(left.min(POLL_TIME), &mut self.saved)?,
+            true => self.driver.drain_for(POLL_TIME.min(left / 2), &mut self.saved)?,
             false => self.driver.drain(&mut self.saved)?,
         };
         let fill = self.driver.ring_fill();

@@ -17,6 +17,10 @@ const VERSION_1: &[u8] = include_bytes!("version-1.hsc");
 const VERSION_1_1: &[u8] = include_bytes!("version-1.1.hsc");
 /// The same for version 1.2: two writes of source 0, from a table with a `src` column.
 const VERSION_1_2: &[u8] = include_bytes!("version-1.2.hsc");
+/// The same for version 1.3: four accesses with sizes, counted by FRL_dyn.
+const VERSION_1_3: &[u8] = include_bytes!("version-1.3.hsc");
+/// The same accesses, counted by FRL_map in a window.
+const MAP_1_3: &[u8] = include_bytes!("map-1.3.hsc");
 /// What `hsc unpack` wrote in version 1.1 without `--lost`.
 const DUMP_1_1: &[u8] = include_bytes!("dump-1.1.hsc");
 
@@ -50,6 +54,26 @@ fn a_capture_of_version_1_2_knows_that_its_one_source_was_named() {
     assert_eq!(VERSION_1_2[169..177], [2, 0, 0, 0, 0, 0, 0, 0], "the header's record format");
     assert_eq!(report["matrix"], json!([{"src": 0, "dst": 1, "count": 2}]));
     assert_eq!([&report["exact"], &report["sharing_known"]], [true, true]);
+}
+
+#[test]
+fn a_capture_of_version_1_3_has_bytes_and_the_major_version_of_released_readers() {
+    let report = Shell::with_file("c", VERSION_1_3).json("report c");
+    assert_eq!(VERSION_1_3[8..12], [1, 0, 3, 0]);
+    let page = &report["ranges"][0];
+    assert_eq!([&page["count"], &page["read_bytes"], &page["written_bytes"]], [2, 4, 64]);
+    assert_eq!([&report["exact"], &page["read_latency"]], [&json!(true), &json!(null)]);
+}
+
+#[test]
+fn a_capture_of_frl_map_in_version_1_3_knows_what_was_watched() {
+    let report = Shell::with_file("c", MAP_1_3).json("report c");
+    assert_eq!(MAP_1_3[8..12], [2, 0, 3, 0]);
+    let watch = json!({"addresses": ["0x1000", "0x2fff"], "sources": [1, 2], "start_at": null, "stop_at": "0x9000"});
+    assert_eq!(report["settings"]["watch"], watch);
+    let (totals, line) = (&report["totals"], &report["ranges"][1]);
+    assert_eq!([&totals["resolved"], &totals["filtered"], &line["written_bytes"]], [3, 1, 64]);
+    assert_eq!([&line["address"], &line["bytes"]], [&json!("0x1040"), &json!(64)]);
 }
 
 #[test]

@@ -262,3 +262,15 @@ fn an_epoch_s_sweep_is_spread_over_polls() {
     assert!(columns.len() >= 2, "{columns:?}");
     assert_eq!((columns.last().unwrap().events.end, totals.lost), (totals.seen, 0));
 }
+
+#[test]
+fn what_frl_stat_missed_reaches_a_recording_s_capture() {
+    let both_halves = |offset, word| if offset == reg::static_lost::OFFSET { 1 } else { word };
+    let link = Link { on_read: both_halves, ..link(Monitors::StaticAndMap, 16, 4) };
+    let (mut driver, mut file) = (Driver::probe(link).unwrap(), Vec::new());
+    let (header, tables) = (header(&driver), StaticTables::default());
+    let recorder = Recorder::start(&mut driver, &header, Some(&tables), &mut file).unwrap();
+    let missed = recorder.finish().unwrap().static_lost;
+    let summary = CaptureReader::open(&file[..]).unwrap().read_into(&mut Both::default()).unwrap();
+    assert_eq!([missed, summary.static_lost], [0x1_0000_0001; 2]);
+}
