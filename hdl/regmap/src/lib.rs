@@ -20,6 +20,7 @@ mod profile;
 pub mod record;
 pub mod reg;
 mod register;
+mod shape;
 pub mod traffic;
 pub mod transaction;
 pub mod uart;
@@ -32,4 +33,6 @@ pub use monitors::Monitors;
 pub use profile::{Core, Profile};
 pub use record::RecordFormat;
 pub use register::{Access, Register};
+#[doc(hidden)]
+pub use shape::Shape;
 pub use watched::{AddressUnit, WatchedBus};

@@ -1,6 +1,6 @@
 //! The sizes in which the monitor is built.
 
-use crate::RecordFormat;
+use crate::{Metrics, RecordFormat};
 
 /// How FRL_dyn takes its events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +98,19 @@ impl Profile {
     /// Whether a window may start at the first address seen.
     pub const fn can_anchor(&self) -> bool {
         matches!(self.core, Core::FiveState)
+    }
+}
+
+impl RecordFormat {
+    /// The shortest format that holds FRL_map's records in this profile.
+    pub const fn for_map(profile: &Profile, metrics: Metrics) -> Self {
+        match metrics {
+            Metrics::Latency => Self::MAP_SIXTEEN_WORDS,
+            Metrics::Count if profile.with_format(Self::MAP_FOUR_WORDS).is_some() => {
+                Self::MAP_FOUR_WORDS
+            }
+            _ => Self::MAP_EIGHT_WORDS,
+        }
     }
 }
 

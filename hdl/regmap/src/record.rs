@@ -6,7 +6,7 @@
 //! FRL_stat's records have a count, a reason, their tag and a [`counter`](RecordFormat::counter).
 //! FRL_map's have FRL_dyn's fields and [more](MapFields).
 
-use crate::{Field, Metrics, Profile};
+use crate::Field;
 
 /// The events that this record stands for.
 pub const COUNT: Field = Field::new("COUNT", 15, 0, "The events that this record stands for.");
@@ -103,17 +103,6 @@ impl RecordFormat {
         Self::MAP_EIGHT_WORDS,
         Self::MAP_SIXTEEN_WORDS,
     ];
-
-    /// The shortest format that holds FRL_map's records in this profile.
-    pub const fn for_map(profile: &Profile, metrics: Metrics) -> Self {
-        match metrics {
-            Metrics::Latency => Self::MAP_SIXTEEN_WORDS,
-            Metrics::Count if profile.with_format(Self::MAP_FOUR_WORDS).is_some() => {
-                Self::MAP_FOUR_WORDS
-            }
-            _ => Self::MAP_EIGHT_WORDS,
-        }
-    }
 
     /// Where FRL_map's own fields lie, if the format holds its records.
     pub const fn map(&self) -> Option<MapFields> {

@@ -1,7 +1,6 @@
 //! From a sample to a token.
 
-use hsc_regmap::map::Shape;
-use hsc_regmap::{Build, code, transaction};
+use hsc_regmap::{Build, Shape, code, transaction};
 use rust_hdl::prelude::*;
 
 use super::options::Choices;

@@ -10,8 +10,7 @@ mod top;
 mod trim;
 mod watch;
 
-use hsc_regmap::map::Shape;
-use hsc_regmap::{Build, reg};
+use hsc_regmap::{Build, Shape, reg};
 use rust_hdl::prelude::*;
 
 use self::bank::Bank;

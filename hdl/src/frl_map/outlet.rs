@@ -1,7 +1,6 @@
 //! From findings to the words of records.
 
-use hsc_regmap::map::Shape;
-use hsc_regmap::{Build, Field, code, record};
+use hsc_regmap::{Build, Field, Shape, code, record};
 use rust_hdl::prelude::*;
 
 use super::token::{COARSE_COUNT, COARSE_SUM, Finding};

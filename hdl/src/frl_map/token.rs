@@ -1,7 +1,7 @@
 //! What travels through FRL_map.
 
 use hsc_regmap::code::TOTAL_BITS;
-use hsc_regmap::map::{self, Shape};
+use hsc_regmap::{Shape, map};
 use rust_hdl::prelude::*;
 
 use crate::bundle;

@@ -1,6 +1,6 @@
 //! Leaves out the bits of a key that are always zero.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use crate::parts::Parameter;

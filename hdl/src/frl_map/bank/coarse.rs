@@ -1,8 +1,7 @@
 //! The larger ranges, and the row of each source and kind.
 
-use hsc_regmap::Metrics;
 use hsc_regmap::code::reason;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Metrics, Shape};
 use rust_hdl::prelude::*;
 
 use super::ledger::Ledger;

@@ -1,6 +1,6 @@
 //! How firmly each resident of a way holds its slot.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::store::{Route, Store};

@@ -1,8 +1,7 @@
 //! The entries at the granularity that was asked for.
 
-use hsc_regmap::Metrics;
 use hsc_regmap::code::reason;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Metrics, Shape};
 use rust_hdl::prelude::*;
 
 use super::ledger::Ledger;

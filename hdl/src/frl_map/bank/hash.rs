@@ -1,6 +1,6 @@
 //! From a key to its slot.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use crate::parts::Parameter;

@@ -1,7 +1,6 @@
 //! The tallies of a table's entries.
 
-use hsc_regmap::Metrics;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Metrics, Shape};
 use rust_hdl::prelude::*;
 
 use super::store::{Route, Store, Trail};

@@ -1,6 +1,6 @@
 //! Decides which coarse entry or row a leftover gets.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::keys::Recent;

@@ -1,6 +1,6 @@
 //! The keys of one way or one coarse level.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::hash::Hash;

@@ -17,8 +17,7 @@ mod sweeper;
 mod ways;
 mod widen;
 
-use hsc_regmap::Build;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Build, Shape};
 use rust_hdl::prelude::*;
 
 use self::coarse::Coarse;

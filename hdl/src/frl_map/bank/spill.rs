@@ -1,8 +1,7 @@
 //! Sends a leftover to the ring if the link has room for it, and otherwise to a coarse entry.
 
-use hsc_regmap::Metrics;
 use hsc_regmap::code::reason;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Metrics, Shape};
 use rust_hdl::prelude::*;
 
 use super::widen::Widen;

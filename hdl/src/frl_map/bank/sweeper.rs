@@ -1,6 +1,6 @@
 //! Walks through a bank, and empties each slot.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::levels::row_bits;

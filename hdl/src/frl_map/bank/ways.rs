@@ -1,6 +1,6 @@
 //! Decides which fine entry an event gets.
 
-use hsc_regmap::map::Shape;
+use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::credits::Credits;

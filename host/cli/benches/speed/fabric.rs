@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use hsc_boards::Board;
 use hsc_flow::Language;
-use hsc_flow::build::Image;
+use hsc_flow::build::{Figures, Image};
 use hsc_hdl::{Design, PciIds};
-use hsc_regmap::{Build, ControlPort, Monitors, Profile, Tap};
+use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
 
 use crate::harness;
 use crate::process::Process;
@@ -30,6 +30,30 @@ pub fn run(directory: &Path) -> Result<()> {
         let monitor = hsc_hdl::monitor(build, PciIds::default())?;
         let what = format!("`soc` monitor with AXI tap, ring, AXI-Lite{with} on ECP5");
         clock_rate(&what, &*monitor, ecp5, 100.0, directory)?;
+    }
+    Ok(())
+}
+
+/// The whole AXI monitor with FRL_map. Its size includes the harness.
+pub fn map(directory: &Path) -> Result<()> {
+    let mut build = Build::new(Profile::SOC);
+    (build.monitors, build.tap, build.port) = (Monitors::Map, Tap::Axi, ControlPort::AxiLite);
+    let mut timing = build;
+    (timing.metrics, timing.map_entries, timing.ring_depth) = (Metrics::Latency, 512, 64);
+    let (small, any) = ([6000.0, 32.0].map(Target::AtMost), [Target::None, Target::None]);
+    for (build, [luts, rams]) in [(build, small), (timing, any)] {
+        let (entries, metrics) = (build.map_entries, build.metrics.name());
+        let what = format!("AXI tap, FRL_map of {entries} with {metrics}, ring, AXI-Lite on ECP5");
+        let monitor = hsc_hdl::monitor(build, PciIds::default())?;
+        let figures = clock_rate(&what, &*monitor, Board::ULX3S_25F, 100.0, directory)?;
+        row(
+            "its logic",
+            figures.cells.used.into(),
+            "LUTs",
+            luts,
+            "carries and small RAMs included",
+        );
+        row("its memory", figures.ram.used.into(), "block RAMs", rams, "");
     }
     Ok(())
 }
@@ -56,17 +80,18 @@ fn clock_rate(
     board: Board,
     least: f64,
     directory: &Path,
-) -> Result<()> {
+) -> Result<Figures> {
     let mut job = Image::new(board).job()?;
     job.top = harness::TOP;
     job.verilog = hsc_flow::export(design, BLOCK, Language::Verilog)?;
     job.verilog += &harness::around(design, BLOCK);
-    let mut rates = Vec::new();
+    let mut runs = Vec::new();
     for seed in SEEDS {
         job.seed = seed;
-        rates.push(job.run(directory, &|_| ())?.figures.clocks["clk"].mhz);
+        runs.push(job.run(directory, &|_| ())?.figures);
     }
+    let rates: Vec<_> = runs.iter().map(|run| run.clocks["clk"].mhz).collect();
     let each: Vec<_> = rates.iter().map(|mhz| format!("{mhz:.1}")).collect();
     row(what, median(rates), "MHz", Target::AtLeast(least), format!("seeds: {}", each.join(", ")));
-    Ok(())
+    Ok(runs.swap_remove(0))
 }

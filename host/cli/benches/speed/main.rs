@@ -7,6 +7,7 @@ mod engines;
 mod fabric;
 mod harness;
 mod link;
+mod map_rate;
 mod network;
 mod patterns;
 mod process;
@@ -31,9 +32,11 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("place", network::place),
     ("engines", engines::run),
     ("rate", core_rate::run),
+    ("map-rate", map_rate::run),
     ("link", link::loss),
     ("hottest", link::hottest),
     ("fabric", fabric::run),
+    ("map-fabric", fabric::map),
 ];
 
 fn main() -> Result<()> {

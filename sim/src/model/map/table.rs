@@ -4,8 +4,8 @@ mod bank;
 mod hash;
 
 use hsc_host::{Cost, Event, Kind, MapRecord, Tally, WordAddress};
-use hsc_regmap::map::{LEAST_RANGE_LOG2, Shape};
-use hsc_regmap::{Build, Metrics, transaction};
+use hsc_regmap::map::LEAST_RANGE_LOG2;
+use hsc_regmap::{Build, Metrics, Shape, transaction};
 
 use self::bank::Bank;
 use self::hash::Key;

@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 
 use hsc_host::{MapRecord, Place, Reason, Tally, WordAddress};
-use hsc_regmap::Profile;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Profile, Shape};
 
 use super::hash::{Hash, Key};
 

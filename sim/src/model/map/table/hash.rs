@@ -1,8 +1,7 @@
 //! A key, and its slots.
 
 use hsc_host::Kind;
-use hsc_regmap::Profile;
-use hsc_regmap::map::Shape;
+use hsc_regmap::{Profile, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
