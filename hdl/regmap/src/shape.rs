@@ -7,8 +7,8 @@ use crate::{AddressUnit, Build};
 pub struct Shape {
     /// The bits of a source that can be set.
     pub source_bits: u32,
-    /// The bits of a destination that can be set.
-    pub destination_bits: u32,
+    /// Whether a destination can be other than zero.
+    pub has_destinations: bool,
     /// The bits of a word address that can be set.
     pub address_bits: u32,
     /// The bits of a slot in each way.
@@ -52,11 +52,11 @@ impl Shape {
         let unit_bits =
             if build.bus.address_unit == AddressUnit::Byte { 8 } else { build.bus.data_bits };
         let on_the_bus =
-            (build.bus.address_bits + unit_bits.ilog2()).saturating_sub(u32::BITS.ilog2());
+            (build.bus.address_bits + unit_bits.ilog2()).saturating_sub(u32::BITS.ilog2()).max(1);
         let count_limit = 1 << (build.map_count_bits - 1);
         Self {
             source_bits: if on_a_bus { id_bits.min(build.bus.id_bits) } else { id_bits },
-            destination_bits: if on_a_bus { 0 } else { id_bits },
+            has_destinations: !on_a_bus,
             address_bits: build.profile.address_bits.min(if on_a_bus {
                 on_the_bus
             } else {
