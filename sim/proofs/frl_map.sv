@@ -89,7 +89,7 @@ module proof (
         && `MAP.u_options.applied == 0 && `MAP.u_options.u_staged.held == 0 && !`MAP.u_page.taken_write
         && `MAP.u_watch.u_word_8.held == 0;
     (* depth = 3 *) wire holds_running = !enabled || `MAP.u_cues.going || `MAP.u_cues.age != 0;
-    (* depth = 3 *) wire holds_events_are_reported = events_are_reported;
+    (* depth = 5 *) wire holds_events_are_reported = events_are_reported;
     (* depth = 3 *) wire holds_tokens_are_the_events =
         {first.token_is_mine, second.token_is_mine} == {mine_first[2], mine_second[2]};
     wire [K-1:0] first_sum = first.entered[0+:K] + mine_first[0] + mine_first[1] + mine_first[2];

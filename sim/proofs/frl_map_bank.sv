@@ -37,7 +37,7 @@
             && (!`WAYS.hits[n] || credit != 0 && {key[12:11], key[1]} == deciding);
     end
     wire credits_are_sane = &sane;
-    wire ways_see_their_slots = &looked_up;
+    wire ways_see_their_slots = &looked_up && (!`WAYS.asking_late || `WAYS.present_late);
 
     // The row's tokens in the last nine clocks, and their number up to each of those.
     wire token_is_mine = `BANK.token_valid && {`BANK.token_key_kind, `BANK.token_key_src[0]} == row;
@@ -194,7 +194,8 @@
     wire settles = dirty || phase == FINE || (phase == SETTLING
         ? (active[15:0] & ~fine_age & fine_age - 16'd1) == 0 : active[15:0] == 0);
     wire leftovers_follow_activity = (active[9] || `BANK.u_fine.leftover_reason == 0 && was_due == 0)
-        && (mine & ~active[8:0]) == 0;
+        && (mine & ~active[8:0]) == 0 && (active[14] || !`LEVELS.present_late)
+        && (age[3] || `LEVELS.probing_late == 0);
     wire [9:0] passing_is_active;
     for (genvar n = 0; n < 10; n = n + 1) assign passing_is_active[n] = active[10+n] || passing[K*n+:K] == 0;
     wire passing_follows_activity = &passing_is_active && (active[10] || `BANK.u_spill.refused_reason == 0);

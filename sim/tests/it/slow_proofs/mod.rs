@@ -5,7 +5,7 @@ mod prover;
 
 use hsc_flow::{Language, export};
 use hsc_hdl::{Design, PciIds};
-use hsc_regmap::{Build, ControlPort, Core, Profile};
+use hsc_regmap::{Build, ControlPort, Core, Profile, Tap};
 
 use self::prover::Prover;
 
@@ -25,6 +25,13 @@ fn frl_dyn(profile: Profile, bug: Option<(&str, &str)>) -> Prover {
     let core = if profile.core == Core::Pipeline { "PIPELINE" } else { "FIVE_STATE" };
     let defines = format!("-DN={entries} -DI={id_bits} -DA={address_bits} -D{core}");
     Prover::new("frl_dyn", &defines, &verilog(hsc_hdl::frl_dyn(profile), bug), "top")
+}
+
+fn frl_map(bug: Option<(&str, &str)>) -> Prover {
+    let mut build = Build::new(Profile::SOC);
+    (build.tap, build.bus.id_bits, build.bus.address_bits) = (Tap::Axi, 1, 14);
+    (build.map_entries, build.map_count_bits) = (16, 3);
+    Prover::new("frl_map", "-DK=4", &verilog(hsc_hdl::frl_map(build).unwrap(), bug), "top")
 }
 
 fn ring(depth: u32, bug: Option<(&str, &str)>) -> Prover {
@@ -80,6 +87,23 @@ fn an_event_that_is_taken_wrongly_breaks_the_proof_of_frl_dyn() {
     assert!(crossed.refutes("holds_the_core_has_the_offered_event", 3));
     let deaf = frl_dyn(Profile::CLASSIC, Some(("(ev_valid)", "(ev_valid && ev_addr != 77)")));
     assert!(deaf.refutes("holds_events_are_reported", 3));
+}
+
+#[test]
+fn frl_map_neither_loses_nor_invents_a_count() {
+    assert_proved(&frl_map(None), 6);
+}
+
+#[test]
+fn a_stale_word_a_silent_drop_or_a_short_sweep_breaks_the_proof_of_frl_map() {
+    for (fact, right, wrong) in [
+        ("holds_fine_keeps_or_sheds", "if (route_meets[0]) arriving = result;", ""),
+        ("holds_verdicts_are_true", "if (from_ahead[2])", "if (1'b0)"),
+        ("holds_leftovers_flow", "joins = !queue_full && ", "joins = "),
+        ("holds_the_row_is_emptied", "LAST_SLOT_6 = 16'd7", "LAST_SLOT_6 = 16'd3"),
+    ] {
+        assert!(frl_map(Some((right, wrong))).step_fails(fact), "{right}");
+    }
 }
 
 #[test]
