@@ -10,7 +10,7 @@ mod top;
 mod trim;
 mod watch;
 
-use hsc_regmap::{Build, Shape, reg};
+use hsc_regmap::{Build, reg};
 use rust_hdl::prelude::*;
 
 use self::bank::Bank;
@@ -87,7 +87,7 @@ impl<const I: usize, const A: usize> FrlMap<I, A> {
         Self {
             page: Page::at(reg::map_capability::OFFSET),
             options: Options::new(build),
-            watch: Watch::new(Shape::of(build).source_bits),
+            watch: Watch::new(build.profile.id_bits),
             lane: [Lane::new(build), Lane::new(build)],
             bank: (0..2).map(|_| Bank::new(build)).collect(),
             outlet: Outlet::new(build),

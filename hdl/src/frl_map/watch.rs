@@ -89,9 +89,9 @@ impl<const A: usize> Watch<A> {
         let marks =
             [watch_first::OFFSET, watch_last::OFFSET, watch_start::OFFSET, watch_stop::OFFSET]
                 .map(|offset| [Word::new(offset, address), Word::new(offset + 4, address >> 32)]);
-        let (sources, groups) = (1_u32 << source_bits, (1_u32 << source_bits).div_ceil(32));
-        let ignored = (0..groups)
-            .map(|group| Word::new(watch_ignored::OFFSET + 4 * group, (1 << sources.min(32)) - 1));
+        let groups = (1_u32 << source_bits).div_ceil(32);
+        let ignored =
+            (0..groups).map(|group| Word::new(watch_ignored::OFFSET + 4 * group, u64::MAX));
         Self {
             word: marks.into_iter().flatten().chain(ignored).collect(),
             number: (0..groups).map(Parameter::new).collect(),

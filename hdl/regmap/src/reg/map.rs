@@ -50,6 +50,6 @@ crate::register::registers! {
     /// The byte address of the word at which counting stops. That access is counted.
     watch_stop[2] @ 0x1838, Table {}
 
-    /// Bit n of word w leaves out source 32 w + n. Bits of sources that cannot occur read as zero.
+    /// Bit n of word w leaves out source 32 w + n. Words beyond the profile's sources read as zero.
     watch_ignored[8] @ 0x1840, Table {}
 }

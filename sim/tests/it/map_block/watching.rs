@@ -40,7 +40,7 @@ fn a_window_includes_its_first_and_its_last_word() {
 #[test]
 fn sources_and_types_are_left_out() {
     let mut rig = rig(&[(0x1840, 0xffff_fffd)], 0);
-    assert_eq!(rig.read(0x1840), 0xd);
+    assert_eq!(rig.read(0x1840), 0xffff_fffd);
     let (mut other, cost) = page(8);
     other.src = 2;
     rig.send((other, cost));
