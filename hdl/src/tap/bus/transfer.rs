@@ -31,7 +31,7 @@ bundle! {
         offered: Bit,
         /// Requests with the same id end in order.
         id: Bits<SOURCE_BITS>,
-        /// The oldest earlier request with `answer_id` ends.
+        /// The oldest request with `answer_id` ends, which may be this edge's.
         answered: Bit,
         answer_id: Bits<SOURCE_BITS>,
         /// With `answered`: it was not carried out, and has no latency.

@@ -52,7 +52,12 @@ impl Costs {
             (untimed > 0).then(|| {
                 format!("Transfers with no latency, as their start or their end is not known: {untimed}.")
             }),
-            (strays > 0).then(|| format!("Answers with no request, which time nothing: {strays}.")),
+            (strays > 0).then(|| {
+                format!(
+                    "Answers with no request, which time nothing: {strays}. If one came ahead of \
+                     its request, the latencies of that id are too long from there on."
+                )
+            }),
             stopwatch.has_guessed.then(|| {
                 "The waveform starts while the bus runs. If requests were in flight then, \
                  the latencies that follow may be too short."

@@ -96,18 +96,19 @@ impl Stopwatch {
             self.is_amid = false;
         }
         let is_first = std::mem::take(&mut self.is_first);
-        self.is_amid |= is_first && !moves.at_once && moves.answers.iter().any(Option::is_some);
+        self.is_amid |= is_first && moves.answers.iter().any(Option::is_some);
         let since = (!(is_first && self.is_amid)).then_some(clock);
         for (waiting, request) in self.waiting.iter_mut().zip(&sample.requests) {
             *waiting = request.and(waiting.or(Some(since)));
         }
 
-        if !moves.at_once {
-            self.answer_all(moves.answers, sample, clock);
-        }
         offers.for_each(|offer| self.start(offer, clock));
-        if moves.at_once {
-            self.answer_all(moves.answers, sample, clock);
+        for (queue, answer) in moves.answers.into_iter().enumerate() {
+            match (answer.filter(|_| self.timed[queue]), sample.answer_ids[queue]) {
+                (None, _) => {}
+                (Some(Answer::Unknown), _) | (_, None) => self.is_blind[queue] |= self.close(queue),
+                (Some(answer), Some(id)) => self.answer((queue, id), answer, clock),
+            }
         }
         for (waiting, releases) in self.waiting.iter_mut().zip(moves.releases) {
             waiting.take_if(|_| releases);
@@ -157,16 +158,6 @@ impl Stopwatch {
             return self.lines.len() < MOST_IDS;
         }
         true
-    }
-
-    fn answer_all(&mut self, answers: [Option<Answer>; MOST_QUEUES], sample: &Sample, clock: u64) {
-        for (queue, answer) in answers.into_iter().enumerate() {
-            match (answer.filter(|_| self.timed[queue]), sample.answer_ids[queue]) {
-                (None, _) => {}
-                (Some(Answer::Unknown), _) | (_, None) => self.is_blind[queue] |= self.close(queue),
-                (Some(answer), Some(id)) => self.answer((queue, id), answer, clock),
-            }
-        }
     }
 
     fn answer(&mut self, key: (usize, u64), answer: Answer, clock: u64) {

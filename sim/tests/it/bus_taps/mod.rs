@@ -1,6 +1,7 @@
 //! Whole monitors on AXI and Wishbone buses, through AXI4-Lite and Wishbone control ports.
 
 pub mod host;
+mod in_flight;
 mod lanes;
 pub mod traffic;
 mod words;

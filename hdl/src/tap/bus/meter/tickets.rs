@@ -30,6 +30,9 @@ bundle! {
 ///
 /// Every request gets a ticket, also one that is not followed: so its answer is never taken for
 /// another's. An answer with nothing in flight calls none. An id too wide for the profile is ignored.
+///
+/// A request may be answered in its own clock. AXI forbids that, but targets do it, and every later
+/// answer would then be taken for the one before.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Tickets {
     /// The bus's.
@@ -59,8 +62,6 @@ pub struct Tickets {
     answer_id: Signal<Local, Bits<SOURCE_BITS>>,
     is_expected: Signal<Local, Bit>,
     id_mask: Parameter<Bits<SOURCE_BITS>>,
-    /// A request may be answered in its own clock. Only a bus with no ids allows that.
-    answers_at_once: Parameter<Bit>,
 }
 
 impl Tickets {
@@ -71,7 +72,6 @@ impl Tickets {
             requests: [IdTable::new(ids), IdTable::new(ids)],
             answers: IdTable::new(ids),
             id_mask: Parameter::new(ids - 1),
-            answers_at_once: Parameter::flag(build.tap == Tap::WishbonePipelined),
             ..Self::default()
         }
     }
@@ -106,7 +106,7 @@ impl Logic for Tickets {
 
         self.is_expected.next = self.answered.q.val()
             && (self.answers.number.val() != self.requests[1].number.val()
-                || (self.answers_at_once.val() && self.asked.q.val()));
+                || (self.asked.q.val() && self.asked_id.q.val() == self.answered_id.q.val()));
         self.answers.clock.next = self.clock.val();
         self.answers.clear.next = self.abandoned.q.val();
         self.answers.id.next = bit_cast::<WIDEST_ID, SOURCE_BITS>(self.answer_id.val());

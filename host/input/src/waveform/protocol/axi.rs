@@ -203,6 +203,6 @@ fn moves(sample: &Sample) -> Moves {
     Moves {
         releases: READY.map(|ready| sample.is_high(ready)),
         answers: [read.filter(|_| meet(RValid, RReady)), write],
-        ..Moves::default()
+        abandons: false,
     }
 }

@@ -77,14 +77,11 @@ pub fn word_bytes(width: Widths) -> Option<u32> {
 }
 
 /// What one sample does to the transfers under way.
-#[derive(Default)]
 pub struct Moves {
     /// For each channel: a request on it waits no longer.
     pub releases: [bool; MOST_CHANNELS],
-    /// For each queue: the oldest request with the answer's id ends.
+    /// For each queue: the oldest request with the answer's id ends, which may be this sample's.
     pub answers: [Option<Answer>; MOST_QUEUES],
-    /// An answer may be to a request of this very sample.
-    pub at_once: bool,
     /// No request so far will be answered.
     pub abandons: bool,
 }

@@ -50,18 +50,20 @@ fn one_id_is_answered_in_order_and_others_overtake_it() {
 }
 
 #[test]
-fn a_response_that_is_not_after_its_request_times_nothing() {
+fn a_response_may_come_with_its_request_but_not_before() {
     let clocks = [
         "awvalid=0 awready awaddr=0 awid=0 awlen=1 awsize=11 bvalid=0 bready bid=0",
-        "awvalid bvalid",
-        "awvalid=0 bid=1",
+        "bvalid",
+        "awvalid",
+        "bvalid=0",
+        "awvalid=0 bvalid bid=1",
         "bid=0",
         "",
         "bvalid=0 awvalid",
         "awvalid=0",
     ];
     let reading = found(vcd(WRITES, &clocks));
-    assert_eq!(costs(&reading), ["16 B in 2 after 0", "16 B"]);
+    assert_eq!(costs(&reading), ["16 B in 0 after 0", "16 B in 2 after 0", "16 B"]);
     reading.assert_notes("Answers with no request, which time nothing: 3.");
     reading.assert_notes("their end is not known: 1.");
 }

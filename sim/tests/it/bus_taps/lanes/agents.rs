@@ -1,4 +1,4 @@
-//! A master and a slave that keep the bus's rules, and write down what each transfer cost.
+//! A master and a slave that write down what each transfer cost.
 
 use fastrand::Rng;
 use hsc_regmap::{Build, Tap};
@@ -93,17 +93,6 @@ impl Agents {
     fn axi(&mut self, channel: usize, running: bool, levels: &mut Levels) {
         let (address, data) = [("ar", "r"), ("aw", "b")][channel];
         let mut set = |side, name, level| levels.push((format!("mon_axi_{side}{name}"), level));
-        // The answer comes first, so that it is never to this clock's request.
-        let (ready, last) = (self.chance(0.8), channel == 1 || self.is_lite() || self.chance(0.7));
-        let id = self.answering(channel);
-        set(data, "valid", id.is_some().into());
-        set(data, "ready", ready.into());
-        set(data, "last", last.into());
-        set(data, "id", id.unwrap_or(0));
-        if let Some(id) = id.filter(|_| ready && last) {
-            self.end(channel, id, true);
-        }
-
         let offered = self.offer(channel, running);
         let (transfer, (length, size)) = offered.unwrap_or((self.noise(), (255, 7)));
         let ready = self.chance(self.habits.take);
@@ -115,6 +104,17 @@ impl Agents {
         set(address, "size", size);
         if ready {
             self.take(channel);
+        }
+
+        // Against the rules, the answer may be to this clock's request.
+        let (ready, last) = (self.chance(0.8), channel == 1 || self.is_lite() || self.chance(0.7));
+        let id = self.answering(channel);
+        set(data, "valid", id.is_some().into());
+        set(data, "ready", ready.into());
+        set(data, "last", last.into());
+        set(data, "id", id.unwrap_or(0));
+        if let Some(id) = id.filter(|_| ready && last) {
+            self.end(channel, id, true);
         }
     }
 

@@ -150,7 +150,6 @@ fn moves(sample: &Sample, releases: bool, heeds: bool) -> Moves {
     Moves {
         releases: [releases, false, false],
         answers: [(heeds && is_answered(sample)).then_some(answer), None],
-        at_once: true,
         abandons: sample.is_low(Cyc),
     }
 }
