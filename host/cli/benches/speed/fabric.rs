@@ -39,7 +39,7 @@ pub fn map(directory: &Path) -> Result<()> {
     let mut build = Build::new(Profile::SOC);
     (build.monitors, build.tap, build.port) = (Monitors::Map, Tap::Axi, ControlPort::AxiLite);
     let mut timing = build;
-    (timing.metrics, timing.map_entries, timing.ring_depth) = (Metrics::Latency, 512, 64);
+    (timing.metrics, timing.map_entries, timing.ring_depth) = (Metrics::Latency, 1024, 64);
     let (small, any) = ([6000.0, 32.0].map(Target::AtMost), [Target::None, Target::None]);
     for (build, [luts, rams]) in [(build, small), (timing, any)] {
         let (entries, metrics) = (build.map_entries, build.metrics.name());
@@ -83,6 +83,7 @@ fn clock_rate(
 ) -> Result<Figures> {
     let mut job = Image::new(board).job()?;
     job.top = harness::TOP;
+    job.has_map = harness::ports(design).iter().any(|port| port.name == "map_start");
     job.verilog = hsc_flow::export(design, BLOCK, Language::Verilog)?;
     job.verilog += &harness::around(design, BLOCK);
     let mut runs = Vec::new();

@@ -1,19 +1,23 @@
 //! A test bench that puts a register on every port of a block, and needs three pins.
 
-use hsc_hdl::Design;
+use hsc_hdl::{Design, Port};
 
 pub const TOP: &str = "harness";
+
+pub fn ports(design: &dyn Design) -> Vec<Port> {
+    let mut ports = Vec::new();
+    design.describe("", &mut ports);
+    ports
+}
 
 /// The Verilog around the module `name`, which has the ports of `design`.
 ///
 /// Inputs come from one shift register and outputs go into another, so that synthesis can take
 /// none for constant, equal to another, or unused.
 pub fn around(design: &dyn Design, name: &str) -> String {
-    let mut ports = Vec::new();
-    design.describe("", &mut ports);
     let (mut inputs, mut outputs) = (0, 0);
     let mut connections = vec![".clk(clk)".to_owned()];
-    for port in ports.iter().filter(|port| port.name != "clk") {
+    for port in ports(design).iter().filter(|port| port.name != "clk") {
         let (bus, used) =
             if port.is_input { ("inputs", &mut inputs) } else { ("outputs", &mut outputs) };
         connections.push(format!(".{}({bus}[{used} +: {}])", port.name, port.width));
