@@ -53,7 +53,7 @@ pub struct Board {
     pub profile: Profile,
     /// The images that are shipped, the default first.
     pub images: &'static [Monitors],
-    /// The largest table of FRL_map that its block RAM holds, or zero for none.
+    /// The largest table of FRL_map that its block RAM holds in that profile, or zero for none.
     pub most_map_entries: u32,
 }
 

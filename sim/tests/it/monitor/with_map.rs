@@ -127,6 +127,24 @@ fn a_full_ring_and_a_sweep_lose_nothing_for_frl_map_or_for_frl_stat() {
 }
 
 #[test]
+fn the_model_reads_as_the_gateware_does_with_all_three_counters() {
+    let dumps = [Engine::Model, Engine::Rtl].map(|engine| {
+        let mut device = engine.start(mapped(Profile::SOC, Monitors::All)).unwrap();
+        count_page_one(&mut device, 1);
+        let mut driver = Driver::probe(device).unwrap();
+        let mut records = start(&mut driver);
+        driver.feed(&[read(1), write(2), read(1)], &mut records).unwrap();
+        assert_eq!(finish(&mut driver, &mut records).counted, 3);
+        let mut dump = [0; 56];
+        for (offset, words) in [0, 0x1800].into_iter().zip(dump.chunks_mut(28)) {
+            driver.bus_mut().read(offset, words).unwrap();
+        }
+        (dump, records.0)
+    });
+    assert_eq!(dumps[0], dumps[1]);
+}
+
+#[test]
 fn a_reset_is_pending_until_the_table_is_wiped_and_takes_no_other_command() {
     let mut build = mapped(Profile::SOC, Monitors::Map);
     build.map_entries = 256;

@@ -4,7 +4,9 @@ use hsc_analysis::measure_generated;
 use hsc_host::transport::UartBone;
 use hsc_host::{Bus, Driver};
 use hsc_regmap::{Monitors, Profile};
+use hsc_sim::Bench;
 use hsc_sim::uart::SerialLine;
+use hsc_sim::verilator::Verilator;
 
 use super::{BAUD, assert_exact, board, line, small};
 use crate::export_gates::assert_faithful;
@@ -35,9 +37,12 @@ fn slow_static_counters_are_exact() {
 fn slow_the_generator_waits_for_frl_map_so_its_histogram_is_exact() {
     let mut build = small(Profile::SOC, Monitors::All);
     build.map_entries = 16;
-    let bus = UartBone::new(line(board(build), BAUD));
-    let report = measure_generated(&mut Driver::probe(bus).unwrap(), 150).unwrap();
-    assert_exact(&report, 150, Monitors::All);
+    let design = hsc_hdl::dev_board(build).unwrap();
+    let verilator = Verilator::default().with_cache(env!("CARGO_TARGET_TMPDIR"));
+    let bench = Bench::verilated(&*design, "clk", &verilator).unwrap();
+    let bus = UartBone::new(line(bench, BAUD));
+    let report = measure_generated(&mut Driver::probe(bus).unwrap(), 600).unwrap();
+    assert_exact(&report, 600, Monitors::All);
 }
 
 #[test]
