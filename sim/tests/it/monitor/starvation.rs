@@ -59,7 +59,7 @@ fn neither_a_command_that_waits_for_frl_dyn_nor_its_own_records_stop_frl_stat() 
     assert!(status.command_pending && status.ring_full && status.static_busy, "{status:?}");
     let mut counts = [0; 3];
     driver.bus_mut().read(reg::stat_live::OFFSET, &mut counts).unwrap();
-    assert_eq!(counts, [0x1_0000 | EVENTS as u32 / 2; 3], "flushed between the two runs");
+    assert_eq!(counts, [0x1_0000 | (EVENTS as u32 / 2); 3], "flushed between the two runs");
 
     finish(&mut driver);
     assert_eq!(driver.static_totals()[..4], [EVENTS, EVENTS, EVENTS, 0]);

@@ -110,7 +110,7 @@ fn a_full_ring_and_a_sweep_lose_nothing_for_frl_map_or_for_frl_stat() {
     let mut driver = gateware(build);
     count_page_one(driver.bus_mut(), 1);
     let mut records = start(&mut driver);
-    let event = |turn: u64| Some(if turn % 3 == 0 { read(1) } else { write(turn * 37) });
+    let event = |turn: u64| Some(if turn.is_multiple_of(3) { read(1) } else { write(turn * 37) });
     driver.bus_mut().set_traffic((0..300).map(event));
     driver.bus_mut().idle(150).unwrap();
     start_flush(driver.bus_mut());
