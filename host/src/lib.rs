@@ -32,6 +32,7 @@ pub mod loader;
 pub mod lru;
 mod record;
 mod replay;
+mod run;
 mod scope;
 mod settings;
 mod sink;

@@ -8,7 +8,8 @@ use super::chunk::{self, Chunks};
 use super::map::decode_sums;
 use super::payload::{Decoder, LARGEST_TOTAL, decode_epoch, decode_facts, decode_totals};
 use super::{CaptureError, Damage, Header};
-use crate::record::{Run, format_with_code};
+use crate::record::format_with_code;
+use crate::run::Run;
 use crate::{MapRecord, Mark, RecordSink, SourceFacts, Totals};
 
 /// An open capture. Its memory does not grow with the file.

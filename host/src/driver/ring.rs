@@ -6,7 +6,7 @@ use hsc_regmap::code::KEY;
 use hsc_regmap::reg::{STAT_ENTRIES, ring, ring_read, ring_write};
 
 use super::link;
-use crate::record::Run;
+use crate::run::Run;
 use crate::{Bus, Capabilities, DriverError, Record, RecordSink};
 
 #[derive(Debug, Default)]

@@ -132,7 +132,7 @@ impl MapRecord {
 /// What a last-resort row has for a place.
 pub(crate) const NOWHERE: Place = Place::new(0, WordAddress::new(0), 0);
 
-pub(super) fn has_map_tag(words: &[u32]) -> bool {
+pub(crate) fn has_map_tag(words: &[u32]) -> bool {
     TAG.read(words) == u64::from(tag::MAP)
 }
 

@@ -2,7 +2,6 @@
 
 mod map;
 mod map_words;
-mod run;
 
 use hsc_regmap::code::{reason, tag};
 use hsc_regmap::record::{COUNT, KIND, REASON, TAG};
@@ -11,7 +10,7 @@ use hsc_regmap::{Field, Profile, RecordFormat};
 pub use self::map::{MapRecord, Place};
 pub(crate) use self::map_words::NOWHERE;
 pub use self::map_words::PackError;
-pub(crate) use self::run::Run;
+pub(crate) use self::map_words::has_map_tag;
 use crate::{Event, Kind, Misfit, StatIndex, TransactionType, WordAddress};
 
 #[cfg(not(test))]

@@ -2,9 +2,8 @@
 
 use hsc_regmap::Profile;
 
-use super::map_words::has_map_tag;
-use super::{MapRecord, Record, RecordError};
-use crate::{RecordSink, SinkError};
+use crate::record::has_map_tag;
+use crate::{MapRecord, Record, RecordError, RecordSink, SinkError};
 
 /// Records that follow each other and go to a sink in one call. One of the lists is empty.
 #[derive(Debug, Default)]
