@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use hsc_regmap::Profile;
 
-use crate::record::Run;
+use crate::run::Run;
 use crate::{MapRecord, Record, RecordError, text};
 
 /// A thousand times the largest ring, and little enough to hold in memory.

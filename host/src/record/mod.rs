@@ -153,7 +153,7 @@ impl Record {
     }
 
     /// Appends the records that follow each other in `words`, up to the first that is none.
-    fn unpack_all(
+    pub(crate) fn unpack_all(
         words: &[u32],
         profile: &Profile,
         records: &mut Vec<Self>,

@@ -59,8 +59,8 @@ impl Costs {
                 )
             }),
             stopwatch.has_guessed.then(|| {
-                "The waveform starts while the bus runs. If requests were in flight then, \
-                 the latencies that follow may be too short."
+                "The waveform starts while the bus runs. Requests may have been in flight then, \
+                 so an id has latencies only if it falls idle for longer than any of them."
                     .to_owned()
             }),
         ];

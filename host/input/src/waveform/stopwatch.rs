@@ -30,14 +30,38 @@ struct Line {
     open: VecDeque<u64>,
     /// Those whose timing is wrong if an unseen request was ahead of them.
     unproved: Vec<u64>,
+    /// Its longest time from a request to an answer, and the clock of its last answer.
+    longest: u64,
+    answered: u64,
+    /// It has rested, so no unseen request is left.
+    is_proved: bool,
 }
+
+impl Line {
+    /// An id that has waited for nothing for longer than any of its answers took has none to come.
+    fn check_rest(&mut self, clock: u64) {
+        let is_idle = self.open.is_empty() && self.given_up == 0;
+        if is_idle && self.longest > 0 && clock - self.answered > self.longest {
+            self.is_proved = true;
+            self.unproved.clear();
+        }
+    }
+
+    fn drop_unproved(&mut self, laps: &mut Laps, first: u64) {
+        for index in self.unproved.drain(..).filter_map(|number| number.checked_sub(first)) {
+            laps[index as usize].0 = Lap::Over(None);
+        }
+    }
+}
+
+/// Each with its queue and its id.
+type Laps = VecDeque<(Lap, (usize, u64))>;
 
 /// Has a lap for each offer of a lane, in the same order, under one protocol.
 pub struct Stopwatch {
     pub protocol: BusProtocol,
     timed: [bool; MOST_QUEUES],
-    /// Each with its queue and its id.
-    laps: VecDeque<(Lap, (usize, u64))>,
+    laps: Laps,
     /// The number of the first of them.
     first: u64,
     lines: FxHashMap<(usize, u64), Line>,
@@ -50,7 +74,8 @@ pub struct Stopwatch {
     /// What went before this sample is not known.
     is_first: bool,
     reset: Option<bool>,
-    /// Some transfer was timed while `is_amid`.
+    clock: u64,
+    /// Some answer came while an unseen request could be ahead of its own.
     pub has_guessed: bool,
     /// Answers with no request.
     pub strays: u64,
@@ -69,6 +94,7 @@ impl Stopwatch {
             is_amid: false,
             is_first: true,
             reset: None,
+            clock: 0,
             has_guessed: false,
             strays: 0,
         }
@@ -87,6 +113,7 @@ impl Stopwatch {
         clock: u64,
         offers: impl Iterator<Item = &'a Offer>,
     ) {
+        self.clock = clock;
         let moves = (self.protocol.row().moves)(sample);
         // At either edge, so that the reset's polarity need not be known yet.
         let before = std::mem::replace(&mut self.reset, sample.reset());
@@ -122,6 +149,12 @@ impl Stopwatch {
 
     /// Takes out the first offer's lap. If it has not ended, it is given up.
     pub fn pop(&mut self) -> Option<Timing> {
+        if self.first == 0 {
+            for line in self.lines.values_mut() {
+                line.check_rest(self.clock);
+                line.drop_unproved(&mut self.laps, 0);
+            }
+        }
         let (lap, key) = self.laps.pop_front()?;
         self.first += 1;
         match lap {
@@ -142,7 +175,9 @@ impl Stopwatch {
             _ if offer.except == Some(self.protocol) => {}
             (Some(queue), _) if !self.timed[queue] || self.is_blind[queue] => {}
             (Some(queue), Some(id)) if self.has_room() => {
-                self.lines.entry((queue, id)).or_default().open.push_back(number);
+                let line = self.lines.entry((queue, id)).or_default();
+                line.check_rest(clock);
+                line.open.push_back(number);
                 lap = (Lap::Open((self.waiting[offer.channel].flatten(), clock)), (queue, id));
             }
             // What is in flight already is ahead of it, and still ends as it should.
@@ -166,6 +201,7 @@ impl Stopwatch {
             self.strays += u64::from(!self.is_blind[key.0]);
             return;
         };
+        line.answered = clock;
         if line.given_up > 0 {
             line.given_up -= 1;
         } else if let Some(number) = line.open.pop_front() {
@@ -174,24 +210,28 @@ impl Stopwatch {
             let timing = timing(start, clock).filter(|_| answer == Answer::Completed);
             *lap = Lap::Over(timing);
             // A classic bus answers in the request's own clock, and has nothing else in flight.
-            if self.is_amid && start.1 < clock && timing.is_some() {
+            line.longest = line.longest.max(clock - start.1);
+            if self.is_amid && !line.is_proved && start.1 < clock {
                 self.has_guessed = true;
-                // Only the first laps are held long enough for this, which bounds the lists.
-                line.unproved.extend((*first == 0).then_some(number));
+                // Only the first laps are held long enough to wait for a rest.
+                match *first {
+                    0 => line.unproved.push(number),
+                    _ => *lap = Lap::Over(None),
+                }
             }
         } else if !self.is_blind[key.0] {
             // Then each answer so far belonged to the request before the one that got it.
             self.strays += 1;
-            for index in line.unproved.drain(..).filter_map(|number| number.checked_sub(*first)) {
-                laps[index as usize].0 = Lap::Over(None);
-            }
+            line.drop_unproved(laps, *first);
         }
     }
 
     /// Ends all that is in flight in a queue, untimed. Tells whether anything was.
     fn close(&mut self, queue: usize) -> bool {
         let mut any = false;
-        for (_, line) in self.lines.extract_if(|key, _| key.0 == queue) {
+        for (_, mut line) in self.lines.extract_if(|key, _| key.0 == queue) {
+            line.check_rest(self.clock);
+            line.drop_unproved(&mut self.laps, self.first);
             any |= line.given_up > 0 || !line.open.is_empty();
             for number in line.open {
                 self.laps[(number - self.first) as usize].0 = Lap::Over(None);

@@ -105,13 +105,28 @@ fn an_unknown_id_leaves_transfers_untimed_and_an_unknown_size_leaves_only_counts
 
 #[test]
 fn a_late_start_keeps_no_latency_that_an_extra_answer_disproves() {
-    let clocks =
-        ["arvalid", "arvalid=0 rvalid", "", "rvalid=0 arvalid", "arvalid=0 rvalid", "rvalid=0"];
+    let clocks = [
+        "arvalid",
+        "arvalid=0 rvalid",
+        "",
+        "rvalid=0 arvalid",
+        "arvalid=0 rvalid",
+        "rvalid=0",
+        "",
+        "",
+    ];
     let whole = found(reads(&clocks));
     assert_eq!(costs(&whole), ["4 B in 1 after 0"; 2]);
     let late = found(reads(&clocks).replace("#0\n", "#1\n"));
     assert_eq!(costs(&late), ["4 B", "4 B in 1 after 0"]);
     late.assert_notes("starts while the bus runs");
+}
+
+#[test]
+fn a_late_start_gives_no_latency_to_an_id_that_never_rests() {
+    let clocks = ["arvalid", "rvalid", "", ""];
+    assert_eq!(costs(&found(reads(&clocks)))[0], "4 B in 1 after 0");
+    assert_eq!(costs(&found(reads(&clocks).replace("#0\n", "#1\n"))), ["4 B"; 4]);
 }
 
 #[test]
@@ -129,7 +144,7 @@ fn quiet_time_steps_are_clocks_too() {
     let text = vcd("arvalid arready araddr:32 rvalid rready rdata:64", &[]);
     let header = text.split("#0").next().unwrap();
     let steps = "#0\n0arvalid\n1arready\nb0 araddr\n0rvalid\n1rready\n\
-                 #2\n1arvalid\n#4\n0arvalid\n#40\n1rvalid\n#42\n0rvalid\n";
+                 #2\n1arvalid\n#4\n0arvalid\n#40\n1rvalid\n#42\n0rvalid\n#90\n1rready\n";
     let reading = read(header.to_owned() + steps, &options(|o| o.clock = Some("none".into())));
     assert_eq!(costs(&reading.unwrap()), ["8 B in 19 after 0"]);
 }
