@@ -11,7 +11,7 @@
 
     wire [87:0] credits = {`BOTH(`WAYS.u_credits_3.u_store), `BOTH(`WAYS.u_credits_2.u_store),
         `BOTH(`WAYS.u_credits_1.u_store), `BOTH(`WAYS.u_credits_0.u_store)};
-    wire [343:0] keys = {`BOTH(`WAYS.u_lookup_3), `BOTH(`WAYS.u_lookup_2), `BOTH(`WAYS.u_lookup_1),
+    wire [335:0] keys = {`BOTH(`WAYS.u_lookup_3), `BOTH(`WAYS.u_lookup_2), `BOTH(`WAYS.u_lookup_1),
         `BOTH(`WAYS.u_lookup_0)};
     wire [3:0] slots = {`WAYS.u_lookup_3.route_writing[0], `WAYS.u_lookup_2.route_writing[0],
         `WAYS.u_lookup_1.route_writing[0], `WAYS.u_lookup_0.route_writing[0]};
@@ -27,14 +27,14 @@
     for (genvar n = 0; n < 8; n = n + 1) begin
         assign used[n] = credits[11*n+:11] != 0;
         assign sane[n] = !used[n] || credits[11*n+:11] >= 1023 && credits[11*n+:11] < 1796;
-        assign members[n] = used[n] && {keys[43*n+11+:2], keys[43*n+1]} == row;
+        assign members[n] = used[n] && {keys[42*n+30+:2], keys[42*n+32]} == row;
         assign shares[K*n+:K] = earlier[32+n] ? `FINE.u_count.u_store.ram[n][K-1:0] : 0;
     end
     for (genvar n = 0; n < 4; n = n + 1) begin
-        wire [42:0] key = slots[n] ? keys[86*n+43+:43] : keys[86*n+:43];
+        wire [41:0] key = slots[n] ? keys[84*n+42+:42] : keys[84*n+:42];
         wire [10:0] credit = slots[n] ? credits[22*n+11+:11] : credits[22*n+:11];
         assign looked_up[n] = read_credits[11*n+:11] == credit && `WAYS.used[n] == (credit != 0)
-            && (!`WAYS.hits[n] || credit != 0 && {key[12:11], key[1]} == deciding);
+            && (!`WAYS.hits[n] || credit != 0 && {key[31:30], key[32]} == deciding);
     end
     wire credits_are_sane = &sane;
     wire ways_see_their_slots = &looked_up && (!`WAYS.asking_late || `WAYS.present_late);
@@ -114,7 +114,7 @@
         assign handed_on[n] = refused[K*n+:K] == sum;
     end
 
-    wire [171:0] large_keys = {`BOTH(`LEVELS.u_lookup_1), `BOTH(`LEVELS.u_lookup_0)};
+    wire [167:0] large_keys = {`BOTH(`LEVELS.u_lookup_1), `BOTH(`LEVELS.u_lookup_0)};
     wire [4:0] row_address = {2'd0, row[0], row[2:1]};
     wire [24:0] addresses = {row_address, 5'd17, 5'd16, 5'd9, 5'd8};
     wire [3:0] large_used;
@@ -123,8 +123,8 @@
     wire [5*K-1:0] large_shares;
     wire [4:0] large_chosen, large_at;
     for (genvar n = 0; n < 4; n = n + 1) begin
-        assign large_used[n] = large_keys[43*n];
-        assign large_members[n] = large_used[n] && {large_keys[43*n+11+:2], large_keys[43*n+1]} == row;
+        assign large_used[n] = large_keys[42*n];
+        assign large_members[n] = large_used[n] && {large_keys[42*n+30+:2], large_keys[42*n+32]} == row;
     end
     assign large_members[4] = 1;
     wire [4:0] large_now = large_earlier[24:20] | 5'h10, large_next = large_earlier[19:15] | 5'h10;

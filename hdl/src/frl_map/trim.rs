@@ -8,9 +8,8 @@ use crate::record::Key;
 
 /// Clears the bits that the tap cannot set. Combinational.
 ///
-/// Synthesis drops a RAM's bit that nothing reads, but keeps one that is only ever written with
-/// zero. So a key is trimmed again each time that it leaves a RAM, and by shifts, because Yosys
-/// sees through a mask only after it has chosen the RAMs.
+/// Synthesis does not see that a RAM's bit is only ever written with zero. So a key is trimmed again
+/// each time that it leaves one, and by shifts, which Yosys sees through sooner than a mask.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Trim<const I: usize, const A: usize> {
     pub whole: Signal<In, Key<I, A>>,

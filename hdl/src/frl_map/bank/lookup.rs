@@ -13,9 +13,13 @@ use crate::parts::{Delay, Parameter, Ram};
 use crate::record::Key;
 
 bundle! {
+    /// A key in a RAM. The bits that a bus leaves zero come last, since synthesis drops only whole
+    /// blocks of RAM that nothing reads. At a coarse level, the base's lowest bit marks a slot in use.
     struct Resident<I, A> {
-        used: Bit,
-        key: Key<I, A>,
+        base: Bits<A>,
+        kind: Bits<2>,
+        src: Bits<I>,
+        dst: Bits<I>,
     }
 }
 
@@ -55,7 +59,8 @@ pub struct Lookup<const I: usize, const A: usize> {
     trim: Trim<I, A>,
     asking: Delay<Key<I, A>, 3>,
     deciding: DFF<Key<I, A>>,
-    found: DFF<Resident<I, A>>,
+    found: DFF<Key<I, A>>,
+    marked: DFF<Bit>,
     compare: SameKey<I, A>,
     former: Delay<Key<I, A>, 2>,
     /// `claim` and `fill`, one and two clocks ago.
@@ -97,7 +102,7 @@ impl<const I: usize, const A: usize> Lookup<I, A> {
 impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, deciding, found, claimed, filled, is_used, is_hit, latest);
+        dff_setup!(self, clock, deciding, found, marked, claimed, filled, is_used, is_hit, latest);
         clock!(self, clock, trail, asking, former);
         self.hash.key.next = self.key.val();
         self.trail.address.next = self.hash.slot.val();
@@ -111,10 +116,13 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
         self.ram.read_clock.next = self.clock.val();
         self.ram.read_enable.next = true;
         self.ram.read_address.next = self.trail.route.val().reading;
-        self.trim.whole.next = self.ram.read_data.val().key;
-        self.found.d.next.key = self.trim.trimmed.val();
-        self.found.d.next.used = self.ram.read_data.val().used && self.keeps_use.val();
-        self.former.early.next = self.found.q.val().key;
+        self.trim.whole.next.base = self.ram.read_data.val().base;
+        self.trim.whole.next.kind = self.ram.read_data.val().kind;
+        self.trim.whole.next.src = self.ram.read_data.val().src;
+        self.trim.whole.next.dst = self.ram.read_data.val().dst;
+        self.found.d.next = self.trim.trimmed.val();
+        self.marked.d.next = self.keeps_use.val() && self.ram.read_data.val().base.get_bit(0);
+        self.former.early.next = self.found.q.val();
         self.stored.next = self.former.late.val();
 
         self.claims.next =
@@ -128,11 +136,10 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
             self.nearest.val() & !((self.nearest.val() << 1) | (self.nearest.val() << 2));
         self.latest.d.next = self.nearest.val();
 
-        self.compare.one.next = self.found.q.val().key;
+        self.compare.one.next = self.found.q.val();
         self.compare.other.next = self.asking.late.val();
-        self.is_used.d.next = self.found.q.val().used || self.in_use.val();
-        self.is_hit.d.next =
-            (self.found.q.val().used || self.in_use.val()) && self.compare.same.val();
+        self.is_used.d.next = self.marked.q.val() || self.in_use.val();
+        self.is_hit.d.next = (self.marked.q.val() || self.in_use.val()) && self.compare.same.val();
         if self.nearest.val().any() {
             self.is_used.d.next = (self.nearest.val() & self.fills.val()).any();
             self.is_hit.d.next = (self.nearest.val() & self.fills.val() & self.repeats.val()).any();
@@ -144,7 +151,13 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
         self.ram.write_clock.next = self.clock.val();
         self.ram.write_enable.next = self.claim.val();
         self.ram.write_address.next = self.trail.route.val().writing;
-        self.ram.write_data.next.used = self.fill.val();
-        self.ram.write_data.next.key = self.deciding.q.val();
+        self.ram.write_data.next.base = self.deciding.q.val().base;
+        self.ram.write_data.next.kind = self.deciding.q.val().kind;
+        self.ram.write_data.next.src = self.deciding.q.val().src;
+        self.ram.write_data.next.dst = self.deciding.q.val().dst;
+        if self.keeps_use.val() {
+            self.ram.write_data.next.base =
+                self.deciding.q.val().base.replace_bit(0, self.fill.val());
+        }
     }
 }
