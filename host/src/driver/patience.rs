@@ -27,10 +27,11 @@ impl Patience {
         Self { task, polls: 0, least_polls: CLOCKS_EACH * queued, timeout, start: None }
     }
 
-    /// Also allows for a pass over FRL_map's table.
+    /// Also allows for a pass over FRL_map's table, with its row for each source and kind.
     pub fn with_table(mut self, capabilities: &Capabilities) -> Self {
-        const CLOCKS_AN_ENTRY: u64 = 32;
-        self.least_polls += CLOCKS_AN_ENTRY * u64::from(capabilities.map_entries);
+        const CLOCKS_EACH: u64 = 16;
+        let rows = u64::from(capabilities.monitors.has_map()) * (4 << capabilities.profile.id_bits);
+        self.least_polls += CLOCKS_EACH * (u64::from(capabilities.map_entries) + rows);
         self
     }
 

@@ -82,7 +82,7 @@ fn recorded(build: Build) -> Driver<RtlDevice> {
 fn a_source_that_waits_is_resolved_in_every_record_format() {
     for (profile, metrics) in [
         (Profile::SOC, Metrics::Count),
-        (Profile::SOC, Metrics::Bytes),
+        (Profile::WIDE, Metrics::Bytes),
         (Profile::SOC, Metrics::Latency),
     ] {
         let mut build = mapped(profile, Monitors::Map);
