@@ -18,6 +18,7 @@ mod event;
 mod frl_dyn;
 mod frl_map;
 mod frl_stat;
+mod kind;
 mod loader;
 mod monitor;
 mod monitor_block;

@@ -1,12 +1,12 @@
 //! FRL_dyn's parameters, and what they make of an event.
 
 use hsc_regmap::reg::init;
-use hsc_regmap::{code, transaction};
 use rust_hdl::prelude::*;
 
 use crate::constants;
 use crate::counter::Settings;
 use crate::event::{Event, TYPE_BITS};
+use crate::kind::KindOf;
 use crate::record::Key;
 use crate::type_mask::TypeMask;
 
@@ -17,23 +17,6 @@ constants! {
         enable: 5 = init::ENABLE.lsb,
         maxrange: 5 = init::MAXRANGE.lsb,
         transact_type: 5 = init::TRANSACT_TYPE.lsb,
-    }
-}
-
-constants! {
-    struct Operations {
-        reads: 9 = transaction::READS,
-        writes: 9 = transaction::WRITES,
-        locks: 9 = transaction::LOCK,
-    }
-}
-
-constants! {
-    struct Kinds {
-        unknown: 2 = code::kind::UNKNOWN,
-        read: 2 = code::kind::READ,
-        write: 2 = code::kind::WRITE,
-        lock: 2 = code::kind::LOCK,
     }
 }
 
@@ -60,11 +43,10 @@ pub struct Filter<const I: usize, const A: usize> {
     transact_type: DFF<Bits<TYPE_BITS>>,
     split: DFF<Bit>,
     type_mask: TypeMask,
+    kind_of: KindOf,
     asked: Signal<Local, Bits<RANGE_BITS>>,
     rounded: Signal<Local, Bits<RANGE_BITS>>,
     at: Places,
-    operation: Operations,
-    kind: Kinds,
 }
 
 impl<const I: usize, const A: usize> Logic for Filter<I, A> {
@@ -82,16 +64,9 @@ impl<const I: usize, const A: usize> Logic for Filter<I, A> {
         self.key.next.dst = self.event.val().dst;
         self.key.next.base =
             self.event.val().addr & !bit_cast::<A, RANGE_BITS>(self.offset_mask.q.val());
-        self.key.next.kind = self.kind.unknown.val();
-        if self.split.q.val() {
-            if (self.event.val().type_ & self.operation.reads.val()).any() {
-                self.key.next.kind = self.kind.read.val();
-            } else if (self.event.val().type_ & self.operation.writes.val()).any() {
-                self.key.next.kind = self.kind.write.val();
-            } else if (self.event.val().type_ & self.operation.locks.val()).any() {
-                self.key.next.kind = self.kind.lock.val();
-            }
-        }
+        self.kind_of.transaction.next = self.event.val().type_;
+        self.kind_of.split.next = self.split.q.val();
+        self.key.next.kind = self.kind_of.kind.val();
 
         self.asked.next =
             self.settings.val().word.get_bits::<RANGE_BITS>(self.at.maxrange.val().index());

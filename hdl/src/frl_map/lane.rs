@@ -1,33 +1,16 @@
 //! From a sample to a token.
 
-use hsc_regmap::{Build, Shape, code, transaction};
+use hsc_regmap::{Build, Shape};
 use rust_hdl::prelude::*;
 
 use super::options::Choices;
 use super::token::Token;
 use super::trim::Trim;
 use super::watch::Marks;
-use crate::constants;
 use crate::event::Sample;
+use crate::kind::KindOf;
 use crate::parts::Parameter;
 use crate::type_mask::TypeMask;
-
-constants! {
-    struct Operations {
-        reads: 9 = transaction::READS,
-        writes: 9 = transaction::WRITES,
-        locks: 9 = transaction::LOCK,
-    }
-}
-
-constants! {
-    struct Kinds {
-        unknown: 2 = code::kind::UNKNOWN,
-        read: 2 = code::kind::READ,
-        write: 2 = code::kind::WRITE,
-        lock: 2 = code::kind::LOCK,
-    }
-}
 
 /// Looks at a sample in the clock after it came, and gives its token two clocks after that.
 #[derive(LogicBlock, Settle, Default)]
@@ -59,6 +42,7 @@ pub struct Lane<const I: usize, const A: usize> {
     taken: DFF<Sample<I, A>>,
     chosen: DFF<Choices>,
     type_mask: TypeMask,
+    kind_of: KindOf,
     made: DFF<Token<I, A>>,
     wanted: DFF<Bit>,
     early: DFF<Bit>,
@@ -71,8 +55,6 @@ pub struct Lane<const I: usize, const A: usize> {
     trim: Trim<I, A>,
     has_bytes: Parameter<Bit>,
     has_latency: Parameter<Bit>,
-    operation: Operations,
-    kind: Kinds,
 }
 
 impl<const I: usize, const A: usize> Lane<I, A> {
@@ -96,7 +78,7 @@ impl<const I: usize, const A: usize> Logic for Lane<I, A> {
             self.sample.val().valid && self.choices.val().enabled && self.choices.val().selected;
         self.trim.whole.next.src = self.sample.val().event.src;
         self.trim.whole.next.dst = self.sample.val().event.dst;
-        self.trim.whole.next.kind = self.kind.unknown.val();
+        self.trim.whole.next.kind = 0.into();
         self.trim.whole.next.base = self.sample.val().event.addr;
         self.taken.d.next.event.src = self.trim.trimmed.val().src;
         self.taken.d.next.event.dst = self.trim.trimmed.val().dst;
@@ -128,16 +110,9 @@ impl<const I: usize, const A: usize> Logic for Lane<I, A> {
         self.made.d.next.key.src = self.taken.q.val().event.src;
         self.made.d.next.key.dst = self.taken.q.val().event.dst;
         self.made.d.next.key.base = self.taken.q.val().event.addr & self.kept.val();
-        self.made.d.next.key.kind = self.kind.unknown.val();
-        if self.chosen.q.val().split {
-            if (self.taken.q.val().event.type_ & self.operation.reads.val()).any() {
-                self.made.d.next.key.kind = self.kind.read.val();
-            } else if (self.taken.q.val().event.type_ & self.operation.writes.val()).any() {
-                self.made.d.next.key.kind = self.kind.write.val();
-            } else if (self.taken.q.val().event.type_ & self.operation.locks.val()).any() {
-                self.made.d.next.key.kind = self.kind.lock.val();
-            }
-        }
+        self.kind_of.transaction.next = self.taken.q.val().event.type_;
+        self.kind_of.split.next = self.chosen.q.val().split;
+        self.made.d.next.key.kind = self.kind_of.kind.val();
 
         self.starts.next = self.at_start.q.val();
         self.stops.next = self.at_stop.q.val();
