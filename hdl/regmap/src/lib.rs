@@ -12,6 +12,7 @@
 pub mod blink;
 mod build;
 pub mod code;
+mod ends;
 mod field;
 pub mod map;
 mod metrics;
@@ -26,7 +27,8 @@ pub mod transaction;
 pub mod uart;
 mod watched;
 
-pub use build::{Build, BuildError, ControlPort, Tap};
+pub use build::{Build, BuildError};
+pub use ends::{ControlPort, Tap};
 pub use field::Field;
 pub use metrics::Metrics;
 pub use monitors::Monitors;
