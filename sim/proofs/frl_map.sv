@@ -69,6 +69,7 @@ module proof (
     wire holds_leftovers_flow = first.leftovers_flow && second.leftovers_flow;
     wire holds_queue_is_in_order = first.queue_is_in_order && second.queue_is_in_order;
     wire holds_queue_adds_up = first.queue_adds_up && second.queue_adds_up;
+    (* depth = 9 *) wire holds_amounts_arrive = first.amounts_arrive && second.amounts_arrive;
     (* depth = 7 *) wire holds_levels_are_true = first.levels_are_true && second.levels_are_true;
     (* depth = 5 *) wire holds_coarse_adds_up = first.coarse_adds_up && second.coarse_adds_up;
     (* depth = 6 *) wire holds_coarse_keeps_or_gives = first.coarse_keeps_or_gives && second.coarse_keeps_or_gives;

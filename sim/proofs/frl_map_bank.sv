@@ -136,7 +136,9 @@
     end
 
     wire [9:0] age = `BANK.u_coarse.age;
-    wire [K-1:0] amount = `COARSE.amount_count[K-1:0];
+    reg [9*K-1:0] amounts = 0;
+    wire [K-1:0] amount = amounts[4*K+:K];
+    wire amounts_arrive = amounts[8*K+:K] == `COARSE.amount_count[K-1:0];
     wire [4:0] large_before = large_earlier[4:0] | 5'h10;
     wire finds_mine = age[4] && `LEVELS.emptied != 0 && {`LEVELS.leaving_kind, `LEVELS.leaving_src[0]} == row;
     wire levels_are_true = ((large_members ^ large_before) & ~(`LEVELS.claimed ? large_chosen : 5'd0)) == 0
@@ -220,6 +222,7 @@
             if (`QUEUE.pushing && `QUEUE.write_pointer[3:0] == m) through[m] <= pushed + left;
         popped <= popped + popping;
         passing <= {passing, refusing};
+        amounts <= {amounts, `BANK.u_spill.refused_reason != 0 ? `BANK.u_spill.refused_tally_count[K-1:0] : {K{1'b0}}};
         refused <= {refused, refused[0+:K] + refusing};
         {was_found, swept, collected} <= {finding, swept + finding, collected + collecting};
         pended <= `BANK.sweep ? ~117'd0 : {pended, pending};

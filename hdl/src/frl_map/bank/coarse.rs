@@ -8,7 +8,9 @@ use super::ledger::Ledger;
 use super::levels::{self, Levels};
 use super::widen::Widen;
 use crate::constants;
-use crate::frl_map::token::{COARSE_COUNT, COARSE_SUM, CoarseTally, Finding, Leftover, SlotProbe};
+use crate::frl_map::token::{
+    COARSE_COUNT, COARSE_SUM, CoarseTally, Finding, FineTally, Leftover, SlotProbe,
+};
 use crate::parts::Delay;
 
 constants! {
@@ -35,8 +37,10 @@ pub struct Coarse<const I: usize, const A: usize> {
     pub taken: Signal<In, Bit>,
 
     levels: Levels<I, A>,
+    tally: Delay<FineTally, 8>,
+    present: Delay<Bit, 8>,
     widen: Widen,
-    amount: Delay<CoarseTally, 5>,
+    amount: DFF<CoarseTally>,
     ledger: Ledger<COARSE_COUNT, COARSE_SUM>,
     /// Bit n: a probe came n + 1 clocks ago.
     age: DFF<Bits<10>>,
@@ -47,25 +51,35 @@ pub struct Coarse<const I: usize, const A: usize> {
 impl<const I: usize, const A: usize> Coarse<I, A> {
     pub fn new(shape: &Shape, metrics: Metrics) -> Self {
         let ledger = Ledger::new(levels::address_bits(shape), metrics, None);
-        Self { levels: Levels::new(shape), widen: Widen::new(metrics), ledger, ..Self::default() }
+        // With latency, registers for this would take an eighth of an ECP5-25F's.
+        let tally = Delay::new(metrics.has_latency());
+        Self {
+            levels: Levels::new(shape),
+            tally,
+            widen: Widen::new(metrics),
+            ledger,
+            ..Self::default()
+        }
     }
 }
 
 impl<const I: usize, const A: usize> Logic for Coarse<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, age, held);
-        clock!(self, clock, levels, amount, ledger);
+        dff_setup!(self, clock, amount, age, held);
+        clock!(self, clock, levels, tally, present, ledger);
         self.levels.kept.next = self.kept.val();
         self.levels.valid.next = self.leftover.val().reason.any();
         self.levels.key.next = self.leftover.val().key;
         self.levels.probe.next = self.probe.val();
-        self.widen.fine.next = self.leftover.val().tally;
-        self.widen.wanted.next = self.leftover.val().reason.any();
-        self.amount.early.next = self.widen.coarse.val();
+        self.tally.early.next = self.leftover.val().tally;
+        self.present.early.next = self.leftover.val().reason.any();
+        self.widen.fine.next = self.tally.late.val();
+        self.widen.wanted.next = self.present.late.val();
+        self.amount.d.next = self.widen.coarse.val();
 
         self.ledger.address.next = self.levels.address.val();
-        self.ledger.amount.next = self.amount.late.val();
+        self.ledger.amount.next = self.amount.q.val();
         self.ledger.restart.next = self.levels.claimed.val();
         self.ledger.guard.next = false;
 

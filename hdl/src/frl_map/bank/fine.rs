@@ -40,6 +40,7 @@ pub struct Fine<const I: usize, const A: usize> {
     cost: Delay<Cost, 5>,
     verdict: Delay<Verdict, 4>,
     key: Delay<Key<I, A>, 4>,
+    placed: Delay<FineTally, 4>,
     unplaced: Delay<FineTally, 4>,
     left: DFF<Leftover<I, A>>,
     was_invited: DFF<Bit>,
@@ -59,7 +60,7 @@ impl<const I: usize, const A: usize> Logic for Fine<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, left, was_invited);
-        clock!(self, clock, ways, ledger, cost, verdict, key, unplaced);
+        clock!(self, clock, ways, ledger, cost, verdict, key, placed, unplaced);
         self.ways.valid.next = self.token.val().valid;
         self.ways.key.next = self.token.val().key;
         self.ways.probe.next = self.probe.val();
@@ -82,9 +83,10 @@ impl<const I: usize, const A: usize> Logic for Fine<I, A> {
         self.ledger.address.next = self.ways.address.val();
         self.ledger.restart.next = self.ways.verdict.val().claimed;
         self.ledger.guard.next = self.ways.verdict.val().placed && !self.ways.verdict.val().claimed;
-        self.ledger.amount.next = self.nothing.val();
+        self.ledger.amount.next = self.placed.late.val();
+        self.placed.early.next = self.nothing.val();
         if self.ways.verdict.val().placed {
-            self.ledger.amount.next = self.one.val();
+            self.placed.early.next = self.one.val();
         }
         self.unplaced.early.next = self.nothing.val();
         if self.ways.verdict.val().passed {

@@ -77,7 +77,7 @@ impl<const W: usize> Logic for Column<W> {
 pub struct Ledger<const C: usize, const S: usize> {
     pub clock: Signal<In, Clock>,
     pub address: Signal<In, Bits<16>>,
-    /// What is added. Zero leaves the entry as it is.
+    /// What is added, with the outputs. Zero leaves the entry as it is.
     pub amount: Signal<In, Tally<C, S>>,
     /// What the entry held leaves first.
     pub restart: Signal<In, Bit>,
@@ -89,7 +89,6 @@ pub struct Ledger<const C: usize, const S: usize> {
     pub overflowed: Signal<Out, Bit>,
 
     trail: Trail,
-    adding: Delay<Tally<C, S>, 4>,
     restarting: Delay<Bit, 3>,
     guarding: Delay<Bit, 3>,
     overflow: DFF<Bit>,
@@ -124,9 +123,8 @@ impl<const C: usize, const S: usize> Logic for Ledger<C, S> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, overflow);
-        clock!(self, clock, trail, adding, restarting, guarding, count);
+        clock!(self, clock, trail, restarting, guarding, count);
         self.trail.address.next = self.address.val();
-        self.adding.early.next = self.amount.val();
         self.restarting.early.next = self.restart.val();
         self.guarding.early.next = self.guard.val();
 
@@ -145,7 +143,7 @@ impl<const C: usize, const S: usize> Logic for Ledger<C, S> {
 
         self.count.route.next = self.trail.route.val();
         self.count.restart.next = self.leaves.val();
-        self.count.amount.next = self.adding.late.val().count;
+        self.count.amount.next = self.amount.val().count;
         self.left.next.count = self.count.left.val();
 
         self.left.next.bytes = 0.into();
@@ -153,7 +151,7 @@ impl<const C: usize, const S: usize> Logic for Ledger<C, S> {
             self.bytes[i].clock.next = self.clock.val();
             self.bytes[i].route.next = self.trail.route.val();
             self.bytes[i].restart.next = self.leaves.val();
-            self.bytes[i].amount.next = self.adding.late.val().bytes;
+            self.bytes[i].amount.next = self.amount.val().bytes;
             self.left.next.bytes = self.bytes[i].left.val();
         }
 
@@ -165,25 +163,25 @@ impl<const C: usize, const S: usize> Logic for Ledger<C, S> {
             self.timed[i].clock.next = self.clock.val();
             self.timed[i].route.next = self.trail.route.val();
             self.timed[i].restart.next = self.leaves.val();
-            self.timed[i].amount.next = self.adding.late.val().timed;
+            self.timed[i].amount.next = self.amount.val().timed;
             self.left.next.timed = self.timed[i].left.val();
 
             self.latency[i].clock.next = self.clock.val();
             self.latency[i].route.next = self.trail.route.val();
             self.latency[i].restart.next = self.leaves.val();
-            self.latency[i].amount.next = self.adding.late.val().latency;
+            self.latency[i].amount.next = self.amount.val().latency;
             self.left.next.latency = self.latency[i].left.val();
 
             self.waited[i].clock.next = self.clock.val();
             self.waited[i].route.next = self.trail.route.val();
             self.waited[i].restart.next = self.leaves.val();
-            self.waited[i].amount.next = self.adding.late.val().waited;
+            self.waited[i].amount.next = self.amount.val().waited;
             self.left.next.waited = self.waited[i].left.val();
 
             self.longest[i].clock.next = self.clock.val();
             self.longest[i].route.next = self.trail.route.val();
             self.longest[i].restart.next = self.leaves.val();
-            self.longest[i].amount.next = self.adding.late.val().longest;
+            self.longest[i].amount.next = self.amount.val().longest;
             self.left.next.longest = self.longest[i].left.val();
         }
     }
