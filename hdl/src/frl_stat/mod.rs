@@ -24,12 +24,12 @@ use self::bank::Bank;
 use self::matcher::Matcher;
 pub use self::plug::FrlStatPlug;
 use self::registers::Registers;
-use self::swapper::Swapper;
+use self::swapper::{StaticRecord, Swapper};
 use self::timer::Timer;
 pub use self::top::frl_stat;
 use crate::counter::Signalled;
 use crate::event::{EventInput, WIDEST_ADDRESS, WIDEST_ID};
-use crate::parts::Parameter;
+use crate::parts::{Fifo, Fitted, Parameter};
 use crate::record::RecordOutput;
 use crate::register_bus::RegisterTarget;
 
@@ -49,8 +49,11 @@ pub struct FrlStat<const I: usize, const A: usize> {
     pub global: Signal<In, Signalled>,
     /// Counters to swap out, after the events up to this clock's.
     pub swap: Signal<In, Bits<ENTRIES>>,
-    /// No event, flush or record is pending, but perhaps for the ticks of a running timer.
+    /// No event, flush or record is pending, but perhaps for the ticks of a running timer and the
+    /// records that are `queued`.
     pub idle: Signal<Out, Bit>,
+    /// The finished records that wait for `records`.
+    pub queued: Signal<Out, Bits<16>>,
     /// High for one clock for each event that matched an event entry.
     pub counted: Signal<Out, Bit>,
     /// High for one clock for each event that matched none.
@@ -63,6 +66,9 @@ pub struct FrlStat<const I: usize, const A: usize> {
     bank: Bank,
     swapper: Swapper,
     timer: Timer,
+    queue: Fitted<Fifo<StaticRecord>>,
+    offered: Signal<Local, Bit>,
+    leaving: Signal<Local, StaticRecord>,
     /// The stages that hold anything.
     moving: DFF<Bits<LATENCY>>,
     /// The stages that hold more than a tick. A fast timer would never let the others empty.
@@ -74,8 +80,10 @@ pub struct FrlStat<const I: usize, const A: usize> {
 }
 
 impl<const I: usize, const A: usize> FrlStat<I, A> {
-    pub fn new(profile: Profile) -> Self {
+    /// It has no queue of records if `queue_depth` is 0.
+    pub fn new(profile: Profile, queue_depth: u32) -> Self {
         Self {
+            queue: Fitted::when(queue_depth > 0, || Fifo::new(queue_depth as usize)),
             map: Registers::new(profile),
             matcher: Matcher::new(profile),
             swapper: Swapper::new(),
@@ -146,19 +154,35 @@ impl<const I: usize, const A: usize> Logic for FrlStat<I, A> {
         self.swapper.taken.next = self.bank.taken.val();
 
         self.swapper.ready.next = self.records.ready.val();
-        self.records.valid.next = self.swapper.valid.val();
-        self.records.record.next.count = self.swapper.record.val().count;
-        self.records.record.next.reason = self.swapper.record.val().reason;
+        self.offered.next = self.swapper.valid.val();
+        self.leaving.next = self.swapper.record.val();
+        self.queued.next = 0.into();
+        for i in 0..self.queue.count() {
+            self.queue[i].clock.next = self.clock.val();
+            self.queue[i].reset.next = self.reset.val();
+            self.queue[i].push.next = self.swapper.valid.val();
+            self.queue[i].tail.next = self.swapper.record.val();
+            self.swapper.ready.next = !self.queue[i].full.val();
+            self.queue[i].pop.next = self.records.ready.val();
+            self.offered.next = self.queue[i].head_valid.val();
+            self.leaving.next = self.queue[i].head.val();
+            self.queued.next = self.queue[i].level.val();
+        }
+
+        self.records.valid.next = self.offered.val();
+        self.records.record.next.count = self.leaving.val().count;
+        self.records.record.next.reason = self.leaving.val().reason;
         self.records.record.next.is_static = true;
         // The counter's index lies where FRL_dyn has the source.
-        self.records.record.next.key.src = bit_cast::<I, 4>(self.swapper.record.val().counter);
+        self.records.record.next.key.src = bit_cast::<I, 4>(self.leaving.val().counter);
         self.records.record.next.key.dst = 0.into();
         self.records.record.next.key.kind = 0.into();
         self.records.record.next.key.base = 0.into();
-        self.map.counter.next = self.swapper.record.val().counter;
-        self.map.overflow.next = self.swapper.valid.val()
+        // An overflow is announced only as its record leaves, so the host finds it in the ring.
+        self.map.counter.next = self.leaving.val().counter;
+        self.map.overflow.next = self.offered.val()
             && self.records.ready.val()
-            && self.swapper.record.val().reason == self.overflow.val();
+            && self.leaving.val().reason == self.overflow.val();
         self.overflow_index.next = self.map.overflow_index.val();
 
         if self.reset.val() {

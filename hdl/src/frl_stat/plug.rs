@@ -16,6 +16,8 @@ pub struct FrlStatPlug<const I: usize, const A: usize> {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub monitor: CounterPorts<I, A>,
+    /// The finished records that have not left. They do not keep it busy.
+    pub queued: Signal<Out, Bits<16>>,
 
     frl_stat: FrlStat<I, A>,
     enabled: DFF<Bit>,
@@ -23,8 +25,8 @@ pub struct FrlStatPlug<const I: usize, const A: usize> {
 plug!(FrlStatPlug<I, A>: CounterPorts<I, A> {});
 
 impl<const I: usize, const A: usize> FrlStatPlug<I, A> {
-    pub fn new(profile: Profile) -> Self {
-        Self { frl_stat: FrlStat::new(profile), ..Self::default() }
+    pub fn new(profile: Profile, queue_depth: u32) -> Self {
+        Self { frl_stat: FrlStat::new(profile, queue_depth), ..Self::default() }
     }
 }
 
@@ -48,5 +50,6 @@ impl<const I: usize, const A: usize> Logic for FrlStatPlug<I, A> {
         self.monitor.counted.next = self.frl_stat.counted.val();
         self.monitor.filtered.next = self.frl_stat.filtered.val();
         self.monitor.busy.next = !self.frl_stat.idle.val();
+        self.queued.next = self.frl_stat.queued.val();
     }
 }

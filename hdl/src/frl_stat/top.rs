@@ -47,7 +47,7 @@ ports!(Top<I, A, R> {
 impl<const I: usize, const A: usize, const R: usize> Top<I, A, R> {
     fn new(profile: Profile) -> Self {
         Self {
-            frl_stat: FrlStat::new(profile),
+            frl_stat: FrlStat::new(profile, 0),
             packer: RecordPacker::new(profile.record),
             ..Self::default()
         }

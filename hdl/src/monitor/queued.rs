@@ -55,7 +55,7 @@ impl<const I: usize, const A: usize> Queued<I, A> {
         let counter: Socket<_> = if build.monitors.has_dynamic() {
             Box::new(FrlDynPlug::<I, A, N>::new(build.profile))
         } else {
-            Box::new(FrlStatPlug::new(build.profile))
+            Box::new(FrlStatPlug::new(build.profile, 0))
         };
         let intake = Intake::new(build.fifo_depth);
         Self { intake, counter: Fitted::when(true, || counter), ..Self::default() }

@@ -7,8 +7,7 @@ use super::intake::{Arrival, Intake};
 use super::turn::Turn;
 use crate::counter::Orders;
 use crate::frl_stat::FrlStatPlug;
-use crate::parts::Fifo;
-use crate::record::{Record, RecordOutput};
+use crate::record::RecordOutput;
 use crate::register_bus::RegisterTarget;
 
 /// Keeps FRL_stat counting while the other counter waits for the ring: it has an event FIFO, a turn
@@ -44,7 +43,6 @@ pub struct StaticSide<const I: usize, const A: usize> {
     turn: Turn,
     orders: DFF<Orders>,
     counter: FrlStatPlug<I, A>,
-    queue: Fifo<Record<I, A>>,
     /// The records in the queue that the pending command waits for.
     left_ahead: DFF<Bits<16>>,
     ahead: Signal<Local, Bits<16>>,
@@ -55,8 +53,7 @@ impl<const I: usize, const A: usize> StaticSide<I, A> {
     pub fn new(build: &Build) -> Self {
         Self {
             intake: Intake::new(build.fifo_depth),
-            counter: FrlStatPlug::new(build.profile),
-            queue: Fifo::new(build.fifo_depth as usize),
+            counter: FrlStatPlug::new(build.profile, build.fifo_depth),
             ..Self::default()
         }
     }
@@ -66,11 +63,10 @@ impl<const I: usize, const A: usize> Logic for StaticSide<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, orders, left_ahead);
-        clock!(self, clock, intake, turn, counter, queue);
+        clock!(self, clock, intake, turn, counter);
         self.intake.reset.next = self.reset.val();
         self.turn.reset.next = self.reset.val();
         self.counter.reset.next = self.reset.val();
-        self.queue.reset.next = self.reset.val();
 
         self.holding.next = self.pending.val() && !self.turn.done.val();
         self.intake.tap.next = self.tap.val();
@@ -95,25 +91,18 @@ impl<const I: usize, const A: usize> Logic for StaticSide<I, A> {
         self.counter.monitor.orders.next = self.orders.q.val();
         RegisterTarget::link(&mut self.registers, &mut self.counter.monitor.registers);
 
-        self.queue.push.next = self.counter.monitor.records.valid.val();
-        self.queue.tail.next = self.counter.monitor.records.record.val();
-        self.counter.monitor.records.ready.next = !self.queue.full.val();
-        self.queue.pop.next = self.records.ready.val();
-        self.records.valid.next = self.queue.head_valid.val();
-        self.records.record.next = self.queue.head.val();
-        // Synthesis need not find out that the queue's RAM holds only constants there.
-        self.records.record.next.is_static = true;
-        self.records.record.next.key.dst = 0.into();
-        self.records.record.next.key.kind = 0.into();
-        self.records.record.next.key.base = 0.into();
-        self.busy.next = self.counter.monitor.busy.val() || self.queue.level.val().any();
+        RecordOutput::<I, A>::link(&mut self.records, &mut self.counter.monitor.records);
+        self.busy.next = self.counter.monitor.busy.val() || self.counter.queued.val().any();
 
-        self.ahead.next = self.queue.level.val();
+        self.ahead.next = self.counter.queued.val();
         if self.turn.done.val() {
             self.ahead.next = self.left_ahead.q.val();
         }
         self.left_ahead.d.next = self.ahead.val();
-        if self.ahead.val().any() && self.queue.head_valid.val() && self.records.ready.val() {
+        if self.ahead.val().any()
+            && self.counter.monitor.records.valid.val()
+            && self.records.ready.val()
+        {
             self.left_ahead.d.next = self.ahead.val() - 1;
         }
         self.done.next = self.turn.done.val() && !self.left_ahead.q.val().any();
