@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use hsc_boards::Board;
 use hsc_flow::Language;
-use hsc_flow::build::{Figures, Image};
+use hsc_flow::build::{Figures, Image, Job};
 use hsc_hdl::{Design, PciIds};
 use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
 
@@ -16,45 +16,70 @@ use crate::table::{Target, median, row};
 
 const SEEDS: [u32; 3] = [1, 2, 3];
 const BLOCK: &str = "measured";
+/// nextpnr gives an ECP5 tile one reset, and finds no placement for many resets in a full part.
+const RESETS_IN_LUTS: &str = "synth_ecp5 -abc9 -nowidelut -top harness -run :map_ffs; \
+    dffunmap -srst-only; synth_ecp5 -abc9 -nowidelut -run map_ffs:";
 
 pub fn run(directory: &Path) -> Result<()> {
-    let (ecp5, hx8k) = (Board::ULX3S_25F, Board::HX8K_BREAKOUT);
+    let (ecp5, hx8k) =
+        (Image::new(Board::ULX3S_25F).job()?, Image::new(Board::HX8K_BREAKOUT).job()?);
     let core = hsc_hdl::frl_dyn(Profile::SOC);
     size("`soc` FRL_dyn, `synth_ice40`", &*core, directory)?;
-    clock_rate("`soc` FRL_dyn on iCE40 HX8K", &*core, hx8k, 70.0, directory)?;
-    clock_rate("`soc` FRL_dyn on ECP5-25F, speed 6", &*core, ecp5, 100.0, directory)?;
+    clock_rate("`soc` FRL_dyn on iCE40 HX8K", &*core, hx8k, &SEEDS, 70.0, directory)?;
+    clock_rate(
+        "`soc` FRL_dyn on ECP5-25F, speed 6",
+        &*core,
+        ecp5.clone(),
+        &SEEDS,
+        100.0,
+        directory,
+    )?;
 
     for (monitors, with) in [(Monitors::Dynamic, ""), (Monitors::Both, " and FRL_stat")] {
-        let mut build = Build::new(Profile::SOC);
-        (build.monitors, build.tap, build.port) = (monitors, Tap::Axi, ControlPort::AxiLite);
-        let monitor = hsc_hdl::monitor(build, PciIds::default())?;
+        let monitor = hsc_hdl::monitor(axi_monitor(monitors), PciIds::default())?;
         let what = format!("`soc` monitor with AXI tap, ring, AXI-Lite{with} on ECP5");
-        clock_rate(&what, &*monitor, ecp5, 100.0, directory)?;
+        clock_rate(&what, &*monitor, ecp5.clone(), &SEEDS, 100.0, directory)?;
     }
     Ok(())
 }
 
-/// The whole AXI monitor with FRL_map. Its size includes the harness.
+/// The whole AXI monitor with FRL_map.
 pub fn map(directory: &Path) -> Result<()> {
+    let mut image = Image::new(Board::ULX3S_25F);
+    image.monitors = Monitors::Map;
+    let limits = [6000.0, 32.0].map(Target::AtMost);
+    with_map(axi_monitor(Monitors::Map), image.job()?, &SEEDS, limits, directory)
+}
+
+/// The same with latency. It fills the part, so one seed takes as long as the three above.
+pub fn latency(directory: &Path) -> Result<()> {
+    let mut build = axi_monitor(Monitors::Map);
+    (build.metrics, build.map_entries, build.ring_depth) = (Metrics::Latency, 1024, 64);
+    let mut job = Image::new(Board::ULX3S_25F).job()?;
+    job.synthesis = RESETS_IN_LUTS;
+    with_map(build, job, &SEEDS[..1], [Target::None, Target::None], directory)
+}
+
+fn axi_monitor(monitors: Monitors) -> Build {
     let mut build = Build::new(Profile::SOC);
-    (build.monitors, build.tap, build.port) = (Monitors::Map, Tap::Axi, ControlPort::AxiLite);
-    let mut timing = build;
-    (timing.metrics, timing.map_entries, timing.ring_depth) = (Metrics::Latency, 1024, 64);
-    let (small, any) = ([6000.0, 32.0].map(Target::AtMost), [Target::None, Target::None]);
-    for (build, [luts, rams]) in [(build, small), (timing, any)] {
-        let (entries, metrics) = (build.map_entries, build.metrics.name());
-        let what = format!("AXI tap, FRL_map of {entries} with {metrics}, ring, AXI-Lite on ECP5");
-        let monitor = hsc_hdl::monitor(build, PciIds::default())?;
-        let figures = clock_rate(&what, &*monitor, Board::ULX3S_25F, 100.0, directory)?;
-        row(
-            "its logic",
-            figures.cells.used.into(),
-            "LUTs",
-            luts,
-            "carries and small RAMs included",
-        );
-        row("its memory", figures.ram.used.into(), "block RAMs", rams, "");
-    }
+    (build.monitors, build.tap, build.port) = (monitors, Tap::Axi, ControlPort::AxiLite);
+    build
+}
+
+/// The size includes the harness.
+fn with_map(
+    build: Build,
+    job: Job,
+    seeds: &[u32],
+    [luts, rams]: [Target; 2],
+    directory: &Path,
+) -> Result<()> {
+    let (entries, metrics) = (build.map_entries, build.metrics.name());
+    let what = format!("AXI tap, FRL_map of {entries} with {metrics}, ring, AXI-Lite on ECP5");
+    let monitor = hsc_hdl::monitor(build, PciIds::default())?;
+    let figures = clock_rate(&what, &*monitor, job, seeds, 100.0, directory)?;
+    row("its logic", figures.cells.used.into(), "LUTs", luts, "carries and small RAMs included");
+    row("its memory", figures.ram.used.into(), "block RAMs", rams, "");
     Ok(())
 }
 
@@ -74,20 +99,20 @@ fn size(what: &str, design: &dyn Design, directory: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Puts `design` in the place of what `job` would build.
 fn clock_rate(
     what: &str,
     design: &dyn Design,
-    board: Board,
+    mut job: Job,
+    seeds: &[u32],
     least: f64,
     directory: &Path,
 ) -> Result<Figures> {
-    let mut job = Image::new(board).job()?;
     job.top = harness::TOP;
-    job.has_map = harness::ports(design).iter().any(|port| port.name == "map_start");
     job.verilog = hsc_flow::export(design, BLOCK, Language::Verilog)?;
     job.verilog += &harness::around(design, BLOCK);
     let mut runs = Vec::new();
-    for seed in SEEDS {
+    for &seed in seeds {
         job.seed = seed;
         runs.push(job.run(directory, &|_| ())?.figures);
     }

@@ -4,7 +4,7 @@ use hsc_hdl::{Design, Port};
 
 pub const TOP: &str = "harness";
 
-pub fn ports(design: &dyn Design) -> Vec<Port> {
+fn ports(design: &dyn Design) -> Vec<Port> {
     let mut ports = Vec::new();
     design.describe("", &mut ports);
     ports

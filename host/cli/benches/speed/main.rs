@@ -37,6 +37,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("hottest", link::hottest),
     ("fabric", fabric::run),
     ("map-fabric", fabric::map),
+    ("latency-fabric", fabric::latency),
 ];
 
 fn main() -> Result<()> {

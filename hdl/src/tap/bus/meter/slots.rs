@@ -4,7 +4,7 @@ use rust_hdl::prelude::*;
 
 use super::reading::{SLOT_BITS, SLOTS, Step};
 use super::tickets::{Call, Ticket};
-use crate::parts::{Encoder, Lowest};
+use crate::parts::Encoder;
 
 /// Gives each request a slot, and frees at most one a clock, as a lane carries one sample a clock.
 ///
@@ -44,10 +44,11 @@ pub struct Slots {
     /// The slot to be freed in this clock, unless it was in the last.
     leaving: DFF<Bits<SLOTS>>,
     completed: DFF<Bit>,
-    free: Lowest<SLOTS>,
-    given_up: Lowest<SLOTS>,
     free_number: Encoder<SLOTS>,
     leaving_number: Encoder<SLOTS>,
+    free: Signal<Local, Bits<SLOTS>>,
+    /// All slots but those that are given up.
+    sound: Signal<Local, Bits<SLOTS>>,
     taking: Signal<Local, Bit>,
     leaves: Signal<Local, Bit>,
     freed: Signal<Local, Bits<SLOTS>>,
@@ -61,8 +62,10 @@ impl Logic for Slots {
     fn update(&mut self) {
         dff_setup!(self, clock, busy, level, waiting, old, newest, newest_number, just_taken);
         dff_setup!(self, clock, leaving, completed);
-        self.free.all.next = !self.busy.q.val();
-        self.free_number.one_hot.next = self.free.first.val();
+        // An addition finds the lowest zero on the carry chain. ABC would turn gates for so many
+        // bits into a chain of ten LUTs.
+        self.free.next = !self.busy.q.val() & (self.busy.q.val() + 1);
+        self.free_number.one_hot.next = self.free.val();
         self.leaving_number.one_hot.next = self.leaving.q.val();
         self.taking.next = self.take.val() && !self.blocked.val();
         self.leaves.next = (self.leaving.q.val() & self.busy.q.val()).any() && !self.blocked.val();
@@ -88,8 +91,8 @@ impl Logic for Slots {
         self.busy.d.next = self.busy.q.val() & !self.freed.val();
         self.just_taken.d.next = self.taking.val();
         if self.taking.val() {
-            self.busy.d.next = (self.busy.q.val() & !self.freed.val()) | self.free.first.val();
-            self.newest.d.next = self.free.first.val();
+            self.busy.d.next = (self.busy.q.val() & !self.freed.val()) | self.free.val();
+            self.newest.d.next = self.free.val();
             self.newest_number.d.next = self.free_number.position.val();
         }
 
@@ -107,8 +110,8 @@ impl Logic for Slots {
             self.called.next =
                 self.called.val().replace_bit(i, self.tickets[i].q.val() == self.call.val().ticket);
         }
-        self.given_up.all.next = self.busy.q.val() & !self.waiting.q.val() & !self.fresh.val();
-        self.leaving.d.next = self.given_up.first.val();
+        self.sound.next = !self.busy.q.val() | self.waiting.q.val() | self.fresh.val();
+        self.leaving.d.next = !self.sound.val() & (self.sound.val() + 1);
         if self.call.val().valid {
             self.leaving.d.next = self.called.val() & self.waiting.q.val();
         }
