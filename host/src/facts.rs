@@ -1,5 +1,8 @@
 //! What is known beside the records: about their source, and about their time.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
 /// What a source's times count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,6 +33,36 @@ pub struct SourceFacts {
     pub tells_sources_apart: Option<bool>,
     /// What it knows of every event, as [costs](crate::Batch::costs). It may fall while it is read.
     pub metrics: hsc_regmap::Metrics,
+    /// The names of the source ids that have one, such as `cpu`.
+    pub names: BTreeMap<u16, String>,
+    /// The buses that were watched, if they have names. No two share a source id.
+    pub taps: Vec<TapFacts>,
+}
+
+/// One of the named buses of a system or a waveform.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TapFacts {
+    /// Its name.
+    pub name: String,
+    /// Its protocol, as commands name it.
+    pub protocol: String,
+    /// The source ids of its events.
+    pub sources: RangeInclusive<u16>,
+    /// The clock in which its latencies are counted, unless that is the monitor's.
+    pub clock: Option<String>,
+    /// The transfers that it carried, once that is known.
+    pub seen: Option<u64>,
+    /// Those of them that were lost, once that is known.
+    pub lost: Option<u64>,
+}
+
+impl TapFacts {
+    /// A tap on the monitor's clock whose totals are not known.
+    pub fn new(name: &str, protocol: &str, sources: RangeInclusive<u16>) -> Self {
+        let (name, protocol) = (name.to_owned(), protocol.to_owned());
+        Self { name, protocol, sources, clock: None, seen: None, lost: None }
+    }
 }
 
 /// The stretch between two flushes. Its records come before it.

@@ -53,7 +53,7 @@ pub use driver::{
 };
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump, read_map_dump};
 pub use event::{Event, EventSink, Misfit};
-pub use facts::{Epoch, SourceFacts, TimeUnit};
+pub use facts::{Epoch, SourceFacts, TapFacts, TimeUnit};
 #[doc(hidden)]
 pub use kinds::Kinds;
 pub use link::{Link, LinkError};

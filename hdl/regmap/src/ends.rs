@@ -20,12 +20,56 @@ pub enum Tap {
     Wishbone = 5,
     /// Pipelined Wishbone, which counts a request that is not stalled. The source is a tag input.
     WishbonePipelined = 6,
+    /// AHB-Lite or AHB5, which counts each beat. The source is HMASTER.
+    Ahb = 7,
+    /// APB, which counts at PREADY. The source is a tag input.
+    Apb = 8,
+    /// Avalon-MM. The source is a tag input.
+    Avalon = 9,
+    /// TileLink UL or UH. The source is channel A's.
+    TileLink = 10,
+    /// OBI. The source is `aid`.
+    Obi = 11,
+    /// Several named taps, which the [`system`](crate::reg::system) registers list.
+    System = 12,
 }
 
 impl Tap {
-    /// Whether it watches an AXI or a Wishbone bus, which a [`WatchedBus`](crate::WatchedBus) describes.
+    /// The taps that watch one memory bus.
+    pub const BUSES: &[Self] = &[
+        Self::Axi,
+        Self::AxiLite,
+        Self::Wishbone,
+        Self::WishbonePipelined,
+        Self::Ahb,
+        Self::Apb,
+        Self::Avalon,
+        Self::TileLink,
+        Self::Obi,
+    ];
+
+    /// Its name in commands and files.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Events => "events",
+            Self::BLink => "blink",
+            Self::Generator => "generator",
+            Self::Axi => "axi",
+            Self::AxiLite => "axi-lite",
+            Self::Wishbone => "wishbone",
+            Self::WishbonePipelined => "wishbone-pipelined",
+            Self::Ahb => "ahb",
+            Self::Apb => "apb",
+            Self::Avalon => "avalon",
+            Self::TileLink => "tilelink",
+            Self::Obi => "obi",
+            Self::System => "system",
+        }
+    }
+
+    /// Whether it watches one memory bus, which a [`WatchedBus`](crate::WatchedBus) describes.
     pub const fn watches_a_bus(self) -> bool {
-        matches!(self, Self::Axi | Self::AxiLite | Self::Wishbone | Self::WishbonePipelined)
+        !matches!(self, Self::Events | Self::BLink | Self::Generator | Self::System)
     }
 
     /// The most that it can tell of a transfer.

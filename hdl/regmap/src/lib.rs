@@ -22,6 +22,7 @@ pub mod record;
 pub mod reg;
 mod register;
 mod shape;
+mod source_bits;
 pub mod traffic;
 pub mod transaction;
 pub mod uart;
@@ -37,4 +38,5 @@ pub use record::RecordFormat;
 pub use register::{Access, Register};
 #[doc(hidden)]
 pub use shape::Shape;
+pub use source_bits::{SourceBits, SourceBitsError};
 pub use watched::{AddressUnit, WatchedBus};

@@ -133,5 +133,6 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
         // Later metrics include those that are known here.
         metrics: Metrics::with_code(input.added(|input| input.number("metrics"))?)
             .unwrap_or(Metrics::Latency),
+        ..SourceFacts::default()
     })
 }

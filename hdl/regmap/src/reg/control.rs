@@ -40,7 +40,8 @@ crate::register::registers! {
         /// 4 eight or 5 sixteen words. Zero means the profile's own.
         RECORD_FORMAT = 23:19,
         /// The tap: 0 the event ports, 1 B-Link, 2 the traffic generator, 3 AXI4, 4 AXI4-Lite,
-        /// 5 Wishbone, 6 pipelined Wishbone.
+        /// 5 Wishbone, 6 pipelined Wishbone, 7 AHB, 8 APB, 9 Avalon-MM, 10 TileLink, 11 OBI,
+        /// 12 several, which `system` lists.
         TAP = 27:24,
     }
 

@@ -4,6 +4,7 @@ mod control;
 mod generator;
 mod loader;
 mod map;
+mod named_taps;
 mod stat;
 mod tap;
 
@@ -11,6 +12,7 @@ pub use control::*;
 pub use generator::*;
 pub use loader::*;
 pub use map::*;
+pub use named_taps::*;
 pub use stat::*;
 pub use tap::*;
 
@@ -24,9 +26,17 @@ pub const LIVE_STRIDE: u32 = 4;
 
 /// Every register, grouped by the part that holds it.
 pub fn all() -> impl Iterator<Item = &'static Register> {
-    [control::TABLE, stat::TABLE, tap::TABLE, loader::TABLE, generator::TABLE, map::TABLE]
-        .into_iter()
-        .flatten()
+    [
+        control::TABLE,
+        stat::TABLE,
+        tap::TABLE,
+        loader::TABLE,
+        generator::TABLE,
+        map::TABLE,
+        named_taps::TABLE,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 #[cfg(test)]
