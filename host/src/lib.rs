@@ -38,6 +38,7 @@ mod settings;
 mod sink;
 mod stat;
 mod tally;
+mod tap_law;
 #[doc(hidden)]
 pub mod text;
 mod totals;
@@ -49,7 +50,7 @@ pub use bus::{Bus, BusError};
 pub use cost::{Cost, Costs, Timing};
 pub use driver::{
     Capabilities, Claim, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status,
-    generated_events,
+    SystemFault, generated_events,
 };
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump, read_map_dump};
 pub use event::{Event, EventSink, Misfit};
@@ -71,5 +72,6 @@ pub use stat::{
     Trigger,
 };
 pub use tally::{Latency, Tally};
+pub use tap_law::TapBreach;
 pub use totals::Totals;
 pub use transaction::{Kind, TransactionType, TypeError, TypeMask};

@@ -5,6 +5,8 @@ use std::num::NonZeroU64;
 
 use hsc_regmap::uart::LEAST_BAUD;
 
+const NOTE: &str = "The trace was replayed as a board would see it, at";
+
 /// How fast a board's bus makes events, and how fast its serial line carries records away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
@@ -45,7 +47,13 @@ impl Link {
     /// What a report says about a replay behind it.
     #[doc(hidden)]
     pub fn note(self) -> String {
-        format!("The trace was replayed as a board would see it, at {self}.")
+        format!("{NOTE} {self}.")
+    }
+
+    /// Whether this is such a note, which is all that a capture keeps of a link.
+    #[doc(hidden)]
+    pub fn is_in(note: &str) -> bool {
+        note.contains(NOTE)
     }
 }
 

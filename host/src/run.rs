@@ -1,5 +1,7 @@
 //! Sorts a ring's words into the two types of record, and keeps their order.
 
+use std::collections::BTreeMap;
+
 use hsc_regmap::Profile;
 
 use crate::record::has_map_tag;
@@ -45,6 +47,16 @@ impl Run {
         let ranges = self.records.iter().filter_map(Record::as_dynamic);
         let dynamic = ranges.map(|record| u64::from(record.count)).sum();
         self.of_map.iter().fold(dynamic, |sum, record| sum.saturating_add(record.tally.count))
+    }
+
+    /// Adds those events to the sums of their sources.
+    pub fn count_by_source(&self, sums: &mut BTreeMap<u16, u64>) {
+        let ranges = self.records.iter().filter_map(Record::as_dynamic);
+        let dynamic = ranges.map(|record| (record.src, record.count.into()));
+        for (src, count) in dynamic.chain(self.of_map.iter().map(|it| (it.src, it.tally.count))) {
+            let sum = sums.entry(src).or_default();
+            *sum = sum.saturating_add(count);
+        }
     }
 
     pub fn give(&self, sink: &mut dyn RecordSink) -> Result<(), SinkError> {

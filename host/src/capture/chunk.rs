@@ -8,7 +8,7 @@ pub(super) const MAJOR: u16 = 1;
 /// Marks records that are not in their profile's own format. Releases that know no formats would
 /// misread those, and this makes them ask for an update.
 pub(super) const MAJOR_OF_OTHER_FORMATS: u16 = 2;
-const MINOR: u16 = 3;
+const MINOR: u16 = 4;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 const HEAD_BYTES: usize = 12;
 const CHECK_BYTES: usize = 4;

@@ -29,6 +29,7 @@ mod progress;
 mod reader;
 mod recorder;
 mod saved;
+mod taps;
 mod writer;
 
 pub use error::{CaptureError, Damage};

@@ -2,7 +2,7 @@
 
 use hsc_regmap::Metrics;
 
-use super::Damage;
+use super::{Damage, taps};
 use crate::{Epoch, SourceFacts, TimeUnit, Totals};
 
 /// Far above any real total, and low enough for sums not to overflow.
@@ -108,6 +108,7 @@ pub(super) fn encode_facts(facts: &SourceFacts) -> Vec<u8> {
     facts.receivers.iter().for_each(|&node| out.numbers(&[node.into()]));
     out.numbers(&[facts.tells_sources_apart.map_or(0, |does| 1 + u64::from(does))]);
     out.numbers(&[facts.metrics as u64]);
+    taps::encode(facts, &mut out);
     out.0
 }
 
@@ -133,6 +134,7 @@ pub(super) fn decode_facts(mut input: Decoder) -> Result<SourceFacts, Damage> {
         // Later metrics include those that are known here.
         metrics: Metrics::with_code(input.added(|input| input.number("metrics"))?)
             .unwrap_or(Metrics::Latency),
-        ..SourceFacts::default()
+        names: input.added(taps::decode_names)?,
+        taps: input.added(taps::decode_taps)?,
     })
 }

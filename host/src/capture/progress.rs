@@ -21,6 +21,8 @@ pub struct Progress {
     pub coarse: u64,
     /// The events that a configured FRL_stat missed beside another counter.
     pub static_lost: u64,
+    /// Whether the named taps contradicted the final totals. The capture says how, and is not exact.
+    pub taps_disagree: bool,
     /// The longest time for which the ring filled as fast as it was drained, if it ever did.
     pub longest_full: Option<Duration>,
 }

@@ -107,6 +107,8 @@ impl<R: Read> CaptureReader<R> {
                 _ => {}
             }
         }
+        // They may be of another moment than the last totals.
+        summary.facts.forget_tap_totals();
         if has_ranges {
             let Totals { counted, filtered, lost, .. } = summary.totals;
             let lost = lost + counted.saturating_sub(recorded);

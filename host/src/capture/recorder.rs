@@ -61,7 +61,8 @@ pub struct Recorder<'a, B, W> {
 }
 
 impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
-    /// Saves the header, resets the monitor, and enables it with the header's settings and node.
+    /// Saves the header and any names, resets the monitor, and enables it with the header's settings
+    /// and node.
     pub fn start(
         driver: &'a mut Driver<B>,
         header: &Header,
@@ -78,14 +79,17 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         let monitor = *driver.capabilities();
         monitor.check(header.settings, header.map)?;
         let has_blink_tap = driver.has_blink_tap()?;
-        let mut writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
-        writer.sync().map_err(RecorderError::Write)?;
+        let writer = CaptureWriter::new(out, header).map_err(RecorderError::Write)?;
         let receiver = u16::try_from(header.node).ok().filter(|_| has_blink_tap);
         let mut saved = Saved::new(writer, receiver, epoch.is_some());
         if let Some(map) = header.map {
             saved = saved.with_map(map.range_log2, monitor.metrics);
         }
+        if monitor.has_named_taps {
+            saved = saved.with_taps(driver.source_names(), driver.taps());
+        }
         saved.describe(SourceFacts { metrics: monitor.metrics, ..SourceFacts::default() })?;
+        saved.sync().map_err(RecorderError::Write)?;
 
         let mut recorder = Self {
             driver,
@@ -232,10 +236,18 @@ impl<'a, B: Bus, W: Durable> Recorder<'a, B, W> {
         }
         self.driver.flush(&mut self.saved)?;
         self.end_epoch()?;
-        let totals = self.driver.audit(None).map_err(|error| match error {
-            DriverError::Audit { recorded, totals } => RecorderError::Audit { recorded, totals },
-            error => error.into(),
-        })?;
+        let (totals, breach) = match self.driver.audit(None) {
+            Ok(totals) => (totals, None),
+            Err(DriverError::TapLaw { breach, totals }) => (totals, Some(breach)),
+            Err(DriverError::Audit { recorded, totals }) => {
+                return Err(RecorderError::Audit { recorded, totals });
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if self.driver.capabilities().has_named_taps {
+            self.saved.close_taps(self.driver.measured_taps(), breach.as_ref())?;
+            self.progress.taps_disagree = breach.is_some();
+        }
         self.note_static_lost()?;
         Ok(totals)
     }

@@ -1,12 +1,14 @@
 //! A recording's end of the capture.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use hsc_regmap::Metrics;
 
 use super::{CaptureWriter, Durable};
 use crate::{
-    DriverError, MapRecord, Mark, Record, RecordSink, SinkError, SourceFacts, TimeUnit, Totals,
+    DriverError, MapRecord, Mark, Record, RecordSink, SinkError, SourceFacts, TapBreach, TapFacts,
+    TimeUnit, Totals,
 };
 
 pub(super) const FEMTOSECONDS_PER_NANOSECOND: u64 = 1_000_000;
@@ -25,6 +27,8 @@ pub(super) struct Saved<W> {
     receiver: Option<u16>,
     time_unit: Option<TimeUnit>,
     facts: SourceFacts,
+    /// Whether the names and taps in `facts` are the monitor's, which no source replaces.
+    has_own_taps: bool,
     /// Whether the capture's last facts tell of a failure.
     has_failed: bool,
 }
@@ -43,6 +47,7 @@ impl<W: Durable> Saved<W> {
             receiver,
             time_unit,
             facts,
+            has_own_taps: false,
             has_failed: false,
         }
     }
@@ -52,14 +57,39 @@ impl<W: Durable> Saved<W> {
         Self { range_log2, metrics, ..self }
     }
 
+    /// For a monitor with named taps, whose totals are known only at the end.
+    pub fn with_taps(mut self, names: &BTreeMap<u16, String>, taps: &[TapFacts]) -> Self {
+        (self.facts.names, self.facts.taps) = (names.clone(), taps.to_vec());
+        self.facts.forget_tap_totals();
+        Self { has_own_taps: true, ..self }
+    }
+
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.writer.sync()
+    }
+
     pub fn note(&mut self, mark: Mark<'_>) -> Result<(), DriverError> {
         Ok(self.writer.mark(mark)?)
     }
 
     pub fn describe(&mut self, mut facts: SourceFacts) -> Result<(), DriverError> {
         facts.receivers.extend(self.receiver);
+        if self.has_own_taps {
+            (facts.names, facts.taps) = (self.facts.names.clone(), self.facts.taps.clone());
+        }
         let metrics = facts.metrics.min(self.metrics);
         self.facts = SourceFacts { time_unit: self.time_unit, metrics, ..facts };
+        Ok(self.writer.mark(Mark::Facts(&self.facts))?)
+    }
+
+    /// Saves the taps' final totals, or what is wrong with them.
+    pub fn close_taps(
+        &mut self,
+        taps: Vec<TapFacts>,
+        breach: Option<&TapBreach>,
+    ) -> Result<(), DriverError> {
+        self.facts.taps = taps;
+        breach.into_iter().for_each(|breach| self.facts.note_breach(breach));
         Ok(self.writer.mark(Mark::Facts(&self.facts))?)
     }
 

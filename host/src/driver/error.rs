@@ -4,7 +4,9 @@ use hsc_regmap::code::{IDENTITY, VERSION};
 use hsc_regmap::reg::generator_events::EVENTS;
 use hsc_regmap::reg::local_node::NODE;
 
-use crate::{BusError, MapError, RecordError, SinkError, TableError, Totals};
+use crate::{
+    BusError, MapError, RecordError, SinkError, SystemFault, TableError, TapBreach, Totals,
+};
 
 /// Why a [`Driver`](crate::Driver) call failed.
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +51,11 @@ pub enum DriverError {
     /// The device's records have a format that came after this driver.
     #[error("the device writes records of format {0}, which this hsc cannot read: update hsc")]
     RecordFormat(u32),
+    /// The device's list of its named taps makes no sense.
+    #[error(
+        "the device's list of its taps is not valid: {0}; check the link and the bitstream, or update hsc"
+    )]
+    System(#[from] SystemFault),
     /// Anchored windows were asked of a pipeline.
     #[error("profile {0} cannot anchor its windows: use aligned windows, or profile classic")]
     CannotAnchor(&'static str),
@@ -127,6 +134,14 @@ pub enum DriverError {
     Audit {
         /// The sum of the counts in the records of FRL_dyn or FRL_map.
         recorded: u64,
+        /// What the monitor reports.
+        totals: Totals,
+    },
+    /// A measurement's totals are sound, but its named taps contradict them.
+    #[error("the counts by tap do not add up: {breach}; check the link and the taps' clocks")]
+    TapLaw {
+        /// What is wrong.
+        breach: TapBreach,
         /// What the monitor reports.
         totals: Totals,
     },

@@ -7,7 +7,7 @@
 use hsc_regmap::code::opcode;
 use hsc_regmap::reg::{command, snapshot};
 
-use super::{RingReader, link};
+use super::{RingReader, System, link};
 use crate::{Bus, Capabilities, Driver, DriverError, Totals, totals};
 
 /// A guard's snapshots are numbered from here up, far from those that follow a reset.
@@ -92,9 +92,15 @@ impl<B: Bus> Driver<B> {
     /// again to go on.
     pub fn guard(&mut self) -> Result<Totals, DriverError> {
         let was_reset = self.guard.is_some_and(|guard| guard.was_reset);
+        if was_reset {
+            // A reload may have brought other taps, or none.
+            self.system = System::default();
+        }
         let totals = self.set_guard(false)?;
         if was_reset {
             self.capabilities = Capabilities::read(&mut self.bus)?;
+            self.system = System::read(&mut self.bus, &self.capabilities)?;
+            self.system.read_totals(&mut self.bus)?;
             self.ring = RingReader::resume(&mut self.bus)?;
         }
         Ok(totals)

@@ -1,6 +1,9 @@
 //! The one way to start, finish and audit a measurement.
 
-use crate::{Bus, Driver, DriverError, MapSettings, RecordSink, Settings, StaticTables, Totals};
+use super::link;
+use crate::{
+    Bus, Driver, DriverError, MapSettings, RecordSink, Settings, StaticTables, TapBreach, Totals,
+};
 
 /// How a measurement takes a monitor over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +56,8 @@ impl<B: Bus> Driver<B> {
             }
             Claim::Shared => self.finish(sink).and_then(|()| self.guard())?,
         };
-        (self.ring.recorded, self.ring.static_totals) = Default::default();
+        self.system.start();
+        (self.ring.recorded, self.ring.by_source, self.ring.static_totals) = Default::default();
         self.static_lost_at_start = 0;
         if claim == Claim::Shared {
             self.static_lost_at_start = self.static_lost()?;
@@ -82,14 +86,29 @@ impl<B: Bus> Driver<B> {
     }
 
     /// The totals of a finished measurement, checked against the records that were delivered and,
-    /// if the host made the traffic, against the number of events that it `offered`.
+    /// if the host made the traffic, against the number of events that it `offered`. The law must
+    /// hold for each [named tap](Self::measured_taps) too.
     pub fn audit(&mut self, offered: Option<u64>) -> Result<Totals, DriverError> {
+        // The taps' parts lag the totals, so the last of them may still be on their way.
+        for _ in 1..link::ATTEMPTS {
+            match self.audit_once(offered) {
+                Err(DriverError::TapLaw { .. }) => {}
+                outcome => return outcome,
+            }
+        }
+        self.audit_once(offered)
+    }
+
+    fn audit_once(&mut self, offered: Option<u64>) -> Result<Totals, DriverError> {
         let (totals, recorded) = (self.measured()?, self.ring.recorded);
         // FRL_stat's records have no such sum: an event can be in any number of its counters.
         let records_differ = self.capabilities.counts_ranges() && totals.counted != recorded;
         if records_differ || offered.is_some_and(|offered| offered != totals.seen) {
             return Err(DriverError::Audit { recorded, totals });
         }
-        Ok(totals)
+        match TapBreach::check(&self.measured_taps(), &totals, &self.ring.by_source) {
+            Ok(()) => Ok(totals),
+            Err(breach) => Err(DriverError::TapLaw { breach, totals }),
+        }
     }
 }

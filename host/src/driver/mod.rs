@@ -13,6 +13,7 @@ mod ring;
 mod stat;
 mod state;
 mod sweep;
+mod system;
 mod tap;
 
 use std::time::Duration;
@@ -30,6 +31,8 @@ use ring::RingReader;
 pub use stat::{LiveCounter, Overflows};
 pub use state::{Capabilities, Interrupts, Status};
 use sweep::Sweep;
+use system::System;
+pub use system::SystemFault;
 
 use crate::{Bus, Record, RecordSink, Settings, Totals, totals};
 
@@ -41,6 +44,7 @@ use crate::{Bus, Record, RecordSink, Settings, Totals, totals};
 pub struct Driver<B> {
     bus: B,
     capabilities: Capabilities,
+    system: System,
     ring: RingReader,
     guard: Option<Guard>,
     /// The totals that the measurement started from.
@@ -57,10 +61,12 @@ impl<B: Bus> Driver<B> {
     /// running goes on.
     pub fn probe(mut bus: B) -> Result<Self, DriverError> {
         let capabilities = Capabilities::read(&mut bus)?;
+        let system = System::read(&mut bus, &capabilities)?;
         let ring = RingReader::resume(&mut bus)?;
         Ok(Self {
             bus,
             capabilities,
+            system,
             ring,
             guard: None,
             at_start: Totals::default(),
@@ -142,6 +148,7 @@ impl<B: Bus> Driver<B> {
             filtered: self.total(&reg::filtered::REGISTER)?,
             lost: self.total(&reg::lost::REGISTER)?,
         };
+        self.system.read_totals(&mut self.bus)?;
         if totals.is_balanced() { Ok(totals) } else { Err(DriverError::Law(totals)) }
     }
 
@@ -230,12 +237,7 @@ impl<B: Bus> Driver<B> {
     fn total(&mut self, register: &hsc_regmap::Register) -> Result<u64, DriverError> {
         let mut words = [0; 2];
         self.bus.read(register.offset, &mut words)?;
-        let [low, high] = words;
-        match u64::from(high) << u32::BITS | u64::from(low) {
-            total @ ..=totals::MOST => Ok(total),
-            _ if high == u32::MAX => Err(DriverError::Absent { register: register.name }),
-            _ => Err(DriverError::Implausible { register: register.name, read: high }),
-        }
+        total_of(register, words)
     }
 
     /// Reads words between two moments of idleness with no event counted in between.
@@ -253,5 +255,13 @@ impl<B: Bus> Driver<B> {
             }
         }
         Err(DriverError::Busy)
+    }
+}
+
+fn total_of(register: &hsc_regmap::Register, [low, high]: [u32; 2]) -> Result<u64, DriverError> {
+    match u64::from(high) << u32::BITS | u64::from(low) {
+        total @ ..=totals::MOST => Ok(total),
+        _ if high == u32::MAX => Err(DriverError::Absent { register: register.name }),
+        _ => Err(DriverError::Implausible { register: register.name, read: high }),
     }
 }

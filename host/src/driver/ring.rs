@@ -1,5 +1,6 @@
 //! The host's end of the ring.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use hsc_regmap::code::KEY;
@@ -21,6 +22,8 @@ pub(super) struct RingReader {
     pub static_totals: [u64; STAT_ENTRIES],
     /// The sum of the counts in the records of FRL_dyn and FRL_map that a sink has taken.
     pub recorded: u64,
+    /// The same for each source, if the monitor has named taps.
+    pub by_source: BTreeMap<u16, u64>,
     /// The records that were waiting at the last drain, and when the last had crossed the link.
     pub fill: u32,
     pub fetched_at: Option<Instant>,
@@ -83,6 +86,9 @@ impl RingReader {
             self.delivered = self.delivered.wrapping_add(self.run.len() as u16);
             self.owed = self.owed.saturating_sub(self.run.len() as u32);
             self.recorded = self.recorded.saturating_add(self.run.counted());
+            if of.has_named_taps {
+                self.run.count_by_source(&mut self.by_source);
+            }
             for record in self.run.records.iter().filter_map(Record::as_static) {
                 self.static_totals[record.counter.get()] += u64::from(record.count);
             }

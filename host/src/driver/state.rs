@@ -1,7 +1,7 @@
 //! What a monitor says about itself.
 
 use hsc_regmap::reg::{self, capability, geometry, interrupt_status, map_capability, status};
-use hsc_regmap::{Metrics, Monitors, Profile, RecordFormat, code, map};
+use hsc_regmap::{Metrics, Monitors, Profile, RecordFormat, Tap, code, map};
 
 use super::link;
 use crate::record::format_with_code;
@@ -27,6 +27,8 @@ pub struct Capabilities {
     pub map_entries: u32,
     /// What FRL_map measures.
     pub metrics: Metrics,
+    /// Whether it has [several named taps](crate::Driver::taps).
+    pub has_named_taps: bool,
 }
 
 impl Capabilities {
@@ -111,6 +113,7 @@ impl Capabilities {
             fifo_depth,
             map_entries: 0,
             metrics: Metrics::Count,
+            has_named_taps: geometry::TAP.get(geometry) == Tap::System as u32,
         })
     }
 }

@@ -4,6 +4,7 @@
 mod guard;
 mod map;
 mod stat;
+mod system;
 
 use std::io;
 use std::time::Duration;
