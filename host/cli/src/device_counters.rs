@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hsc_analysis::{Connection, DeviceAddress, Plan};
-use hsc_host::Capabilities;
+use hsc_host::Driver;
 use hsc_regmap::Monitors;
 
 use crate::failure::wrong_call;
@@ -38,7 +38,8 @@ impl Args {
     }
 
     /// `plan`, for the counter that is to count on this monitor.
-    pub fn plan(&self, plan: Plan, monitor: &Capabilities) -> Result<Plan> {
+    pub fn plan(&self, plan: Plan, driver: &Driver<Connection>) -> Result<Plan> {
+        let (monitor, names) = (driver.capabilities(), (driver.source_names(), driver.taps()));
         let (named, fitted) = (self.list.chosen(), monitor.monitors);
         let needs_map = self.watching.needs_map(named)?;
         let has = |has: fn(Monitors) -> bool| (named.is_some_and(has), has(fitted));
@@ -59,7 +60,7 @@ impl Args {
             return Err(wrong_call("--monitors", cause));
         }
         match named.unwrap_or(fitted).has_map() {
-            true => self.watching.plan(plan, &monitor.profile),
+            true => self.watching.plan(plan, &monitor.profile, names),
             false => Ok(plan),
         }
     }

@@ -1,5 +1,6 @@
 //! `hsc pack`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -90,7 +91,8 @@ impl StatArgs {
 impl MapArgs {
     fn execute(self) -> Result<()> {
         let profile = self.profile;
-        let plan = self.watching.plan(self.counting.plan(&profile)?, &profile)?;
+        let plan =
+            self.watching.plan(self.counting.plan(&profile)?, &profile, (&BTreeMap::new(), &[]))?;
         let (settings, map) = (plan.settings(), plan.map().expect("the plan is for FRL_map"));
         let watched = map.scope.pack(&profile)?.into_iter();
         let modes = [

@@ -62,7 +62,7 @@ impl Args {
         let mut driver = Driver::probe(connection)?;
         let monitor = *driver.capabilities();
         let config = device::config(self.config.as_deref(), &monitor)?;
-        let plan = self.counters.plan(self.counting.plan(&monitor.profile)?, &monitor)?;
+        let plan = self.counters.plan(self.counting.plan(&monitor.profile)?, &driver)?;
         let (mut measurement, uses_map) = (Measurement::new(plan), plan.map().is_some());
         measurement.duration = self.duration;
         measurement.config = config.as_ref();
@@ -116,6 +116,11 @@ impl Args {
             say(format_args!(
                 "note: {} of {} events were counted in larger ranges; `hsc report {name}` says where",
                 progress.coarse, totals.counted
+            ));
+        }
+        if progress.taps_disagree {
+            say(format_args!(
+                "warning: NOT exact: the counts by tap do not add up; `hsc report {name}` says how"
             ));
         }
         if progress.static_lost > 0 {

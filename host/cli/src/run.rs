@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use hsc_analysis::{Engine, Error, Measurement, Plan, Simulation, StaticConfig};
-use hsc_host::Epochs;
+use hsc_host::{Epochs, EventSource, SourceFacts};
 use hsc_regmap::{Monitors, Profile};
 
 use crate::failure::{say, wrong_call};
@@ -70,10 +70,14 @@ impl Args {
     pub fn execute(mut self) -> Result<()> {
         let process = self.launcher.process()?;
         self.expand_paths(&process)?;
-        let mut measurement = Measurement::new(self.plan()?);
+        // A wrong option fails before the input is opened, unless it needs the input's names.
+        let early = (!self.watching.has_names()).then(|| self.plan(&SourceFacts::default()));
+        let early = early.transpose()?;
         let presentation = self.prepare_outputs()?;
         let (mut simulation, config) = (self.simulation()?, self.config()?);
         let mut trace = self.input.open(&self.profile)?;
+        let plan = early.map_or_else(|| self.plan(&trace.facts()), Ok)?;
+        let mut measurement = Measurement::new(plan);
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or(match self.presentation.html {
             Some(_) if self.link.is_none() => Epochs::Automatic,
@@ -102,10 +106,11 @@ impl Args {
         presentation.show(crate::repeat::with_this_command(report))
     }
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, input: &SourceFacts) -> Result<Plan> {
         let plan = self.counting.plan(&self.profile)?;
         self.watching.refuse_pins()?;
-        if self.needs_map()? { self.watching.plan(plan, &self.profile) } else { Ok(plan) }
+        let names = (&input.names, &input.taps[..]);
+        if self.needs_map()? { self.watching.plan(plan, &self.profile, names) } else { Ok(plan) }
     }
 
     fn needs_map(&self) -> Result<bool> {

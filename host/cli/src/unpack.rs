@@ -59,7 +59,7 @@ impl Args {
             };
             return OutputFile::create(path)?.fill(write)?.commit();
         }
-        let records = Records { plain: &records, map: &of_map, threads: &[] };
+        let records = Records::new(&records, &of_map);
         files::print(
             |out| if self.json { records.write_json(out) } else { records.write_text(out) },
         )

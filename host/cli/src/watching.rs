@@ -1,13 +1,21 @@
 //! The options that say what FRL_map watches, for `run`, `record` and `top`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use hsc_analysis::{Plan, PlanError, Size};
-use hsc_host::{ByteAddress, Cue, MapError, Scope, Sources, WordAddress};
+use hsc_analysis::{Plan, PlanError, Size, printable};
+use hsc_host::{ByteAddress, Cue, MapError, Scope, Sources, TapFacts, WordAddress};
 use hsc_regmap::{Build, BuildError, Monitors, Profile};
 
 use crate::counter_options::blame;
 use crate::failure::{say, wrong_call};
 use crate::values;
+
+/// The most names in a message.
+const LISTED: usize = 16;
+
+/// The names of a device's or an input's sources, and its taps.
+pub type Names<'a> = (&'a BTreeMap<u16, String>, &'a [TapFacts]);
 
 #[derive(clap::Args)]
 #[group(id = "watching")]
@@ -15,9 +23,9 @@ pub struct Args {
     /// Count only at these addresses, with FRL_map: START+SIZE, or START..END without END
     #[arg(long, value_name = "START+SIZE", value_parser = window)]
     addresses: Option<(WordAddress, WordAddress)>,
-    /// Count only these sources, joined by commas, with FRL_map
-    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = values::number)]
-    sources: Vec<u64>,
+    /// Count only these sources, with FRL_map: ids, or names of sources or taps, joined by commas
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    sources: Vec<String>,
     /// Start counting at an access to this word, or while the pin map_start is high, with FRL_map
     #[arg(long, value_name = "ADDRESS|pin", value_parser = cue)]
     start_at: Option<Cue>,
@@ -58,13 +66,13 @@ impl Args {
     }
 
     /// `plan`, counted by FRL_map with these options.
-    pub fn plan(&self, plan: Plan, profile: &Profile) -> Result<Plan> {
+    pub fn plan(&self, plan: Plan, profile: &Profile, names: Names) -> Result<Plan> {
         let mut build = Build::new(*profile);
         build.monitors = Monitors::Map;
         if let Err(error @ BuildError::MapProfile { .. }) = build.check() {
             return Err(blame(error));
         }
-        plan.with_map(self.scope(profile)?).map_err(|error| match error {
+        plan.with_map(self.scope(profile, names)?).map_err(|error| match error {
             PlanError::MapCannotAnchor => wrong_call("--window", error),
             _ => wrong_call("--granularity", error),
         })
@@ -72,7 +80,8 @@ impl Args {
 
     /// Names the threads behind `--sources`, since a report shows those and not the ids.
     pub fn tell_threads(&self, threads: &[u64]) {
-        for &source in self.sources.iter().filter(|_| !threads.is_empty()) {
+        let ids = self.sources.iter().filter_map(|source| values::number(source).ok());
+        for source in ids.filter(|_| !threads.is_empty()) {
             let thread = threads.get(source as usize);
             let whose = thread.map_or("no thread".into(), |thread| format!("thread {thread}"));
             say(format_args!(
@@ -81,16 +90,23 @@ impl Args {
         }
     }
 
-    fn scope(&self, profile: &Profile) -> Result<Scope> {
+    /// Whether `--sources` has a name, which only the open input can explain.
+    pub fn has_names(&self) -> bool {
+        self.sources.iter().any(|source| values::number(source).is_err())
+    }
+
+    fn scope(&self, profile: &Profile, names: Names) -> Result<Scope> {
+        let ids = self.sources.iter().map(|source| ids_of(source, names));
+        let sources = ids.collect::<Result<Vec<_>>>()?.concat();
         let last = (1 << profile.id_bits) - 1;
-        if let Some(source) = self.sources.iter().find(|&&source| source > last) {
+        if let Some(source) = sources.iter().find(|&&source| source > last) {
             let cause = format!("profile {profile} has no source {source}: use 0 to {last}");
             return Err(wrong_call("--sources", cause));
         }
         let mut scope = Scope::default();
         (scope.window, scope.start, scope.stop) = (self.addresses, self.start_at, self.stop_at);
-        if !self.sources.is_empty() {
-            scope.sources = Sources::only(self.sources.iter().map(|&source| source as u8));
+        if !sources.is_empty() {
+            scope.sources = Sources::only(sources.iter().map(|&source| source as u8));
         }
         scope.pack(profile).map(|_| scope).map_err(|error| match error {
             MapError::Start(..) => wrong_call("--start-at", error),
@@ -98,6 +114,29 @@ impl Args {
             _ => wrong_call("--addresses", error),
         })
     }
+}
+
+/// The ids that a number, a source's name or a tap's name stands for.
+fn ids_of(text: &str, (names, taps): Names) -> Result<Vec<u64>> {
+    if let Ok(id) = values::number(text) {
+        return Ok(vec![id]);
+    }
+    let mut ids = Vec::from_iter(names.iter().filter(|it| it.1 == text).map(|it| u64::from(*it.0)));
+    if ids.is_empty() {
+        let named = taps.iter().filter(|tap| tap.name == text);
+        ids.extend(named.flat_map(|tap| tap.sources.clone()).map(u64::from));
+    }
+    if !ids.is_empty() {
+        return Ok(ids);
+    }
+    let wide = taps.iter().map(|tap| &tap.name).filter(|&tap| names.values().all(|it| it != tap));
+    let known = Vec::from_iter(wide.chain(names.values()).map(String::as_str));
+    let fix = match known.len() {
+        0 => "these sources have no names, so give ids, such as 1,3".to_owned(),
+        1..=LISTED => format!("give an id, or one of {}", known.join(", ")),
+        _ => format!("give an id, or a name such as {}", known[..LISTED].join(", ")),
+    };
+    Err(wrong_call("--sources", printable(&format!("there is no source `{text}`: {fix}"))))
 }
 
 /// The first and the last word.

@@ -6,6 +6,7 @@ use hsc_host::{Epochs, MapRecord, Record, SourceFacts, Totals, Window};
 use hsc_regmap::{Metrics, Profile};
 
 use crate::histogram::{Area, Bounds, Counts, Parts};
+use crate::names::prefer_threads;
 use crate::symbols::SymbolCount;
 use crate::{Coarse, Histogram, Order, Plan, Range, Source, Symbols, Timeline, Usage};
 
@@ -167,9 +168,12 @@ impl Report {
         source_number(&self.facts.threads, src)
     }
 
-    /// Adds what the source said, and orders sources by the numbers that are shown.
+    /// Adds what the source said, checks the law for each of its [taps](Self::taps), and orders
+    /// sources by the numbers that are shown.
     #[must_use]
-    pub fn with_facts(mut self, facts: SourceFacts) -> Self {
+    pub fn with_facts(mut self, mut facts: SourceFacts) -> Self {
+        prefer_threads(&mut facts);
+        facts.audit_taps(&self.totals, &self.counted_by_source());
         if !facts.threads.is_sorted() {
             self.ranges.sort_unstable_by_key(|range| {
                 let src = source_number(&facts.threads, range.src);

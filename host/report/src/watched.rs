@@ -1,8 +1,11 @@
 //! What a monitor was told to watch, in words and as options.
 
+use std::collections::BTreeMap;
+
 use hsc_host::{Cue, Scope, Sources, WordAddress};
 
 use crate::Plan;
+use crate::names::label;
 
 /// FRL_dyn watches everything.
 pub(crate) fn scope_of(plan: &Plan) -> Scope {
@@ -42,7 +45,7 @@ pub(crate) fn options(scope: &Scope) -> String {
 
 /// A part of a sentence.
 #[doc(hidden)]
-pub fn words(scope: &Scope) -> String {
+pub fn words(scope: &Scope, names: &BTreeMap<u16, String>) -> String {
     let at = |at: Cue, pin: &str| match at {
         Cue::Address(_) => format!("an access to {}", cue(at)),
         _ => format!("the pin {pin}"),
@@ -51,6 +54,10 @@ pub fn words(scope: &Scope) -> String {
         window(scope).map(|(first, last)| format!("addresses {first:#x} to {last:#x}")),
         sources(scope).map(|ids| match &ids[..] {
             [] => "no source".to_owned(),
+            ids if !names.is_empty() => {
+                let labels = Vec::from_iter(ids.iter().map(|&id| label(names, id.into())));
+                format!("source{} {}", if ids.len() == 1 { "" } else { "s" }, labels.join(", "))
+            }
             [only] => format!("source id {only}"),
             ids => format!("source ids {}", list(ids, ", ")),
         }),

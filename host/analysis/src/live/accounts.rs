@@ -63,6 +63,17 @@ pub(super) struct Figures {
     pub coarse: u64,
 }
 
+impl Figures {
+    /// Lists these sources too, if nothing of them has been counted yet.
+    pub fn add_silent(&mut self, sources: impl Iterator<Item = u16>) {
+        for src in sources {
+            if self.sources.iter().all(|&(listed, _)| listed != src) {
+                self.sources.push((src, Activity::default()));
+            }
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Accounts {
     pub bytes: u64,

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, DriverError};
+use hsc_host::{Bus, DriverError, SourceFacts, TapFacts};
 use hsc_sim::Position;
 
 use super::accounts::Figures;
@@ -53,9 +53,13 @@ impl<B: Bus> Watch<B> {
                 sweep = Some(Sweep { time, usage, coarse, has_gap: stretch.has_gap });
             }
         }
+        if map.is_none() && capabilities.counts_ranges() || sweep.is_some() {
+            figures.add_silent(self.driver.source_names().keys().copied());
+        }
         let (counters, static_lost) = self.counters.end_period(static_lost);
         let samples = take(&mut self.samples);
         (self.totals, self.began) = (totals, now);
+        let (facts, taps) = self.facts();
         Ok(Period {
             elapsed,
             capabilities,
@@ -75,9 +79,25 @@ impl<B: Bus> Watch<B> {
             counters,
             static_lost,
             was_reset: take(&mut self.was_reset),
-            facts: self.position.as_ref().map(Position::facts).unwrap_or_default(),
+            facts,
+            taps,
             trace_ended,
         })
+    }
+
+    /// Also gives the taps, with what they saw since the last call.
+    fn facts(&mut self) -> (SourceFacts, Vec<TapFacts>) {
+        let mut facts = self.position.as_ref().map(Position::facts).unwrap_or_default();
+        if !self.driver.capabilities().has_named_taps {
+            // A trace's reader is ahead of the monitor, so its totals are of no period.
+            facts.forget_tap_totals();
+            let taps = facts.taps.clone();
+            return (facts, taps);
+        }
+        (facts.names, facts.taps) = (self.driver.source_names().clone(), self.driver.taps().into());
+        let earlier = std::mem::replace(&mut self.taps, facts.taps.clone());
+        let taps = self.taps.iter().zip(&earlier).map(|(now, then)| now.since(then)).collect();
+        (facts, taps)
     }
 
     /// Starts the next sweep if it can, and gives the counts of one that has ended.

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hsc_host::TapFacts;
 use hsc_regmap::Metrics;
 use hsc_report::internal::{MetricsJson, TotalsJson, WatchJson};
 use serde_json::{Map, Value, json};
@@ -38,6 +39,7 @@ impl Period {
             let usage = self.usage(src).unwrap_or_else(|| Usage::none(Metrics::Count));
             let mut object = json!(MetricsJson::from(&usage));
             object["src"] = self.source_number(src).into();
+            object["name"] = self.source_name(src).into();
             object["bytes_per_second"] = self.byte_rate(src).into();
             object["mean_latency"] = usage.mean_latency().into();
             with(object, activity, Self::range_rate)
@@ -46,6 +48,14 @@ impl Period {
             .counters
             .iter()
             .map(|(name, activity)| with(json!({ "name": name }), *activity, Self::rate));
+        let taps = self.taps.iter().zip(&self.facts.taps).map(|(tap, in_all)| {
+            let parts = |tap: &TapFacts| json!({ "seen": tap.seen, "lost": tap.lost });
+            json!({
+                "name": tap.name, "protocol": tap.protocol, "clock": tap.clock,
+                "sources": Vec::from_iter(tap.sources.clone()),
+                "events": parts(tap), "totals": parts(in_all),
+            })
+        });
         let object = json!({
             "seconds": self.elapsed.as_secs_f64(),
             "exact": self.is_exact(),
@@ -63,6 +73,7 @@ impl Period {
                 "records": self.records,
             },
             "sources": sources.collect::<Value>(),
+            "taps": (!self.taps.is_empty()).then(|| taps.collect::<Value>()),
             "counters": counters.collect::<Value>(),
             "ranges": touched.take(top).map(range).collect::<Value>(),
             "static_lost": self.static_lost,

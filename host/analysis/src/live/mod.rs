@@ -12,7 +12,7 @@ mod units;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hsc_host::{Bus, Claim, Driver, DriverError, MapSettings, Settings, Totals, Window};
+use hsc_host::{Bus, Claim, Driver, DriverError, MapSettings, Settings, TapFacts, Totals, Window};
 use hsc_regmap::code::TOTAL_BITS;
 use hsc_sim::Position;
 
@@ -52,6 +52,8 @@ pub struct Watch<B> {
     accounts: Accounts,
     counters: Counters,
     totals: Totals,
+    /// The named taps, with their parts of those totals.
+    taps: Vec<TapFacts>,
     began: Instant,
     samples: Samples,
     ring_peak: usize,
@@ -124,6 +126,7 @@ impl<B: Bus> Watch<B> {
             accounts: accounts(settings, map),
             counters: Counters::new(config),
             totals,
+            taps: driver.taps().to_vec(),
             began: Instant::now(),
             samples: Samples::default(),
             ring_peak: 0,
@@ -200,6 +203,10 @@ impl<B: Bus> Watch<B> {
         // A monitor can be built to start just below the wrap. It has not seen that many events.
         let started_at_zero = totals.seen < 1 << (TOTAL_BITS - 1);
         self.totals = if started_at_zero { Totals::default() } else { totals };
+        self.taps = self.driver.taps().to_vec();
+        if started_at_zero {
+            self.taps.iter_mut().for_each(|tap| (tap.seen, tap.lost) = (Some(0), Some(0)));
+        }
         (self.settings, self.map) = (self.driver.settings()?, self.driver.map_settings()?);
         (self.accounts, self.sweeps) = (accounts(self.settings, self.map), Sweeps::default());
         self.counters.start_again();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hsc_host::{ByteAddress, Capabilities, MapSettings, Settings, SourceFacts, Totals};
+use hsc_host::{ByteAddress, Capabilities, MapSettings, Settings, SourceFacts, TapFacts, Totals};
 
 use crate::Usage;
 
@@ -103,7 +103,7 @@ pub struct Period {
     pub ranges: Vec<WatchedRange>,
     /// How many cold ranges have been dropped to bound memory. One that returns starts from zero.
     pub forgotten: u64,
-    /// The sources, hottest first.
+    /// The sources, hottest first. A monitor's named sources are here before they have a count.
     pub sources: Vec<(u16, Activity)>,
     /// The static counters by name; without a configuration, those that have counted, by number.
     pub counters: Vec<(String, Activity)>,
@@ -112,7 +112,10 @@ pub struct Period {
     /// Whether the monitor was reset or reloaded in it. All figures then start from that moment.
     pub was_reset: bool,
     /// What is known of the trace that a simulated device plays, if it was [joined](crate::Watch::join).
+    /// A monitor with named taps gives its names here, and each tap's totals since the reset.
     pub facts: SourceFacts,
+    /// Those taps, with what they saw and lost in this period.
+    pub taps: Vec<TapFacts>,
     /// Whether that trace has ended, and all its counts have come.
     pub trace_ended: Option<bool>,
 }
@@ -159,6 +162,11 @@ impl Period {
     /// The number to show for a source id: its thread's, if a trace names threads.
     pub fn source_number(&self, src: u16) -> u64 {
         self.facts.threads.get(usize::from(src)).copied().unwrap_or(src.into())
+    }
+
+    /// The name of a source id, if the monitor gives it one.
+    pub fn source_name(&self, src: u16) -> Option<&str> {
+        self.facts.names.get(&src).map(String::as_str)
     }
 
     /// A count of this period, per second.

@@ -27,7 +27,7 @@ impl Notes {
         self.trace_notes.clone_from(&period.facts.notes);
         let scope = period.map.map(|map| map.scope).unwrap_or_default();
         if std::mem::replace(&mut self.scope, scope) != scope {
-            notes.push(format!("watching {}", watched_words(&scope)));
+            notes.push(format!("watching {}", watched_words(&scope, &period.facts.names)));
         }
         if period.was_reset {
             self.resets += 1;

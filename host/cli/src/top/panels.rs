@@ -1,6 +1,6 @@
 //! Each panel's text.
 
-use hsc_analysis::{Activity, Period, Sweep, WatchedRange, printable};
+use hsc_analysis::{Activity, Period, Sweep, WatchedRange, printable, source_label};
 use hsc_host::Totals;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Rect;
@@ -13,6 +13,8 @@ use super::view::{Order, View};
 
 /// The rows of a panel's title and of its columns' heads.
 const HEAD: u16 = 2;
+/// The most columns for a source's name.
+const LONGEST_NAME: usize = 20;
 
 pub fn events(period: &Period) -> Paragraph<'static> {
     let law = |label: &str, totals: Totals, show: &dyn Fn(u64) -> String| {
@@ -36,7 +38,10 @@ pub fn events(period: &Period) -> Paragraph<'static> {
     }
     if !period.events.is_exact() {
         let percent = 100.0 * period.events.lost as f64 / period.events.seen as f64;
-        ring.push_span(format!("  LOSING {percent:.1}%").red().bold());
+        let losing = period.taps.iter().filter(|tap| tap.lost > Some(0));
+        let losing = Vec::from_iter(losing.map(|tap| printable(&tap.name))).join(", ");
+        let place = if losing.is_empty() { "" } else { " at " };
+        ring.push_span(format!("  LOSING {percent:.1}%{place}{losing}").red().bold());
     }
     let rates = law("per second", period.events, &|count| short(period.rate(count)));
     let totals = law("since reset", period.totals, &|count| short(count as f64));
@@ -58,7 +63,7 @@ pub fn sources(period: &Period, area: Rect) -> Table<'static> {
     let rows = period.sources.iter().map(|&(src, Activity { count, total, .. })| {
         let latency = period.usage(src).and_then(|usage| usage.mean_latency());
         vec![
-            period.source_number(src).to_string(),
+            label(period, src),
             short(period.range_rate(count)),
             short(total as f64),
             known(period.byte_rate(src).map(short)),
@@ -67,6 +72,21 @@ pub fn sources(period: &Period, area: Rect) -> Table<'static> {
     });
     let heads = ["src", "per s", "total", "bytes/s", "latency"];
     figures("Sources", &heads[..3 + metric_columns(period)], rows, area)
+}
+
+/// A source's name, or else its number. A long name keeps its end, where its like differ.
+fn label(period: &Period, src: u16) -> String {
+    let label = source_label(&period.facts.names, period.source_number(src));
+    match label.chars().count() {
+        ..=LONGEST_NAME => label,
+        length => ['…'].into_iter().chain(label.chars().skip(length + 1 - LONGEST_NAME)).collect(),
+    }
+}
+
+/// The columns of the longest name, or 0 without names.
+pub fn name_width(period: &Period) -> u16 {
+    let widths = period.facts.names.keys().map(|&src| label(period, src).chars().count());
+    widths.max().unwrap_or(0) as u16
 }
 
 /// The columns that the sources have for bytes and latency.
@@ -115,7 +135,7 @@ pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
         title += &format!(", {} cold ones forgotten", period.forgotten);
     }
     ranges.truncate(area.height.saturating_sub(HEAD).into());
-    let sources = ranges.iter().map(|range| period.source_number(range.src).to_string().len());
+    let sources = ranges.iter().map(|range| label(period, range.src).chars().count());
     let widest_source = sources.fold(5, usize::max);
     let widest = ranges.iter().map(|range| range.address.to_string().len()).fold(10, usize::max);
 
@@ -129,7 +149,7 @@ pub fn ranges(view: &View, period: &Period, area: Rect) -> Table<'static> {
         let symbol = symbols.and_then(|all| all.name(range.address.get(), period.range_bytes));
         Row::new([
             right(range.address.to_string()),
-            right(period.source_number(range.src).to_string()),
+            right(label(period, range.src)),
             right(range.dst.to_string()),
             right(short(period.range_rate(count))),
             right(percent(count, counted)),

@@ -50,7 +50,7 @@ impl Start {
         let plan = Plan::new(&capabilities.profile, granularity, Window::Aligned)
             .map_err(|error| wrong_call("--granularity", error))?
             .with_types(self.types.unwrap_or(TypeMask::ALL));
-        let plan = self.counters.plan(plan, &capabilities)?;
+        let plan = self.counters.plan(plan, &driver)?;
 
         let mut notes = Vec::new();
         let (watch, discarded) = Watch::join(driver, (!self.no_start).then_some(&plan), config)?;

@@ -47,10 +47,13 @@ fn draw_panels(frame: &mut Frame, area: Rect, view: &View, period: &Period) {
     .areas(area);
 
     frame.render_widget(panels::events(period), events);
-    let width = |panel: &Panel| match panels::metric_columns(period) as u16 {
-        more @ 1.. if *panel == Panel::Sources => Min(20 + 8 * more),
-        _ => Fill(1),
-    };
+    let width =
+        |panel: &Panel| match (panels::metric_columns(period) as u16, panels::name_width(period)) {
+            (more, name) if *panel == Panel::Sources && more + name > 0 => {
+                Min(14 + name.max(6) + 8 * more)
+            }
+            _ => Fill(1),
+        };
     let columns = Layout::horizontal(small.iter().map(width)).spacing(1).split(middle);
     for (panel, &area) in small.iter().zip(columns.iter()) {
         let table = match panel {

@@ -16,7 +16,7 @@ fn json_has_totals_ranges_and_on_request_records() {
         "complete": true,
         "matrix": [{"src": 0, "dst": 1, "count": 3}],
         "sharing": [], "sharing_known": true,
-        "placement": null,
+        "placement": null, "taps": null,
         "totals": {"seen": 3, "counted": 3, "filtered": 0, "lost": 0, "records": 2, "resolved": 3},
         "settings":
             {"profile": "wide", "granularity": 4096, "window": "aligned", "split": true, "type": "all"},

@@ -1,12 +1,15 @@
 //! What changed between two reports.
 
+mod numbering;
 mod rows;
 mod symbols;
 
 use rustc_hash::FxHashMap;
 
+use self::numbering::Numbering;
 pub use self::rows::RangeChange;
 pub(crate) use self::rows::{Sides, changes};
+use crate::names::{label, name_of};
 use crate::report::SKEW;
 use crate::{Clash, Report};
 
@@ -50,14 +53,18 @@ pub struct Diff<'a> {
     pub counters: Vec<(String, Change)>,
     /// What limits the comparison, one sentence each.
     pub notes: Vec<String>,
+    numbering: Numbering,
 }
 
 impl<'a> Diff<'a> {
     /// Compares two reports, if they were counted alike. Messages call them `names`.
+    ///
+    /// If both name their sources, those meet by name and are numbered as in the first.
     pub fn new(names: [&str; 2], reports: [&'a Report; 2]) -> Result<Self, Clash> {
         Clash::between(names, reports.map(|report| (report.profile, report.plan)))?;
         let [before, after] = reports;
-        let mut notes = Vec::new();
+        Clash::of_watched_names(names, &before.plan, reports.map(|report| &report.facts))?;
+        let (numbering, mut notes) = Numbering::of(names, reports);
         let counts: [FxHashMap<&String, u64>; 2] = reports.map(|report| {
             report.counters.iter().flatten().map(|(name, count)| (name, *count)).collect()
         });
@@ -86,7 +93,25 @@ impl<'a> Diff<'a> {
                 Some((name.clone(), Change { before: *count, after: *counts[1].get(name)? }))
             })
             .collect();
-        Ok(Self { before, after, ranges: rows::changed_ranges(reports), counters, notes })
+        let ranges = rows::changed_ranges(reports, &numbering);
+        Ok(Self { before, after, ranges, counters, notes, numbering })
+    }
+
+    /// The name of a [range's source](RangeChange::src), if it has one.
+    pub fn source_name(&self, src: u64) -> Option<&str> {
+        name_of(&self.numbering.names, src)
+    }
+
+    pub(crate) fn has_names(&self) -> bool {
+        !self.numbering.names.is_empty()
+    }
+
+    pub(crate) fn label(&self, src: u64) -> String {
+        label(&self.numbering.names, src)
+    }
+
+    fn number(&self, side: usize, src: u16) -> u64 {
+        self.numbering.number(self.reports(), side, src)
     }
 
     /// The four totals and the number of records, each with its name.

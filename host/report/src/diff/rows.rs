@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 use hsc_host::{ByteAddress, Kind, Place};
 use rustc_hash::FxHashMap;
 
-use super::{Change, Diff};
+use super::{Change, Diff, Numbering};
 use crate::{Range, Report, Usage};
 
 /// A range that differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RangeChange {
-    /// Who made the accesses, [as reports show it](Report::source_number).
+    /// Who made the accesses, [as reports show it](Report::source_number). A named source has its
+    /// number in the first report.
     pub src: u64,
     /// Whose memory they went to.
     pub dst: u16,
@@ -79,11 +80,12 @@ fn sides_of(reports: [&Report; 2], rows: [Option<u32>; 2]) -> Sides {
     filled(reports, [0, 1].map(usage))
 }
 
-pub(super) fn changed_ranges(reports: [&Report; 2]) -> Vec<RangeChange> {
+pub(super) fn changed_ranges(reports: [&Report; 2], numbering: &Numbering) -> Vec<RangeChange> {
     let mut pairs: FxHashMap<_, [Option<u32>; 2]> = FxHashMap::default();
     for (side, report) in reports.iter().enumerate() {
         for (&Range { address, src, dst, .. }, row) in report.ranges.iter().zip(0..) {
-            pairs.entry((address, report.source_number(src), dst)).or_default()[side] = Some(row);
+            let src = numbering.number(reports, side, src);
+            pairs.entry((address, src, dst)).or_default()[side] = Some(row);
         }
     }
     let change = |((address, src, dst), rows)| {
@@ -106,29 +108,32 @@ impl Diff<'_> {
 
     /// The upper bounds of a range before and after, if both reports have one.
     pub fn at_most(&self, range: &RangeChange) -> Option<Change> {
-        let bound = |report: &Report, count| {
-            let is_shown = |src: &u16| report.source_number(*src) == range.src;
+        let bound = |side: usize, count| {
+            let report = self.reports()[side];
+            let is_shown = |src: &u16| self.number(side, *src) == range.src;
             let src = report.sources.iter().map(|it| it.src).find(is_shown);
             let bytes_log2 = report.plan.granularity().0.ilog2() as u8;
             let place = Place::new(range.dst, range.address.to_word(), bytes_log2);
             report.bound(src.map(|src| (src, Some(place))), count)
         };
-        let before = bound(self.before, range.count.before)?;
-        Some(Change { before, after: bound(self.after, range.count.after)? })
+        let before = bound(0, range.count.before)?;
+        Some(Change { before, after: bound(1, range.count.after)? })
     }
 
     /// Every source, by the number that reports show.
     pub(crate) fn sources(&self) -> Vec<(u64, Sides)> {
-        let rows = self.reports().map(|report| {
-            report.sources.iter().map(move |it| (report.source_number(it.src), it.usage))
+        let rows = [0, 1].map(|side| {
+            let sources = self.reports()[side].listed_sources().into_iter();
+            sources.map(move |it| (self.number(side, it.src), it.usage))
         });
         paired(self.reports(), rows)
     }
 
     /// The coarse counts that differ.
     pub(crate) fn coarse(&self) -> Vec<((u64, Option<Place>), Sides)> {
-        let rows = self.reports().map(|report| {
-            report.coarse.iter().map(move |it| ((report.source_number(it.src), it.place), it.usage))
+        let rows = [0, 1].map(|side| {
+            let coarse = self.reports()[side].coarse.iter();
+            coarse.map(move |it| ((self.number(side, it.src), it.place), it.usage))
         });
         let mut pairs = paired(self.reports(), rows);
         pairs.retain(|(_, sides)| size(sides) != [0; 4]);

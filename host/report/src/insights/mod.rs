@@ -81,8 +81,9 @@ impl Insights {
         by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
         let is_renumbered = report.facts.threads.iter().zip(0..).any(|(&shown, id)| shown != id);
         let has_nodes = !is_renumbered && matrix.is_between_nodes();
-        let has_ids =
-            !report.facts.threads.is_empty() || report.sources.iter().any(|it| it.src != 0);
+        let has_ids = !report.facts.threads.is_empty()
+            || report.facts.names.len() > 1
+            || report.sources.iter().any(|it| it.src != 0);
         Self {
             resolves_writes: writers < 2 || !report.coarse.iter().any(|it| writes(&it.usage)),
             tells_sources_apart: report.facts.tells_sources_apart.unwrap_or(has_ids),

@@ -1,8 +1,12 @@
 //! Why captures cannot be summed.
 
+use std::collections::BTreeMap;
+
+use hsc_host::SourceFacts;
 use hsc_host::capture::CaptureError;
 use hsc_regmap::Profile;
 
+use crate::names::label;
 use crate::{Plan, PlanError, TooManyRanges, watched};
 
 /// Why captures give no report.
@@ -21,6 +25,18 @@ pub enum MergeError {
     /// Two were not counted alike.
     #[error(transparent)]
     Clash(#[from] Clash),
+    /// The first names its sources, and the second does not.
+    #[error(
+        "{0} names its sources and {1} does not, so a sum could mix masters up: report each \
+         alone, or compare them with `hsc diff`"
+    )]
+    Unnamed(String, String),
+    /// One has a tap whose name or sources are those of another kind of tap.
+    #[error(
+        "{0} has the tap {1}, whose name or sources clash with {2}: report each alone, or compare \
+         them with `hsc diff`"
+    )]
+    Taps(String, String, String),
     /// Together they have too many ranges.
     #[error(transparent)]
     Ranges(#[from] TooManyRanges),
@@ -56,6 +72,24 @@ impl Clash {
         }
     }
 
+    /// A choice of sources is one of ids, behind which two runs may have different masters.
+    pub(crate) fn of_watched_names(
+        names: [&str; 2],
+        plan: &Plan,
+        sides: [&SourceFacts; 2],
+    ) -> Result<(), Self> {
+        let ids = watched::sources(&watched::scope_of(plan)).unwrap_or_default();
+        let watched = |facts: &SourceFacts| {
+            let mut labels = Vec::from_iter(ids.iter().map(|&id| label(&facts.names, id.into())));
+            labels.sort_unstable();
+            labels.join(",")
+        };
+        match sides.iter().any(|facts| facts.names.is_empty()) {
+            true => Ok(()),
+            false => Self::check("watched", names, sides.map(watched)),
+        }
+    }
+
     /// Checks the settings that decide what a range and a record are.
     pub(crate) fn between(names: [&str; 2], sides: [(Profile, Plan); 2]) -> Result<(), Self> {
         let settings = sides.map(|(_, plan)| plan.settings());
@@ -63,8 +97,9 @@ impl Clash {
         Self::check("granularity", names, sides.map(|(_, plan)| plan.granularity().to_string()))?;
         Self::check("window", names, settings.map(|it| it.window.name().to_owned()))?;
         Self::check("type", names, settings.map(|it| it.init.types().to_string()))?;
-        let watch =
-            |(_, plan): (Profile, Plan)| format!("({})", watched::words(&watched::scope_of(&plan)));
+        let watch = |(_, plan): (Profile, Plan)| {
+            format!("({})", watched::words(&watched::scope_of(&plan), &BTreeMap::new()))
+        };
         Self::check("scope", names, sides.map(watch))?;
         Self::check("split", names, settings.map(|it| if it.split { "on" } else { "off" }.into()))
     }

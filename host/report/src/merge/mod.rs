@@ -2,6 +2,7 @@
 
 mod ends;
 mod error;
+mod named;
 mod roll;
 mod sum;
 
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use self::ends::{Ends, Joined, Receivers, SentTimeline};
 pub use self::error::{Clash, MergeError};
+use self::named::Named;
 use self::roll::Roll;
 use self::sum::Sum;
 use crate::collector::Collector;
@@ -21,15 +23,18 @@ use crate::{Histogram, Plan, Report, Size};
 
 const GUESSED_ENDS: &str = "Counts without a destination cannot be matched between the two ends, \
                             so for their sources only the end that saw more stands.";
+const RENUMBERED: &str = "Its sources are summed by name, so some have other numbers here.";
 
 /// Sums captures one after the other, in time linear in their size.
 ///
-/// What one capture saw leave its source and another saw arrive counts once.
+/// What one capture saw leave its source and another saw arrive counts once. Sources that have
+/// names meet by those, whatever their ids.
 pub struct Merger {
     keep_records: bool,
     max_ranges: usize,
     names: FxHashMap<CaptureId, String>,
     roll: Roll,
+    named: Named,
     sum: Option<Sum>,
 }
 
@@ -41,6 +46,7 @@ impl Merger {
             max_ranges,
             names: FxHashMap::default(),
             roll: Roll::default(),
+            named: Named::default(),
             sum: None,
         }
     }
@@ -75,7 +81,7 @@ impl Merger {
             kept_map: kept_map.as_mut(),
             copy,
         };
-        let summary = reader.read_into(&mut sink).map_err(unreadable)?;
+        let mut summary = reader.read_into(&mut sink).map_err(unreadable)?;
         if let Some((all, sent)) = &mut sum.timelines {
             all.end_capture();
             sent.end_capture();
@@ -92,9 +98,14 @@ impl Merger {
         sum.mapped = (sum.mapped.checked_add(histogram.mapped()).filter(|&it| it <= u64::MAX / 2))
             .ok_or_else(|| MergeError::Overflow(name.to_owned(), "events"))?;
         sum.static_lost = sum.static_lost.saturating_add(histogram.static_lost());
+        let moved = self.named.add(name, &plan, &mut summary, &histogram)?;
+        if !moved.is_empty() {
+            sum.notes.push((name.to_owned(), RENUMBERED.to_owned()));
+        }
         let receivers = Receivers::of(&summary.facts);
         let sources = sum.add_facts(name, summary.facts, histogram.has_ranges())?;
-        let renumber = |src: u16| sources.get(usize::from(src)).copied().unwrap_or(src);
+        let renumber =
+            |src: u16| sources.get(usize::from(src)).or(moved.get(&src)).copied().unwrap_or(src);
         sum.record_count += histogram.records();
         for ((src, place), usage) in histogram.entries() {
             let Ends { sent, received } = &mut sum.ends;
@@ -124,6 +135,7 @@ impl Merger {
         let Joined { histogram, twice, is_guess } = sum.ends.join(sum.plan.settings().window)?;
         // Only a capture that says it has no FRL_dyn can hold more in its records than it counted.
         let seen_twice = twice.min(sum.totals.counted);
+        self.named.finish(&mut sum.facts, seen_twice);
         sum.totals.seen -= seen_twice;
         sum.totals.counted -= seen_twice;
         let timeline = sum.timelines.map(|(all, sent)| if seen_twice == 0 { all } else { sent });

@@ -20,14 +20,15 @@ impl Diff<'_> {
         let has_coarse = self.reports().iter().any(|report| !report.coarse.is_empty());
         write_named_changes("total", &self.named_totals(has_coarse), &mut out)?;
         write_named_changes("counter", &self.counters, &mut out)?;
-        if self.metrics().has_bytes() || !self.reports().into_iter().all(Report::has_exact_ranges) {
+        let is_exact = self.reports().into_iter().all(Report::has_exact_ranges);
+        if self.metrics().has_bytes() || self.has_names() || !is_exact {
             self.write_sources(top, &mut out)?;
         }
         self.write_symbols(top, &mut out)?;
 
         let mut columns = vec![
             Column::number("address", |range: &RangeChange| range.address),
-            Column::number("src", |range: &RangeChange| range.src),
+            Column::source(self.has_names(), |range: &RangeChange| self.label(range.src)),
             Column::number("dst", |range: &RangeChange| range.dst),
             Column::number("count", |range: &RangeChange| both(range.count)),
             Column::number("change", |range: &RangeChange| signed(range.count)),
@@ -67,7 +68,7 @@ impl Diff<'_> {
     fn write_sources(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
         type Row = (u64, Sides);
         let mut columns = vec![
-            Column::number("src", |(src, _): &Row| *src),
+            Column::source(self.has_names(), |(src, _): &Row| self.label(*src)),
             Column::number("count", |(_, sides): &Row| both(changes(sides)[0])),
             Column::number("change", |(_, sides): &Row| signed(changes(sides)[0])),
         ];

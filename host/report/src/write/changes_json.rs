@@ -20,7 +20,7 @@ struct DiffJson<'a> {
     symbols: Option<Vec<SymbolJson>>,
     ranges: Ranges<'a>,
     coarse: Vec<RangeJson>,
-    sources: Vec<SourceJson>,
+    sources: Vec<SourceJson<'a>>,
     notes: &'a [String],
 }
 
@@ -45,8 +45,9 @@ struct SymbolJson {
 }
 
 #[derive(Serialize)]
-struct SourceJson {
+struct SourceJson<'a> {
     src: u64,
+    name: Option<&'a str>,
     #[serde(flatten)]
     usage: UsageJson,
 }
@@ -105,7 +106,11 @@ impl Diff<'_> {
             usage: sides.into(),
             at_most: None,
         };
-        let source = |(src, sides): (u64, Sides)| SourceJson { src, usage: sides.into() };
+        let source = |(src, sides): (u64, Sides)| SourceJson {
+            src,
+            name: self.source_name(src),
+            usage: sides.into(),
+        };
         let symbol = |(name, sides): (String, Sides)| SymbolJson { name, usage: sides.into() };
         let totals = self.named_totals(true);
         let json = DiffJson {

@@ -14,7 +14,7 @@ impl Report {
             let mut cells = vec![
                 Cell::Figure(coarse.address().map_or("anywhere".into(), |it| it.to_string())),
                 Cell::Figure(size(coarse.bytes())),
-                Cell::figure(self.source_number(coarse.src)),
+                self.source_cell(coarse.src),
                 Cell::Figure(or_unknown(coarse.place.map(|place| place.dst))),
                 Cell::Count(coarse.usage.count()),
                 Cell::Figure(self.share(coarse.usage.count())),

@@ -1,19 +1,21 @@
 //! The report for a spreadsheet.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use hsc_host::Kind;
 
 use super::metrics::{csv_cells, csv_headings};
 use super::table::Blank;
+use crate::names::name_of;
 use crate::symbols::{SymbolCount, per_thousand};
 use crate::{Range, Report, Usage};
 
 impl Report {
     /// Writes one table: every range and coarse count, or every record if they were kept.
     ///
-    /// Static counters follow as rows of their own, named in a column `counter`. Bounds, bytes and
-    /// latencies are in columns after all others, where the report has them.
+    /// Static counters follow as rows of their own, named in a column `counter`. Bounds, bytes,
+    /// latencies and sources' names are in columns after all others, where the report has them.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         if let Some(records) = self.kept_records() {
             return records.write_csv(out);
@@ -22,7 +24,8 @@ impl Report {
         let (symbol, unnamed) = if self.symbols.is_some() { (",symbol", ",") } else { ("", "") };
         let has_bounds = self.shows_bounds() || !self.coarse.is_empty();
         let more = if has_bounds { ",at_most,coarse" } else { "" }.to_owned()
-            + &csv_headings(self.metrics());
+            + &csv_headings(self.metrics())
+            + name_heading(&self.facts.names);
         writeln!(
             out,
             "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}{more}"
@@ -35,7 +38,8 @@ impl Report {
             if has_bounds {
                 write!(out, ",{},0", Blank(self.at_most(range)))?;
             }
-            self.end_row(|| self.usage(range), &mut out)?;
+            self.write_metrics(|| self.usage(range), &mut out)?;
+            writeln!(out, "{}", name_cell(&self.facts.names, Some(src.into())))?;
         }
         for coarse in &self.coarse {
             let (src, dst) = (self.source_number(coarse.src), coarse.place.map(|place| place.dst));
@@ -52,7 +56,8 @@ impl Report {
             )?;
             write!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
             write!(out, ",{},1", Blank(self.coarse_at_most(coarse)))?;
-            self.end_row(|| coarse.usage, &mut out)?;
+            self.write_metrics(|| coarse.usage, &mut out)?;
+            writeln!(out, "{}", name_cell(&self.facts.names, Some(src)))?;
         }
         let empty = ",".repeat(more.matches(',').count());
         for (name, count) in self.counters.iter().flatten() {
@@ -70,18 +75,32 @@ impl Report {
             let (reads, writes) = (usage.count_of(Kind::Read), usage.count_of(Kind::Write));
             let (name, rate) = (text_cell(&name), per_thousand(records, count));
             write!(out, "{name},{symbols},{count},{reads},{writes},{records},{rate}")?;
-            self.end_row(|| usage, &mut out)?;
+            self.write_metrics(|| usage, &mut out)?;
+            writeln!(out)?;
         }
         Ok(())
     }
 
     /// Writes the bytes and latencies, if the report has any.
-    fn end_row(&self, usage: impl FnOnce() -> Usage, out: &mut impl Write) -> io::Result<()> {
+    fn write_metrics(&self, usage: impl FnOnce() -> Usage, out: &mut impl Write) -> io::Result<()> {
         if self.metrics().has_bytes() {
             csv_cells(self.metrics(), &usage())
                 .try_for_each(|cell| write!(out, ",{}", Blank(cell)))?;
         }
-        writeln!(out)
+        Ok(())
+    }
+}
+
+/// The last heading after its comma, if there are names.
+pub(super) fn name_heading(names: &BTreeMap<u16, String>) -> &'static str {
+    if names.is_empty() { "" } else { ",src_name" }
+}
+
+/// The cell under [`name_heading`].
+pub(super) fn name_cell(names: &BTreeMap<u16, String>, src: Option<u64>) -> String {
+    match names.is_empty() {
+        true => String::new(),
+        false => format!(",{}", text_cell(src.and_then(|src| name_of(names, src)).unwrap_or(""))),
     }
 }
 

@@ -15,6 +15,7 @@ const WRITERS: usize = 8;
 const MERGED_SOURCES: &str = "unknown, because the input does not tell its sources apart";
 const COARSE_WRITES: &str = "unknown, because some writes were counted only coarsely";
 const COARSE_SYMBOLS: &str = "What is in (coarse) may belong to any row, so each is a lower bound.";
+const MIXED_CLOCKS: &str = "A row's latency mixes the clocks of all buses that touched it.";
 
 /// A table with a title.
 #[derive(Default)]
@@ -85,7 +86,7 @@ impl Report {
             symbols.write_text(out)?;
         }
         let insights = Insights::of(self);
-        write_matrix(&insights.matrix, out)?;
+        self.write_matrix(&insights.matrix, out)?;
         self.advice(&insights, top).iter().try_for_each(|finding| finding.write_text(out))
     }
 
@@ -119,6 +120,8 @@ impl Report {
             finding.remarks.push(ATTRIBUTION.to_owned());
         }
         finding.remarks.extend((!self.coarse.is_empty()).then(|| COARSE_SYMBOLS.to_owned()));
+        let mixes_clocks = self.metrics().has_latency() && self.has_several_clocks();
+        finding.remarks.extend(mixes_clocks.then(|| MIXED_CLOCKS.to_owned()));
         finding.remarks.extend(self.skew());
         Some(finding)
     }
@@ -148,7 +151,7 @@ impl Report {
 
     fn sharing_finding(&self, shared: &[Shared], top: usize) -> Finding {
         let row = |shared: &Shared| {
-            let listed = shared.writers.iter().take(WRITERS).map(u64::to_string);
+            let listed = shared.writers.iter().take(WRITERS).map(|&src| self.label(src));
             let mut writers = listed.collect::<Vec<_>>().join(",");
             if shared.writers.len() > WRITERS {
                 writers += &format!(" and {} more", shared.writers.len() - WRITERS);
@@ -202,19 +205,19 @@ impl Report {
         }
         cells
     }
-}
 
-/// A single row or column says little that the ranges do not, so it is left out.
-fn write_matrix(matrix: &Matrix, out: &mut impl Write) -> io::Result<()> {
-    let (sources, destinations, is_whole) = matrix.busiest(MATRIX_SIDE);
-    if sources.len() < 2 || destinations.len() < 2 {
-        return Ok(());
+    /// A single row or column says little that the ranges do not, so it is left out.
+    fn write_matrix(&self, matrix: &Matrix, out: &mut impl Write) -> io::Result<()> {
+        let (sources, destinations, is_whole) = matrix.busiest(MATRIX_SIDE);
+        if sources.len() < 2 || destinations.len() < 2 {
+            return Ok(());
+        }
+        let part = if is_whole { "" } else { " (the busiest; JSON has all)" };
+        writeln!(out, "\nTraffic: accesses by source and destination{}{part}", matrix.gap())?;
+        let mut columns = vec![Column::source(self.has_names(), |&src: &u64| self.label(src))];
+        for dst in destinations {
+            columns.push(Column::number(format!("to {dst}"), move |&src| matrix.count(src, dst)));
+        }
+        write_table(out, &columns, sources.iter())
     }
-    let part = if is_whole { "" } else { " (the busiest; JSON has all)" };
-    writeln!(out, "\nTraffic: accesses by source and destination{}{part}", matrix.gap())?;
-    let mut columns = vec![Column::number("src", |&src: &u64| src)];
-    for dst in destinations {
-        columns.push(Column::number(format!("to {dst}"), move |&src| matrix.count(src, dst)));
-    }
-    write_table(out, &columns, sources.iter())
 }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::json_rows::{RangeJson, Ranges, SourceJson, SymbolJson};
 use super::records::Records;
+use super::taps::TapJson;
 use crate::insights::{Insights, InsightsJson};
 use crate::{Report, Timeline, watched};
 
@@ -23,7 +24,8 @@ struct ReportJson<'a> {
     settings: SettingsJson,
     ranges: Ranges<'a>,
     coarse: Vec<RangeJson>,
-    sources: Vec<SourceJson>,
+    sources: Vec<SourceJson<'a>>,
+    taps: Option<Vec<TapJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     symbols: Option<Vec<SymbolJson>>,
     #[serde(flatten)]
@@ -148,7 +150,8 @@ impl Report {
             },
             ranges: Ranges(self),
             coarse: self.coarse.iter().map(|coarse| self.coarse_json(coarse)).collect(),
-            sources: self.sources.iter().map(|source| self.source_json(source)).collect(),
+            sources: self.listed_sources().iter().map(|it| self.source_json(it)).collect(),
+            taps: self.taps_json(),
             symbols: self.symbol_counts().map(|rows| rows.into_iter().map(Into::into).collect()),
             insights: Insights::of(self).into_json(self.symbols.as_ref()),
             counters: self.counters.as_deref().map(InOrder),

@@ -25,10 +25,9 @@ pub(super) struct RangeJson {
 }
 
 #[derive(Serialize)]
-pub(super) struct SourceJson {
+pub(super) struct SourceJson<'a> {
     src: u64,
-    /// No input names its sources.
-    name: Option<String>,
+    name: Option<&'a str>,
     #[serde(flatten)]
     counts: CountsJson,
     resolved: u64,
@@ -104,10 +103,10 @@ impl Report {
         }
     }
 
-    pub(super) fn source_json(&self, source: &Source) -> SourceJson {
+    pub(super) fn source_json(&self, source: &Source) -> SourceJson<'_> {
         SourceJson {
             src: self.source_number(source.src),
-            name: None,
+            name: self.source_name(source.src),
             counts: (&source.usage).into(),
             resolved: source.resolved,
             metrics: (&source.usage).into(),

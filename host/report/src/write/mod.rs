@@ -13,6 +13,7 @@ mod notes;
 mod records;
 mod sources;
 mod table;
+mod taps;
 mod terminal;
 
 pub use findings::{Cell, Finding};

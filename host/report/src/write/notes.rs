@@ -16,8 +16,10 @@ impl Report {
     /// The source's notes, then what was watched, coarsened or missed. One sentence each.
     pub fn notes(&self) -> Vec<String> {
         let scope = watched::scope_of(&self.plan);
-        let watched = (scope != Scope::default())
-            .then(|| format!("Watched only: {}. The rest is filtered.", watched::words(&scope)));
+        let watched = (scope != Scope::default()).then(|| {
+            let words = watched::words(&scope, &self.facts.names);
+            format!("Watched only: {words}. The rest is filtered.")
+        });
         let (resolved, counted) = (self.resolved(), self.totals.counted);
         let coarsened = (!self.coarse.is_empty()).then(|| {
             format!(

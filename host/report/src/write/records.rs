@@ -1,5 +1,6 @@
 //! The ring's records, as a table, as JSON and as CSV.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use hsc_host::{Kind, MapRecord, Place, Reason, Record, StatIndex, Tally};
@@ -7,9 +8,11 @@ use hsc_regmap::Metrics;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::csv::{name_cell, name_heading};
 use super::json::{Hex, write_line};
 use super::metrics::{self, MetricsJson};
 use super::table::{Blank, Column, write_table};
+use crate::names::label;
 use crate::report::source_number;
 use crate::{Report, Usage};
 
@@ -21,6 +24,7 @@ pub struct Records<'a> {
     pub map: &'a [MapRecord],
     /// The thread of each source id.
     pub threads: &'a [u64],
+    pub names: &'a BTreeMap<u16, String>,
 }
 
 /// A record of any counter.
@@ -52,7 +56,13 @@ impl Row {
     }
 }
 
-impl Records<'_> {
+impl<'a> Records<'a> {
+    /// Of sources that are known only by their ids.
+    pub fn new(plain: &'a [Record], map: &'a [MapRecord]) -> Self {
+        static NO_NAMES: BTreeMap<u16, String> = BTreeMap::new();
+        Self { plain, map, threads: &[], names: &NO_NAMES }
+    }
+
     fn rows(self) -> impl Iterator<Item = Row> + Clone {
         let plain = self.plain.iter().map(move |record| Row {
             who: record.as_dynamic().map(|it| (source_number(self.threads, it.src), it.kind)),
@@ -81,6 +91,7 @@ impl Records<'_> {
             None if row.is_map => "anywhere".to_owned(),
             address => blank_or(address.map(|it| it.0)),
         };
+        let source = |row: &Row| blank_or(row.who.map(|(src, _)| label(self.names, src)));
         let size = |row: &Row| blank_or(row.bytes().map(metrics::rounded_size));
         let figures = metrics::figures(self.metrics()).iter().map(|&(heading, cell)| {
             Column::number(heading, move |row: &Row| {
@@ -90,7 +101,7 @@ impl Records<'_> {
         let columns = [
             has_ranges.then(|| Column::number("address", address)),
             (!self.map.is_empty()).then(|| Column::number("size", size)),
-            has_ranges.then(|| Column::number("src", |row: &Row| blank_or(row.who.map(|it| it.0)))),
+            has_ranges.then(|| Column::source(!self.names.is_empty(), source)),
             has_ranges
                 .then(|| Column::number("dst", |row: &Row| blank_or(row.place.map(|it| it.dst)))),
             has_static.then(|| Column::number("counter", |row: &Row| blank_or(row.counter))),
@@ -117,7 +128,11 @@ impl Records<'_> {
     pub(super) fn write_csv(self, mut out: impl Write) -> io::Result<()> {
         let (has_map, known) = (!self.map.is_empty(), self.metrics());
         let (size, more) = (if has_map { ",bytes" } else { "" }, metrics::csv_headings(known));
-        writeln!(out, "src,dst,address,count,kind,reason,counter{size}{more}")?;
+        writeln!(
+            out,
+            "src,dst,address,count,kind,reason,counter{size}{more}{}",
+            name_heading(self.names)
+        )?;
         for row in self.rows() {
             let (src, kind) = row.who.map(|(src, kind)| (src, kind.name())).unzip();
             let (dst, address) = row.place.map(|it| (it.dst, it.base.to_bytes())).unzip();
@@ -128,7 +143,7 @@ impl Records<'_> {
                     [row.bytes()].into_iter().chain(metrics::csv_cells(known, &row.usage()));
                 cells.try_for_each(|cell| write!(out, ",{}", Blank(cell)))?;
             }
-            writeln!(out)?;
+            writeln!(out, "{}", name_cell(self.names, src))?;
         }
         Ok(())
     }
@@ -181,16 +196,17 @@ impl Report {
             plain: self.records.as_ref()?,
             map: &self.map_records,
             threads: &self.facts.threads,
+            names: &self.facts.names,
         })
     }
 }
 
 /// Writes records as a table, in their order.
 pub fn write_records_text(records: &[Record], out: impl Write) -> io::Result<()> {
-    Records { plain: records, map: &[], threads: &[] }.write_text(out)
+    Records::new(records, &[]).write_text(out)
 }
 
 /// Writes one line of JSON, whose `records` are as in a report.
 pub fn write_records_json(records: &[Record], out: impl Write) -> io::Result<()> {
-    Records { plain: records, map: &[], threads: &[] }.write_json(out)
+    Records::new(records, &[]).write_json(out)
 }

@@ -27,6 +27,11 @@ impl<'a, Row> Column<'a, Row> {
         let cell = move |row: &Row| printable(&cell(row).to_string());
         Self { to_the_right: false, ..Self::number(heading, cell) }
     }
+
+    /// The column `src`, whose cells are text if sources have names.
+    pub(super) fn source(has_names: bool, label: impl Fn(&Row) -> String + 'a) -> Self {
+        Self { to_the_right: !has_names, ..Self::number("src", label) }
+    }
 }
 
 /// Goes over the rows twice, so that a long table is never in memory as text.

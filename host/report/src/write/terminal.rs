@@ -14,8 +14,8 @@ const BAR_CELLS: u128 = 16;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 impl Report {
-    /// Writes the counting law's line, the `top` hottest ranges and sources, and any counters and
-    /// records. The sources come first if the ranges are not exact.
+    /// Writes the counting law's line, the `top` hottest ranges and sources, and any taps, counters
+    /// and records. The sources come first if they have names, or if the ranges are not exact.
     pub fn write_text(&self, top: usize, mut out: impl Write) -> io::Result<()> {
         let verdict = if self.is_exact() { "exact" } else { "NOT exact" };
         writeln!(out, "{} ({verdict})", self.totals)?;
@@ -24,7 +24,7 @@ impl Report {
 
         let sources = self.source_findings(top);
         let (before, after) =
-            sources.split_at(if self.has_exact_ranges() { 0 } else { sources.len() });
+            sources.split_at(if self.puts_sources_first() { sources.len() } else { 0 });
         write_all(before, &mut out)?;
         self.write_ranges(top, &mut out)?;
         write_all(self.coarse_finding(top, self.command.as_deref()).as_slice(), &mut out)?;
@@ -51,6 +51,8 @@ impl Report {
             writeln!(out)?;
             if !self.has_exact_ranges() {
                 writeln!(out, "Ranges: {}", self.bounds_in_words())?;
+            } else if self.puts_sources_first() {
+                writeln!(out, "Ranges: {}", self.order_in_words())?;
             }
             write_table(out, &self.columns(), shown.iter())?;
         }
@@ -72,6 +74,14 @@ impl Report {
     /// Whether a table of ranges has a column of upper bounds.
     pub(super) fn shows_bounds(&self) -> bool {
         !self.has_exact_ranges() && self.bound(None, 0).is_some()
+    }
+
+    pub(super) fn order_in_words(&self) -> &'static str {
+        match self.order {
+            Order::Count => "the most accessed first",
+            Order::Bytes => "the most bytes first",
+            Order::Latency => "the slowest first",
+        }
     }
 
     pub(super) fn bounds_in_words(&self) -> String {
@@ -101,7 +111,9 @@ impl Report {
     fn columns(&self) -> Vec<Column<'_, Range>> {
         let mut columns = vec![
             Column::number("address", |range: &Range| range.address),
-            Column::number("src", |range: &Range| self.source_number(range.src)),
+            Column::source(self.has_names(), |range: &Range| {
+                self.label(self.source_number(range.src))
+            }),
             Column::number("dst", |range: &Range| range.dst),
             Column::number("count", |range: &Range| range.count),
         ];

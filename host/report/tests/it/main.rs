@@ -3,5 +3,6 @@
 mod bounds;
 mod coarse;
 mod metrics;
+mod names;
 mod report;
 mod runs;

@@ -34,6 +34,7 @@ pub struct Run {
     /// Without it FRL_dyn counted, and the host metered.
     pub scope: Option<Scope>,
     pub records: Vec<MapRecord>,
+    pub filtered: u64,
     pub lost: u64,
     pub facts: SourceFacts,
 }
@@ -59,8 +60,9 @@ impl Run {
             writer.accept(&Vec::from_iter(self.records.iter().map(dynamic))).unwrap();
             writer.mark(Mark::Metered(&self.records)).unwrap();
         }
-        let (counted, lost) = (self.records.iter().map(|it| it.tally.count).sum(), self.lost);
-        writer.finish(Totals { seen: counted + lost, counted, filtered: 0, lost }).unwrap()
+        let counted = self.records.iter().map(|it| it.tally.count).sum();
+        let (filtered, lost) = (self.filtered, self.lost);
+        writer.finish(Totals { seen: counted + filtered + lost, counted, filtered, lost }).unwrap()
     }
 
     pub fn report(&self) -> Report {

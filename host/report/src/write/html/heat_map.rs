@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use hsc_host::Link;
 use maud::{Markup, html};
 
 use super::grid::{Band, Grid};
@@ -31,7 +32,13 @@ pub(super) fn section(report: &Report) -> Markup {
     let grid = Grid::of(report);
     let counts = grid.bands.iter().flat_map(|band| &band.counts).copied();
     let scale = Scale::fitting(counts.filter(|&count| count > 0));
-    let advice = if report.timeline.is_some() { "" } else { " Run with --epoch for a time axis." };
+    let advice = match report.timeline {
+        Some(_) => "",
+        None if report.facts.notes.iter().any(|note| Link::is_in(note)) => {
+            " A replay with --link has no time axis."
+        }
+        None => " Run with --epoch for a time axis.",
+    };
     let coarse = if report.coarse.is_empty() { "" } else { " Coarse counts are not drawn." };
     let map = Map::lay_out(&grid);
     let view = format!("0 0 {WIDTH} {}", map.bottom() + AXIS_HEIGHT);

@@ -15,7 +15,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::findings::{Cell, Finding};
 use super::metrics;
 use crate::insights::Insights;
-use crate::{Order, Range, Report};
+use crate::{Range, Report};
 pub use scale::Scale;
 pub use text::grouped;
 
@@ -81,17 +81,17 @@ impl Report {
         let insights = Insights::of(self);
         let sources = html! { @for finding in self.source_findings(ROWS) { (finding.html(&[])) } };
         html! {
-            @if !self.has_exact_ranges() { (sources) }
+            @if self.puts_sources_first() { (sources) }
             @if !self.ranges.is_empty() {
                 (heat_map::section(self))
-                @if self.has_exact_ranges() { (sources) }
+                @if !self.puts_sources_first() { (sources) }
                 @if let Some(symbols) = self.symbol_finding(ROWS) { (symbols.html(&[])) }
                 (self.hot_ranges_html())
             }
             // A page gets passed on, and the paths in a command may be private.
             @if let Some(coarse) = self.coarse_finding(ROWS, None) { (coarse.html(&[])) }
             @if let Some(counters) = counters { (counters.html(&[])) }
-            @if insights.matrix.has_traffic_to_compare() { (tables::matrix(&insights.matrix)) }
+            @if insights.matrix.has_traffic_to_compare() { (tables::matrix(self, &insights.matrix)) }
             @for finding in self.advice(&insights, ROWS) { (finding.html(&[])) }
         }
     }
@@ -104,7 +104,7 @@ impl Report {
         let row = |range: &Range| {
             let mut cells = vec![
                 Cell::figure(range.address),
-                Cell::figure(self.source_number(range.src)),
+                self.source_cell(range.src),
                 Cell::figure(range.dst),
             ];
             cells.push(Cell::Count(range.count));
@@ -119,13 +119,8 @@ impl Report {
         headings.extend(self.shows_bounds().then_some("at most"));
         headings.extend(kinds.iter().chain(&["records", "share"]));
         headings.extend(metrics::headings(self.metrics()));
-        let first = match self.order {
-            Order::Count => "the most accessed",
-            Order::Bytes => "the most bytes",
-            Order::Latency => "the slowest",
-        };
         // Above the table, whose end can be a hundred rows away.
-        let mut summary = format!("{first} first; JSON and CSV have them all");
+        let mut summary = format!("{}; JSON and CSV have them all", self.order_in_words());
         summary.extend((!self.has_exact_ranges()).then(|| format!("; {}", self.bounds_in_words())));
         summary.extend(self.skew().map(|warning| format!(". {}", warning.trim_end_matches('.'))));
         let headings = self.headings(&headings);

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::scale::Scale;
 use super::text::grouped;
+use crate::Report;
 use crate::insights::Matrix;
 use crate::write::findings::{Cell, Finding};
 
@@ -45,7 +46,7 @@ impl Finding {
     }
 }
 
-pub(super) fn matrix(matrix: &Matrix) -> Markup {
+pub(super) fn matrix(report: &Report, matrix: &Matrix) -> Markup {
     let (sources, destinations, is_whole) = matrix.busiest(MATRIX_SIDE);
     let scale = Scale::fitting(matrix.pairs.values().copied());
     let part = if is_whole { "" } else { " Only the busiest are shown; JSON has them all." };
@@ -56,7 +57,7 @@ pub(super) fn matrix(matrix: &Matrix) -> Markup {
             tr { th { "src" } @for dst in &destinations { th { "to " (dst) } } }
             @for &src in &sources {
                 tr {
-                    td { (src) }
+                    td { (report.label(src)) }
                     @for count in destinations.iter().map(|&dst| matrix.count(src, dst)) {
                         td class=[(count > 0).then(|| scale.class(count))] { (grouped(count)) }
                     }
