@@ -30,6 +30,7 @@ mod port;
 mod record;
 mod register_bus;
 mod settle;
+mod several;
 mod sizes;
 mod socket;
 mod system;
@@ -50,7 +51,8 @@ pub use pci_target::{PciIds, pci_target, pci_target_with_loader};
 pub use register_bus::READ_LATENCY;
 #[doc(hidden)]
 pub use settle::Settle;
-pub use system::monitor;
+pub use several::{NamedTap, SystemError, SystemFault};
+pub use system::{monitor, system};
 pub use tap::blink_tap;
 #[doc(hidden)]
 pub use tap::bus_lanes;

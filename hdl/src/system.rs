@@ -8,6 +8,7 @@ use crate::parts::Fitted;
 use crate::pci_target::PciIds;
 use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
+use crate::several::{NamedTap, Several, SystemError, Taps};
 use crate::sizes::{sized, widths};
 use crate::socket::Socket;
 use crate::tap::{LaneOutput, TapOutput};
@@ -16,7 +17,30 @@ use crate::{Design, port, ports, tap};
 /// The monitor that `build` describes. Only a PCI port uses `ids`.
 pub fn monitor(build: Build, ids: PciIds) -> Result<Box<dyn Design>, BuildError> {
     build.check()?;
-    Ok(sized!(widths(&build), scheduled(System::<I, A, N>::new(&build, ids))))
+    Ok(sized!(widths(&build), scheduled(System::<I, A, N>::new(&build, tap::chosen(&build), ids))))
+}
+
+/// The monitor that `build` describes, but with these taps in the place of its own.
+///
+/// ```
+/// use hsc_hdl::{NamedTap, PciIds};
+/// use hsc_regmap::{Build, Profile, Tap};
+///
+/// let mut dma = NamedTap::new("dma", Tap::Axi, 1);
+/// dma.bus.own_clock = true;
+/// let taps = [NamedTap::new("cpu", Tap::Ahb, 0), dma];
+/// let design = hsc_hdl::system(Build::new(Profile::SOC), &taps, PciIds::default())?;
+/// # Ok::<(), hsc_hdl::SystemError>(())
+/// ```
+pub fn system(
+    build: Build,
+    taps: &[NamedTap],
+    ids: PciIds,
+) -> Result<Box<dyn Design>, SystemError> {
+    let taps = Taps::new(build, taps)?;
+    Ok(sized!(widths(&build), {
+        scheduled(System::<I, A, N>::new(&taps.build, Box::new(Several::new(&taps)), ids))
+    }))
 }
 
 #[derive(LogicBlock, Settle)]
@@ -31,11 +55,11 @@ struct System<const I: usize, const A: usize, const N: usize> {
 ports!(System<I, A, N> { clk, rst, tap, port, map });
 
 impl<const I: usize, const A: usize, const N: usize> System<I, A, N> {
-    fn new(build: &Build, ids: PciIds) -> Self {
+    fn new(build: &Build, tap: Socket<TapOutput<I, A>>, ids: PciIds) -> Self {
         Self {
             clk: Signal::default(),
             rst: Signal::default(),
-            tap: tap::chosen(build),
+            tap,
             port: port::chosen(build, ids),
             map: Fitted::when(build.monitors.has_map(), CuePins::default),
             monitor: Monitor::new(build),
@@ -60,6 +84,9 @@ impl<const I: usize, const A: usize, const N: usize> Logic for System<I, A, N> {
                 &mut self.tap.monitor().lanes[i],
                 &mut self.monitor.tap.lanes[i],
             );
+        }
+        for i in 0..self.monitor.tap.books.count() {
+            self.tap.monitor().books[i].next = self.monitor.tap.books[i].val();
         }
         for i in 0..self.map.count() {
             CuePins::link(&mut self.map[i], &mut self.monitor.map[i]);

@@ -14,6 +14,7 @@ mod lower;
 mod names;
 mod page;
 mod registers;
+mod system_file;
 mod tree;
 mod verilog;
 mod vhdl;
@@ -25,6 +26,7 @@ use hsc_hdl::Design;
 pub use error::{ExportError, Fault};
 pub use fusesoc::fusesoc_core;
 pub use registers::{RegisterFormat, export_registers};
+pub use system_file::{SystemFile, SystemFileError};
 
 /// A language that a design can be exported in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

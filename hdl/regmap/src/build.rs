@@ -3,7 +3,8 @@
 use core::fmt;
 
 use crate::{
-    ControlPort, Core, Metrics, Monitors, Profile, RecordFormat, Tap, WatchedBus, map, reg, uart,
+    ControlPort, Core, Metrics, Monitors, Profile, RecordFormat, SourceBits, Tap, WatchedBus, map,
+    reg, uart,
 };
 
 /// What a whole monitor is built with. The gateware and the model are made from the same value.
@@ -16,7 +17,7 @@ pub struct Build {
     pub monitors: Monitors,
     /// The tap.
     pub tap: Tap,
-    /// The bus that an AXI or a Wishbone tap watches.
+    /// The bus that a memory bus's tap watches.
     pub bus: WatchedBus,
     /// The control port.
     pub port: ControlPort,
@@ -74,6 +75,22 @@ pub enum BuildError {
         /// What was asked for.
         width: u32,
     },
+    /// The source's bits are not all within an id.
+    SourceBits {
+        /// What was asked for.
+        bits: SourceBits,
+        /// The bits of an id.
+        id_bits: u32,
+    },
+    /// The width of `burstcount` or `size` is out of range.
+    BurstWidth {
+        /// What was asked for.
+        width: u32,
+        /// The greatest width, if the protocol has such a signal.
+        most: Option<u32>,
+    },
+    /// [`Tap::System`] was asked for with no list of taps.
+    NoTaps,
     /// FRL_map's table is no power of two, or out of range.
     MapEntries {
         /// What was asked for.
@@ -98,7 +115,8 @@ pub enum BuildError {
 
 impl Build {
     const LEAST_DEPTH: u32 = 4;
-    const DEEPEST_FIFO: u32 = 4096;
+    #[doc(hidden)]
+    pub const DEEPEST_FIFO: u32 = 4096;
     const WIDEST_DATA: u32 = 1024;
     /// With fewer, a sample strays too far from the middle of its bit.
     const LEAST_CLOCKS_PER_BIT: u32 = 8;
@@ -127,15 +145,26 @@ impl Build {
     /// Checks that the depths, the bus's widths, a serial port's rate and FRL_map can be built.
     pub fn check(&self) -> Result<(), BuildError> {
         let deepest_ring = reg::ring::REGISTER.words / self.record_format().words as u32;
-        let buffers = [
-            ("ring", self.ring_depth, deepest_ring),
-            ("FIFO", self.fifo_depth, Self::DEEPEST_FIFO),
-        ];
-        for (buffer, depth, most) in buffers {
-            if !depth.is_power_of_two() || !(Self::LEAST_DEPTH..=most).contains(&depth) {
-                return Err(BuildError::Depth { buffer, depth, most });
-            }
+        Self::check_depth("ring", self.ring_depth, deepest_ring)?;
+        Self::check_depth("FIFO", self.fifo_depth, Self::DEEPEST_FIFO)?;
+        if self.port == ControlPort::Uart && !self.makes_baud() {
+            return Err(BuildError::Baud { clock_hz: self.clock_hz, baud: self.baud });
         }
+        if self.tap == Tap::System {
+            return Err(BuildError::NoTaps);
+        }
+        self.check_bus()?;
+        self.check_map()
+    }
+
+    /// Checks that a buffer's depth is a power of two, and in range.
+    #[doc(hidden)]
+    pub fn check_depth(buffer: &'static str, depth: u32, most: u32) -> Result<(), BuildError> {
+        let fits = depth.is_power_of_two() && (Self::LEAST_DEPTH..=most).contains(&depth);
+        if fits { Ok(()) } else { Err(BuildError::Depth { buffer, depth, most }) }
+    }
+
+    fn check_bus(&self) -> Result<(), BuildError> {
         let signals = [
             ("address", self.bus.address_bits, WatchedBus::MOST_ADDRESS_BITS),
             ("id", self.bus.id_bits, WatchedBus::MOST_ID_BITS),
@@ -149,10 +178,16 @@ impl Build {
         if !width.is_power_of_two() || !(u8::BITS..=Self::WIDEST_DATA).contains(&width) {
             return Err(BuildError::DataWidth { width });
         }
-        if self.port == ControlPort::Uart && !self.makes_baud() {
-            return Err(BuildError::Baud { clock_hz: self.clock_hz, baud: self.baud });
+        let (id_bits, most) = (self.bus.id_bits, self.bus.most_burst_bits(self.tap));
+        match (self.bus.source_bits, self.bus.burst_bits) {
+            (Some(bits), _) if bits.high() >= id_bits => {
+                Err(BuildError::SourceBits { bits, id_bits })
+            }
+            (_, Some(width)) if !(1..=most.unwrap_or(0)).contains(&width) => {
+                Err(BuildError::BurstWidth { width, most })
+            }
+            _ => Ok(()),
         }
-        self.check_map()
     }
 
     fn check_map(&self) -> Result<(), BuildError> {
@@ -252,6 +287,19 @@ impl fmt::Display for BuildError {
                 "a data bus of {width} bits cannot be watched: use a power of two from 8 to {}",
                 Build::WIDEST_DATA
             ),
+            Self::SourceBits { bits, id_bits } => write!(
+                formatter,
+                "bits {bits} are not in an id of {id_bits} bits: give the id's whole width, or \
+                 lower bits"
+            ),
+            Self::BurstWidth { width, most: Some(most) } => write!(
+                formatter,
+                "a burst width of {width} bits cannot be built on this bus: use 1 to {most}"
+            ),
+            Self::BurstWidth { most: None, .. } => {
+                formatter.write_str("only Avalon and TileLink have a burst width: leave it out")
+            }
+            Self::NoTaps => formatter.write_str("a system needs its list of taps"),
             Self::MapEntries { entries } => write!(
                 formatter,
                 "a table of {entries} entries cannot be built: use a power of two from {} to {}",
@@ -270,7 +318,7 @@ impl fmt::Display for BuildError {
             }
             Self::TapMetrics { metrics } => write!(
                 formatter,
-                "this tap cannot measure {}: only count, or tap AXI, Wishbone or event ports",
+                "this tap cannot measure {}: only count, or tap a memory bus or event ports",
                 metrics.name()
             ),
             Self::Baud { clock_hz, baud } => write!(

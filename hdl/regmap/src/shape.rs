@@ -1,6 +1,6 @@
 //! The inside of FRL_map's table.
 
-use crate::{AddressUnit, Build};
+use crate::{Build, Tap};
 
 /// The sizes and the rules that FRL_map's gateware and its twin share, for one of the two banks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,14 +48,11 @@ impl Shape {
     /// The shape of this build's banks.
     pub fn of(build: &Build) -> Self {
         let (id_bits, entries_log2) = (build.profile.id_bits, build.map_entries.ilog2());
-        let on_a_bus = build.tap.watches_a_bus();
-        let unit_bits =
-            if build.bus.address_unit == AddressUnit::Byte { 8 } else { build.bus.data_bits };
-        let on_the_bus =
-            (build.bus.address_bits + unit_bits.ilog2()).saturating_sub(u32::BITS.ilog2()).max(1);
+        let on_a_bus = build.tap.watches_a_bus() || build.tap == Tap::System;
+        let on_the_bus = build.bus.byte_address_bits().saturating_sub(2).max(1);
         let count_limit = 1 << (build.map_count_bits - 1);
         Self {
-            source_bits: if on_a_bus { id_bits.min(build.bus.id_bits) } else { id_bits },
+            source_bits: if on_a_bus { id_bits.min(build.bus.source_width()) } else { id_bits },
             has_destinations: !on_a_bus,
             address_bits: build.profile.address_bits.min(if on_a_bus {
                 on_the_bus

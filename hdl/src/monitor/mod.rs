@@ -27,12 +27,13 @@ use self::outlet::Outlet;
 use self::overview::{Activity, Overview};
 use self::queued::Queued;
 use self::static_side::StaticSide;
+pub use self::totals::Total;
 use self::totals::{Increase, Totals};
 use crate::event::Cost;
 use crate::parts::{Fitted, Parameter};
 use crate::record::{RecordOutput, WordOutput};
 use crate::register_bus::{Page, RegisterTarget};
-use crate::tap::{LaneInput, TapInput};
+use crate::tap::{Books, LaneInput, TapInput};
 
 /// The pins that can start and stop FRL_map. They may be on any clock.
 #[derive(LogicInterface, SettlePorts, Default)]
@@ -64,6 +65,7 @@ pub struct Monitor<const I: usize, const A: usize, const N: usize> {
     arrival: Signal<Local, Arrival<I, A>>,
     activity: Signal<Local, Activity>,
     increase: Signal<Local, Increase>,
+    books: Signal<Local, Books>,
     at_rest: Parameter<Activity>,
     no_increase: Parameter<Increase>,
     no_cost: Parameter<Cost>,
@@ -139,6 +141,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
         self.commands.others_done.next = true;
         self.commands.replaced.next = false;
         self.commands.wiping.next = false;
+        self.books.next.refusing = false;
 
         for i in 0..self.queued.count() {
             self.queued[i].clock.next = self.clock.val();
@@ -154,6 +157,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
             self.quiet.next = self.queued[i].quiet.val();
             self.tap.order.next.counts_ahead = self.queued[i].counting.val() && !self.clear.val();
             self.activity.next.fifo_full = !self.queued[i].room.val();
+            self.books.next.refusing = !self.queued[i].room.val();
             self.activity.next.fifo_busy = self.queued[i].fifo_busy.val();
             self.activity.next.dynamic_busy = self.queued[i].busy.val() && self.has_dynamic.val();
             self.activity.next.static_busy = self.queued[i].busy.val() && !self.has_dynamic.val();
@@ -242,6 +246,11 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Monitor<I, A, N> 
             }
         }
 
+        self.books.next.clear = self.clear.val();
+        self.books.next.snapshot = self.totals.copy.val();
+        for i in 0..self.tap.books.count() {
+            self.tap.books[i].next = self.books.val();
+        }
         self.commands.quiet.next = self.quiet.val();
         self.overview.activity.next = self.activity.val();
         self.totals.increase.next = self.increase.val();

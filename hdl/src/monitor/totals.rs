@@ -25,14 +25,17 @@ bundle! {
 
 /// A total, and its copy that the host reads.
 #[derive(LogicBlock, Settle, Default)]
-struct Total {
-    clock: Signal<In, Clock>,
-    reset: Signal<In, Bit>,
+pub struct Total {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
     /// Is in the total two clocks later.
-    add: Signal<In, Bits<16>>,
-    copy: Signal<In, Bit>,
-    address: Signal<In, Bits<ADDRESS_BITS>>,
-    value: Signal<Out, Bits<32>>,
+    pub add: Signal<In, Bits<16>>,
+    /// Makes the copy at this edge.
+    pub copy: Signal<In, Bit>,
+    /// A register's word address.
+    pub address: Signal<In, Bits<ADDRESS_BITS>>,
+    /// The word of the copy that lies there, or zero.
+    pub value: Signal<Out, Bits<32>>,
 
     step: DFF<Bits<16>>,
     low: DFF<Bits<32>>,
@@ -46,7 +49,7 @@ struct Total {
 }
 
 impl Total {
-    fn new(offset: u32, start: u64) -> Self {
+    pub fn new(offset: u32, start: u64) -> Self {
         Self {
             low_address: Parameter::new(offset / 4),
             start_low: Parameter::new(start as u32),
@@ -105,12 +108,13 @@ pub struct Totals {
     pub increase: Signal<In, Increase>,
     pub access: Signal<In, Access>,
     pub value: Signal<Out, Bits<32>>,
+    /// The totals are copied at this edge.
+    pub copy: Signal<Out, Bit>,
 
     sequence: DFF<Bits<8>>,
     /// Seen, counted, filtered, lost, and perhaps `static_lost`.
     total: Vec<Total>,
     asked: Signal<Local, Bits<8>>,
-    copy: Signal<Local, Bit>,
     map: Map,
 }
 

@@ -3,28 +3,39 @@
 use hsc_regmap::{Build, Tap};
 use rust_hdl::prelude::*;
 
-use super::bus::{ADDRESS_BITS, BusTap, Detail, SOURCE_BITS};
+use super::bus::{ADDRESS_BITS, BusTap, Detail, SOURCE_BITS, source_pin};
 use super::interface::{LaneOutput, TapOutput};
+use crate::event::COST_BITS;
 use crate::parts::{Fitted, Narrow, Parameter};
 use crate::socket::plug;
 
 /// The two address channels, as AXI4 and AXI4-Lite both have them.
 #[derive(LogicInterface, SettlePorts, Default)]
 struct AxiPins {
+    /// A write is offered.
     awvalid: Signal<In, Bit>,
+    /// It is taken.
     awready: Signal<In, Bit>,
+    /// Its address.
     awaddr: Narrow<ADDRESS_BITS>,
+    /// A read is offered.
     arvalid: Signal<In, Bit>,
+    /// It is taken.
     arready: Signal<In, Bit>,
+    /// Its address.
     araddr: Narrow<ADDRESS_BITS>,
 }
 
 /// What only AXI4 has.
 #[derive(LogicInterface, SettlePorts, Default)]
 struct AxiIdPins {
+    /// The write's id, which holds its source.
     awid: Narrow<SOURCE_BITS>,
+    /// It counts as a lock.
     awlock: Signal<In, Bit>,
+    /// The read's id, which holds its source.
     arid: Narrow<SOURCE_BITS>,
+    /// It counts as a lock.
     arlock: Signal<In, Bit>,
 }
 
@@ -33,32 +44,46 @@ struct AxiIdPins {
 pub struct AxiTap<const I: usize, const A: usize> {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
+    /// The watched bus's clock.
     mon_clk: Fitted<Signal<In, Clock>>,
     mon_axi: AxiPins,
-    /// More pins that start with `mon_axi_`.
     mon_axi_: Fitted<AxiIdPins>,
+    /// The source: an arbiter's grant, or low.
     mon_tag: Fitted<Narrow<SOURCE_BITS>>,
+    /// The write's beats, less one.
     mon_axi_awlen: Fitted<Signal<In, Bits<8>>>,
+    /// Each has two to this power of bytes.
     mon_axi_awsize: Fitted<Signal<In, Bits<3>>>,
+    /// The read's beats, less one.
     mon_axi_arlen: Fitted<Signal<In, Bits<8>>>,
+    /// Each has two to this power of bytes.
     mon_axi_arsize: Fitted<Signal<In, Bits<3>>>,
+    /// A write is answered.
     mon_axi_bvalid: Fitted<Signal<In, Bit>>,
+    /// The answer is taken.
     mon_axi_bready: Fitted<Signal<In, Bit>>,
+    /// That write's id.
     mon_axi_bid: Fitted<Narrow<SOURCE_BITS>>,
+    /// A beat of a read is offered.
     mon_axi_rvalid: Fitted<Signal<In, Bit>>,
+    /// It is taken.
     mon_axi_rready: Fitted<Signal<In, Bit>>,
+    /// That read's id.
     mon_axi_rid: Fitted<Narrow<SOURCE_BITS>>,
+    /// It is the last beat.
     mon_axi_rlast: Fitted<Signal<In, Bit>>,
-    /// The bus's reset, if it has its own clock and its transfers are tracked.
+    /// The watched bus's reset: synchronous and active high.
     mon_rst: Fitted<Signal<In, Bit>>,
     monitor: TapOutput<I, A>,
 
     bus_tap: BusTap<I, A>,
     read: Signal<Local, Detail>,
     write: Signal<Local, Detail>,
+    size: Signal<Local, Bits<3>>,
     length: Signal<Local, Bits<8>>,
     /// AxSIZE for the whole data bus, which AXI4-Lite always asks for.
-    whole_size: Parameter<Bits<3>>,
+    whole_size: Parameter<Bits<4>>,
+    nothing: Parameter<Detail>,
 }
 plug!(AxiTap<I, A>: TapOutput<I, A> {
     mon_clk, mon_axi, mon_axi_, mon_tag,
@@ -79,7 +104,7 @@ impl<const I: usize, const A: usize> AxiTap<I, A> {
             mon_clk: Fitted::when(build.bus.own_clock, Signal::default),
             mon_axi: AxiPins { awaddr: address(), araddr: address(), ..AxiPins::default() },
             mon_axi_: Fitted::when(full, ids),
-            mon_tag: Fitted::when(!full, id),
+            mon_tag: if full { Fitted::default() } else { source_pin(build) },
             mon_axi_awlen: Fitted::when(bursts, Signal::default),
             mon_axi_awsize: Fitted::when(bursts, Signal::default),
             mon_axi_arlen: Fitted::when(bursts, Signal::default),
@@ -118,6 +143,10 @@ impl<const I: usize, const A: usize> Logic for AxiTap<I, A> {
             self.mon_axi.awvalid.val() && self.mon_axi.awready.val();
         self.bus_tap.second[0].next.write = true;
         self.bus_tap.second[0].next.address = self.mon_axi.awaddr.val();
+        self.bus_tap.first.next.source = 0.into();
+        self.bus_tap.first.next.lock = false;
+        self.bus_tap.second[0].next.source = 0.into();
+        self.bus_tap.second[0].next.lock = false;
         for i in 0..self.mon_axi_.count() {
             self.bus_tap.first.next.source = self.mon_axi_[i].arid.val();
             self.bus_tap.first.next.lock = self.mon_axi_[i].arlock.val();
@@ -126,18 +155,13 @@ impl<const I: usize, const A: usize> Logic for AxiTap<I, A> {
         }
         for i in 0..self.mon_tag.count() {
             self.bus_tap.first.next.source = self.mon_tag[i].val();
-            self.bus_tap.first.next.lock = false;
             self.bus_tap.second[0].next.source = self.mon_tag[i].val();
-            self.bus_tap.second[0].next.lock = false;
         }
 
+        self.read.next = self.nothing.val();
         self.read.next.units = 1.into();
         self.read.next.size = self.whole_size.val();
         self.read.next.offered = self.mon_axi.arvalid.val();
-        self.read.next.id = 0.into();
-        self.read.next.answered = false;
-        self.read.next.answer_id = 0.into();
-        self.read.next.failed = false;
         self.read.next.abandoned = self.reset.val();
         for i in 0..self.mon_rst.count() {
             self.read.next.abandoned = self.mon_rst[i].val();
@@ -146,11 +170,13 @@ impl<const I: usize, const A: usize> Logic for AxiTap<I, A> {
         self.write.next.offered = self.mon_axi.awvalid.val();
         for i in 0..self.mon_axi_arlen.count() {
             self.length.next = self.mon_axi_arlen[i].val();
-            self.read.next.units = bit_cast::<9, 8>(self.length.val()) + 1;
-            self.read.next.size = self.mon_axi_arsize[i].val();
+            self.read.next.units = bit_cast::<COST_BITS, 8>(self.length.val()) + 1;
+            self.size.next = self.mon_axi_arsize[i].val();
+            self.read.next.size = bit_cast::<4, 3>(self.size.val());
             self.length.next = self.mon_axi_awlen[i].val();
-            self.write.next.units = bit_cast::<9, 8>(self.length.val()) + 1;
-            self.write.next.size = self.mon_axi_awsize[i].val();
+            self.write.next.units = bit_cast::<COST_BITS, 8>(self.length.val()) + 1;
+            self.size.next = self.mon_axi_awsize[i].val();
+            self.write.next.size = bit_cast::<4, 3>(self.size.val());
         }
         for i in 0..self.mon_axi_rvalid.count() {
             self.read.next.answered = self.mon_axi_rvalid[i].val() && self.mon_axi_rready[i].val();

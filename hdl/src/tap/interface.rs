@@ -5,15 +5,28 @@ use rust_hdl::prelude::ast::VerilogLink;
 use rust_hdl::prelude::*;
 
 use super::order::Order;
+use crate::bundle;
 use crate::event::{Cost, Event, Sample};
 use crate::parts::Fitted;
 use crate::register_bus::Request;
+
+bundle! {
+    /// What a monitor tells a tap that keeps totals of its own.
+    pub struct Books {
+        /// The monitor is reset.
+        clear: Bit,
+        /// Its totals are copied for the host.
+        snapshot: Bit,
+        /// It loses this clock's event, for want of room.
+        refusing: Bit,
+    }
+}
 
 /// A tap's side. The watched bus never waits, so there is no handshake.
 ///
 /// All of it is on the monitor's clock. It has the profile's widths: the tap checks what fits.
 ///
-/// `link` and `join` skip `cost` and `lanes`, which only some builds have: wire them in a loop.
+/// `link` and `join` skip `cost`, `lanes` and `books`, which only some builds have: wire them in a loop.
 #[derive(LogicInterface, SettlePorts, Default)]
 #[join = "TapInput"]
 pub struct TapOutput<const I: usize, const A: usize> {
@@ -40,6 +53,8 @@ pub struct TapOutput<const I: usize, const A: usize> {
     pub cost: Fitted<Signal<Out, Cost>>,
     /// Only a bus tap with FRL_map has them. With no other counter, `valid` stays low.
     pub lanes: Fitted<LaneOutput<I, A>>,
+    /// Only a system has it.
+    pub books: Fitted<Signal<In, Books>>,
 }
 
 /// A monitor's side: see [`TapOutput`].
@@ -56,6 +71,7 @@ pub struct TapInput<const I: usize, const A: usize> {
     pub read_data: Signal<In, Bits<32>>,
     pub cost: Fitted<Signal<In, Cost>>,
     pub lanes: Fitted<LaneInput<I, A>>,
+    pub books: Fitted<Signal<Out, Books>>,
 }
 
 /// A bus's transfers for FRL_map, up to two a clock. They share nothing with the single stream.
@@ -95,10 +111,12 @@ macro_rules! fit_to_build {
             /// With the parts that `build` has.
             pub fn new(build: &Build) -> Self {
                 let has_cost = build.tap == Tap::Events && build.metrics.has_bytes();
-                let has_lanes = build.tap.watches_a_bus() && build.monitors.has_map();
+                let is_system = build.tap == Tap::System;
+                let has_lanes = (build.tap.watches_a_bus() || is_system) && build.monitors.has_map();
                 Self {
                     cost: Fitted::when(has_cost, Default::default),
                     lanes: Fitted::when(has_lanes, Default::default),
+                    books: Fitted::when(is_system, Default::default),
                     ..Self::default()
                 }
             }

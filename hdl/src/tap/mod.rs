@@ -2,8 +2,11 @@
 //!
 //! To add one, write a block with `clock`, `reset`, its pins and `monitor:` [`TapOutput`], and list
 //! the pins in `plug!`. Give it a variant of [`Tap`] and a row in [`chosen`]. The tap of a memory
-//! bus only turns its pins into transfers for a [`bus::BusTap`], as `wishbone.rs` does.
+//! bus only turns its pins into transfers for a [`bus::BusTap`], as `obi.rs` does.
 
+mod ahb;
+mod apb;
+mod avalon;
 mod axi;
 mod blink;
 mod bus;
@@ -13,7 +16,9 @@ mod generator;
 mod generator_pattern;
 mod interface;
 mod lanes_alone;
+mod obi;
 mod order;
+mod tilelink;
 mod wishbone;
 
 use hsc_regmap::{Build, Tap};
@@ -21,7 +26,7 @@ use hsc_regmap::{Build, Tap};
 pub use self::blink::blink_tap;
 pub use self::events::EventPins;
 pub use self::generator::Generator;
-pub use self::interface::{LaneInput, LaneOutput, TapInput, TapOutput};
+pub use self::interface::{Books, LaneInput, LaneOutput, TapInput, TapOutput};
 pub use self::lanes_alone::bus_lanes;
 pub use self::order::Order;
 use crate::socket::Socket;
@@ -34,6 +39,11 @@ pub fn chosen<const I: usize, const A: usize>(build: &Build) -> Socket<TapOutput
         Tap::Generator => Box::new(Generator::new()),
         Tap::Axi | Tap::AxiLite => Box::new(axi::AxiTap::new(build)),
         Tap::Wishbone | Tap::WishbonePipelined => Box::new(wishbone::WishboneTap::new(build)),
+        Tap::Ahb => Box::new(ahb::AhbTap::new(build)),
+        Tap::Apb => Box::new(apb::ApbTap::new(build)),
+        Tap::Avalon => Box::new(avalon::AvalonTap::new(build)),
+        Tap::TileLink => Box::new(tilelink::TileLinkTap::new(build)),
+        Tap::Obi => Box::new(obi::ObiTap::new(build)),
         other => unreachable!("the tap {other:?} has no row"),
     }
 }

@@ -3,26 +3,31 @@
 use hsc_regmap::{Build, Tap};
 use rust_hdl::prelude::*;
 
-use super::bus::{ADDRESS_BITS, BusTap, Detail, SOURCE_BITS};
+use super::bus::{
+    ADDRESS_BITS, BusTap, Detail, MOST_SELECTS, SOURCE_BITS, Selected, select_pin, source_pin,
+};
 use super::interface::{LaneOutput, TapOutput};
-use crate::parts::{Fitted, Narrow};
+use crate::parts::{Fitted, Narrow, Parameter};
 use crate::socket::plug;
-
-/// The bytes of the widest data bus.
-const MOST_SELECTS: usize = 128;
 
 #[derive(LogicInterface, SettlePorts, Default)]
 struct WishbonePins {
+    /// A cycle is under way.
     cyc: Signal<In, Bit>,
+    /// A request is offered.
     stb: Signal<In, Bit>,
+    /// It is a write.
     we: Signal<In, Bit>,
+    /// Its address.
     adr: Narrow<ADDRESS_BITS>,
 }
 
 /// The two ways in which a request can end without an ACK.
 #[derive(LogicInterface, SettlePorts, Default)]
 struct RefusalPins {
+    /// The request fails. Tie it low if the bus has none.
     err: Signal<In, Bit>,
+    /// It is to be tried again. Likewise.
     rty: Signal<In, Bit>,
 }
 
@@ -31,22 +36,26 @@ struct RefusalPins {
 pub struct WishboneTap<const I: usize, const A: usize> {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
+    /// The watched bus's clock.
     mon_clk: Fitted<Signal<In, Clock>>,
     mon_wb: WishbonePins,
+    /// The oldest request completes.
     mon_wb_ack: Fitted<Signal<In, Bit>>,
+    /// The request is not taken.
     mon_wb_stall: Fitted<Signal<In, Bit>>,
-    mon_tag: Narrow<SOURCE_BITS>,
+    /// The source: an arbiter's grant, or low.
+    mon_tag: Fitted<Narrow<SOURCE_BITS>>,
+    /// The bytes that are asked for.
     mon_wb_sel: Fitted<Narrow<MOST_SELECTS>>,
-    /// More pins that start with `mon_wb_`.
     mon_wb_: Fitted<RefusalPins>,
     monitor: TapOutput<I, A>,
 
     bus_tap: BusTap<I, A>,
     /// A request is taken.
     moves: Signal<Local, Bit>,
-    selects: Fitted<Signal<Local, Bits<MOST_SELECTS>>>,
+    selected: Fitted<Selected>,
     detail: Signal<Local, Detail>,
-    _select_bits: usize,
+    nothing: Parameter<Detail>,
 }
 plug!(WishboneTap<I, A>: TapOutput<I, A> {
     mon_clk, mon_wb, mon_wb_ack, mon_wb_stall, mon_tag, mon_wb_sel, mon_wb_
@@ -54,20 +63,18 @@ plug!(WishboneTap<I, A>: TapOutput<I, A> {
 
 impl<const I: usize, const A: usize> WishboneTap<I, A> {
     pub fn new(build: &Build) -> Self {
-        let (sized, timed) = (build.metrics.has_bytes(), build.metrics.has_latency());
-        let select_bits = build.bus.data_bits / 8;
+        let timed = build.metrics.has_latency();
         Self {
             mon_clk: Fitted::when(build.bus.own_clock, Signal::default),
             mon_wb: WishbonePins { adr: Narrow::new(build.bus.address_bits), ..Default::default() },
             mon_wb_ack: Fitted::when(build.tap == Tap::Wishbone || timed, Signal::default),
             mon_wb_stall: Fitted::when(build.tap == Tap::WishbonePipelined, Signal::default),
-            mon_tag: Narrow::new(build.bus.id_bits),
-            mon_wb_sel: Fitted::when(sized, || Narrow::new(select_bits)),
+            mon_tag: source_pin(build),
+            mon_wb_sel: select_pin(build),
             mon_wb_: Fitted::when(timed, RefusalPins::default),
             monitor: TapOutput::new(build),
             bus_tap: BusTap::new(build, 1),
-            selects: Fitted::when(sized, Signal::default),
-            _select_bits: select_bits as usize,
+            selected: Selected::fitted(build),
             ..Self::default()
         }
     }
@@ -95,24 +102,19 @@ impl<const I: usize, const A: usize> Logic for WishboneTap<I, A> {
         self.bus_tap.first.next.happens = self.moves.val();
         self.bus_tap.first.next.write = self.moves.val() && self.mon_wb.we.val();
         self.bus_tap.first.next.lock = false;
-        self.bus_tap.first.next.source = self.mon_tag.val();
+        self.bus_tap.first.next.source = 0.into();
+        for i in 0..self.mon_tag.count() {
+            self.bus_tap.first.next.source = self.mon_tag[i].val();
+        }
         self.bus_tap.first.next.address = self.mon_wb.adr.val();
 
-        self.detail.next.units = 0.into();
-        self.detail.next.size = 0.into();
+        self.detail.next = self.nothing.val();
         self.detail.next.offered = self.mon_wb.cyc.val() && self.mon_wb.stb.val();
-        self.detail.next.id = 0.into();
-        self.detail.next.answered = false;
-        self.detail.next.answer_id = 0.into();
-        self.detail.next.failed = false;
         // A master in reset drops CYC too.
         self.detail.next.abandoned = !self.mon_wb.cyc.val();
-        for i in 0..self.mon_wb_sel.count() {
-            self.selects[i].next = self.mon_wb_sel[i].val();
-            for select in 0..self._select_bits {
-                self.detail.next.units =
-                    self.detail.val().units + self.selects[i].val().get_bit(select);
-            }
+        for i in 0..self.selected.count() {
+            self.selected[i].selects.next = self.mon_wb_sel[i].val();
+            self.detail.next.units = self.selected[i].bytes.val();
         }
         for i in 0..self.mon_wb_.count() {
             self.detail.next.answered = self.mon_wb.cyc.val()

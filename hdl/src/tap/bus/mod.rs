@@ -1,22 +1,40 @@
 //! What the taps of memory buses share: from transfers to events.
 
+mod beats;
 mod channel;
 mod lanes;
 mod merger;
 mod meter;
 mod passage;
+mod selected;
 mod stream;
 mod transfer;
 
 use hsc_regmap::Build;
 use rust_hdl::prelude::*;
 
+pub use self::beats::Beats;
 use self::lanes::Lanes;
+pub use self::selected::{MOST_SELECTS, Selected};
 use self::stream::Stream;
-use self::transfer::Transfer;
-pub use self::transfer::{ADDRESS_BITS, Detail, SOURCE_BITS};
+pub use self::transfer::{ADDRESS_BITS, Detail, SOURCE_BITS, Transfer};
 use super::interface::{LaneOutput, TapOutput};
-use crate::parts::Fitted;
+use crate::parts::{Fitted, Narrow};
+
+/// The pin that names a transfer's source, unless the tap is one source of a system.
+pub fn source_pin(build: &Build) -> Fitted<Narrow<SOURCE_BITS>> {
+    Fitted::when(build.bus.source_width() > 0, || Narrow::new(build.bus.id_bits))
+}
+
+/// The width of Avalon's `burstcount`, or of TileLink's `size`.
+pub fn burst_bits(build: &Build) -> u32 {
+    build.bus.burst_bits.or(build.bus.most_burst_bits(build.tap)).unwrap_or(1)
+}
+
+/// The pin with a bit for each byte of the data bus, if the build measures bytes.
+pub fn select_pin(build: &Build) -> Fitted<Narrow<MOST_SELECTS>> {
+    Fitted::when(build.metrics.has_bytes(), || Narrow::new(build.bus.data_bits / 8))
+}
 
 /// Makes one event of each transfer, at a burst's first byte. The destination is node 0.
 #[derive(LogicBlock, Settle, Default)]

@@ -1,9 +1,9 @@
 //! What a bus's pins say, and the event that stands for it.
 
-use hsc_regmap::{AddressUnit, WatchedBus, transaction};
+use hsc_regmap::{AddressUnit, SourceBits, WatchedBus, transaction};
 use rust_hdl::prelude::*;
 
-use crate::event::Event;
+use crate::event::{COST_BITS, Event};
 use crate::parts::Parameter;
 use crate::{bundle, constants};
 
@@ -25,13 +25,22 @@ bundle! {
     /// What a channel does at that edge besides, for bytes and latency.
     pub struct Detail {
         /// The transfer asks for `units << size` bytes.
-        units: Bits<9>,
-        size: Bits<3>,
+        units: Bits<COST_BITS>,
+        size: Bits<4>,
         /// A request is on the bus, whether it is taken or not.
         offered: Bit,
+        /// With `offered`: it is a burst that will happen at its last beat, and a beat of it is
+        /// taken at this edge or was before.
+        begun: Bit,
         /// Requests with the same id end in order.
         id: Bits<SOURCE_BITS>,
-        /// The oldest request with `answer_id` ends, which may be this edge's.
+        /// A request that is no transfer is taken, and will be answered like one.
+        uncounted: Bit,
+        /// The answers that the transfer gets before its last.
+        more_answers: Bits<COST_BITS>,
+        /// The transfer was answered before it happened, and has no latency.
+        outrun: Bit,
+        /// The oldest request with `answer_id` gets an answer, which may be this edge's request.
         answered: Bit,
         answer_id: Bits<SOURCE_BITS>,
         /// With `answered`: it was not carried out, and has no latency.
@@ -66,6 +75,10 @@ pub struct EventMaker<const I: usize, const A: usize> {
     word: Signal<Local, Bits<ADDRESS_BITS>>,
     made: Signal<Local, Event<I, A>>,
     kept: Signal<Local, Bits<ADDRESS_BITS>>,
+    source: Signal<Local, Bits<SOURCE_BITS>>,
+    source_at: Parameter<Bits<5>>,
+    source_mask: Parameter<Bits<SOURCE_BITS>>,
+    first_source: Parameter<Bits<SOURCE_BITS>>,
     shift_down: Parameter<Bits<3>>,
     shift_up: Parameter<Bits<3>>,
     types: Types,
@@ -76,6 +89,9 @@ impl<const I: usize, const A: usize> EventMaker<I, A> {
         let unit_bits = if bus.address_unit == AddressUnit::Byte { 8 } else { bus.data_bits };
         let (unit, word) = (unit_bits.ilog2(), u32::BITS.ilog2());
         Self {
+            source_at: Parameter::new(bus.source_bits.map_or(0, SourceBits::low)),
+            source_mask: Parameter::new((1_u64 << bus.source_width()) - 1),
+            first_source: Parameter::new(bus.first_source.unwrap_or(0)),
             shift_down: Parameter::new(word.saturating_sub(unit)),
             shift_up: Parameter::new(unit.saturating_sub(word)),
             ..Self::default()
@@ -88,7 +104,10 @@ impl<const I: usize, const A: usize> Logic for EventMaker<I, A> {
     fn update(&mut self) {
         self.coarse.next = self.transfer.val().address >> self.shift_down.val();
         self.word.next = self.coarse.val() << self.shift_up.val();
-        self.made.next.src = bit_cast::<I, SOURCE_BITS>(self.transfer.val().source);
+        self.source.next = ((self.transfer.val().source >> self.source_at.val())
+            & self.source_mask.val())
+            + self.first_source.val();
+        self.made.next.src = bit_cast::<I, SOURCE_BITS>(self.source.val());
         self.made.next.dst = 0.into();
         self.made.next.addr = bit_cast::<A, ADDRESS_BITS>(self.word.val());
         self.made.next.type_ = self.types.read.val();
@@ -98,8 +117,7 @@ impl<const I: usize, const A: usize> Logic for EventMaker<I, A> {
             self.made.next.type_ = self.types.write.val();
         }
         self.kept.next = bit_cast::<ADDRESS_BITS, A>(self.made.val().addr);
-        self.fits.next = bit_cast::<SOURCE_BITS, I>(self.made.val().src)
-            == self.transfer.val().source
+        self.fits.next = bit_cast::<SOURCE_BITS, I>(self.made.val().src) == self.source.val()
             && (self.kept.val() >> self.shift_up.val()) == self.coarse.val();
         self.event.next = self.made.val();
     }

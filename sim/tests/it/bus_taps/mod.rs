@@ -2,7 +2,7 @@
 
 pub mod host;
 mod in_flight;
-mod lanes;
+pub mod lanes;
 pub mod traffic;
 mod words;
 

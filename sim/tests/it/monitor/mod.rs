@@ -6,6 +6,7 @@ mod map_on_a_bus;
 mod overload;
 mod registers;
 mod starvation;
+mod system;
 mod waveforms;
 pub mod with_map;
 pub mod with_static;

@@ -6,7 +6,7 @@ use rust_hdl::prelude::*;
 use super::ledger::{Ledger, Note};
 use crate::event::{COST_BITS, Sample};
 use crate::parts::{Fitted, Parameter};
-use crate::tap::bus::meter::{Meter, WAIT_BITS, tracks};
+use crate::tap::bus::meter::{Meter, Plan, WAIT_BITS};
 use crate::tap::bus::passage::Passage;
 use crate::tap::bus::transfer::{Detail, EventMaker, Transfer};
 use crate::tap::order::Order;
@@ -48,21 +48,24 @@ pub struct Lane<const I: usize, const A: usize> {
     at_once: Signal<Local, Sample<I, A>>,
     has_bytes: Parameter<Bit>,
     has_latency: Parameter<Bit>,
+    gathers: Parameter<Bit>,
     too_long_at: Parameter<Bits<5>>,
 }
 
 impl<const I: usize, const A: usize> Lane<I, A> {
     pub fn new(build: &Build) -> Self {
+        let plan = Plan::of(build);
         Self {
             sampled: Fitted::when(!build.bus.own_clock, DFF::default),
             sampled_detail: Fitted::when(!build.bus.own_clock, DFF::default),
             maker: EventMaker::new(build.bus),
-            meter: Meter::new(build),
-            passage: Passage::new(build.bus, tracks(build)),
-            ledger: Fitted::when(tracks(build), Ledger::new),
-            given: Fitted::when(!tracks(build), DFF::default),
+            meter: Meter::new(&plan),
+            passage: Passage::new(build.bus, plan.tracks),
+            ledger: Fitted::when(plan.tracks, || Ledger::new(plan.slots)),
+            given: Fitted::when(!plan.tracks, DFF::default),
             has_bytes: Parameter::flag(build.metrics.has_bytes()),
             has_latency: Parameter::flag(build.metrics.has_latency()),
+            gathers: Parameter::flag(plan.gathers),
             too_long_at: Parameter::new(COST_BITS),
             ..Self::default()
         }
@@ -102,6 +105,9 @@ impl<const I: usize, const A: usize> Logic for Lane<I, A> {
         self.note.next = self.passage.word.val();
         // Synthesis need not find out that a crossing's RAM holds only zeros there.
         self.note.next.event.dst = 0.into();
+        if !self.gathers.val() {
+            self.note.next.reading.elapsed = self.note.val().reading.waited;
+        }
         self.note.next.asked = self.passage.valid.val() && self.note.val().asked;
         self.note.next.reading.step.ends =
             self.passage.valid.val() && self.note.val().reading.step.ends;

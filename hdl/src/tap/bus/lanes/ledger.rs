@@ -3,7 +3,7 @@
 use rust_hdl::prelude::*;
 
 use crate::event::{COST_BITS, Event, Sample};
-use crate::parts::Ram;
+use crate::parts::{Parameter, Ram};
 use crate::tap::bus::meter::WAIT_BITS;
 use crate::tap::bus::meter::{LAG, Reading, SLOT_BITS, SLOTS, STAMP_BITS};
 use crate::tap::order::Order;
@@ -40,7 +40,6 @@ bundle! {
 constants! {
     struct Numbers {
         lag: 19 = LAG,
-        slots: 6 = SLOTS as u32,
         cost_bits: 5 = COST_BITS as u32,
     }
 }
@@ -81,12 +80,13 @@ pub struct Ledger<const I: usize, const A: usize> {
     slot: Signal<Local, Bits<SLOT_BITS>>,
     still_owed: Signal<Local, Bits<SLOTS>>,
     latency: Signal<Local, Bits<STAMP_BITS>>,
+    slots: Parameter<Bits<6>>,
     numbers: Numbers,
 }
 
 impl<const I: usize, const A: usize> Ledger<I, A> {
-    pub fn new() -> Self {
-        Self { entries: Ram::new(SLOTS), ..Self::default() }
+    pub fn new(slots: usize) -> Self {
+        Self { entries: Ram::new(slots), slots: Parameter::new(slots), ..Self::default() }
     }
 }
 
@@ -111,11 +111,11 @@ impl<const I: usize, const A: usize> Logic for Ledger<I, A> {
             bit_cast::<COST_BITS, WAIT_BITS>(self.noted.q.val().reading.waited);
         self.entries.write_data.next.start = self.noted.q.val().reading.now
             + self.numbers.lag.val()
-            - bit_cast::<STAMP_BITS, WAIT_BITS>(self.noted.q.val().reading.waited);
+            - bit_cast::<STAMP_BITS, WAIT_BITS>(self.noted.q.val().reading.elapsed);
 
         self.slot.next = self.noted.q.val().reading.step.ended;
         if self.sweeping.q.val() {
-            self.slot.next = bit_cast::<SLOT_BITS, 6>(self.broom.q.val());
+            self.slot.next = bit_cast::<SLOT_BITS, 6>(self.broom.q.val() & (self.slots.val() - 1));
         }
         self.entries.read_clock.next = self.clock.val();
         self.entries.read_enable.next = true;
@@ -156,7 +156,7 @@ impl<const I: usize, const A: usize> Logic for Ledger<I, A> {
         self.sample.next = self.given.q.val();
 
         self.last_ahead.d.next = (self.last_ahead.q.val() << 1) | 1;
-        if !self.order.val().counts_behind && self.broom.q.val() != self.numbers.slots.val() {
+        if !self.order.val().counts_behind && self.broom.q.val() != self.slots.val() {
             self.broom.d.next = self.broom.q.val() + 1;
             self.last_ahead.d.next = 0.into();
         }

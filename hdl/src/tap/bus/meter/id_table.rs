@@ -1,40 +1,38 @@
-//! A number for each id.
+//! A word for each id.
 
 use rust_hdl::prelude::*;
 
 use crate::event::WIDEST_ID;
-use crate::parts::Ram;
-
-/// An id may have one fewer than two to this power of transfers in flight.
-pub const NUMBER_BITS: usize = 12;
+use crate::parts::{Parameter, Ram};
 
 /// A RAM that is cleared in one clock, and whose reads see the write at the same edge.
 #[derive(LogicBlock, Settle, Default)]
-pub struct IdTable {
+pub struct IdTable<T: Synth> {
     /// Everything happens at its rising edge.
     pub clock: Signal<In, Clock>,
-    /// Makes every number zero at this edge, whatever is written.
+    /// Makes every word zero at this edge, whatever is written.
     pub clear: Signal<In, Bit>,
     /// Writes at this edge.
     pub write: Signal<In, Bit>,
     /// Read only with `write`.
     pub write_id: Signal<In, Bits<WIDEST_ID>>,
     /// Likewise.
-    pub write_number: Signal<In, Bits<NUMBER_BITS>>,
+    pub write_word: Signal<In, T>,
     /// Read at every edge.
     pub id: Signal<In, Bits<WIDEST_ID>>,
     /// That id's, in the next clock.
-    pub number: Signal<Out, Bits<NUMBER_BITS>>,
+    pub word: Signal<Out, T>,
 
-    ram: Ram<Bits<NUMBER_BITS>>,
+    ram: Ram<T>,
     /// For each id: it was written since the last `clear`.
     written: Vec<DFF<Bit>>,
     in_ram: DFF<Bit>,
     in_latest: DFF<Bit>,
-    latest: DFF<Bits<NUMBER_BITS>>,
+    latest: DFF<T>,
+    zero: Parameter<T>,
 }
 
-impl IdTable {
+impl<T: Synth> IdTable<T> {
     /// For the ids below `ids`, a power of two.
     pub fn new(ids: usize) -> Self {
         let written = (0..ids).map(|_| DFF::default()).collect();
@@ -42,19 +40,19 @@ impl IdTable {
     }
 }
 
-impl Logic for IdTable {
+impl<T: Synth> Logic for IdTable<T> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, in_ram, in_latest, latest);
         self.ram.write_clock.next = self.clock.val();
         self.ram.write_enable.next = self.write.val();
         self.ram.write_address.next = bit_cast::<16, WIDEST_ID>(self.write_id.val());
-        self.ram.write_data.next = self.write_number.val();
+        self.ram.write_data.next = self.write_word.val();
         self.ram.read_clock.next = self.clock.val();
         self.ram.read_enable.next = true;
         self.ram.read_address.next = bit_cast::<16, WIDEST_ID>(self.id.val());
 
-        self.latest.d.next = self.write_number.val();
+        self.latest.d.next = self.write_word.val();
         self.in_latest.d.next =
             self.write.val() && self.write_id.val() == self.id.val() && !self.clear.val();
         self.in_ram.d.next = false;
@@ -68,11 +66,11 @@ impl Logic for IdTable {
             }
         }
 
-        self.number.next = 0.into();
+        self.word.next = self.zero.val();
         if self.in_latest.q.val() {
-            self.number.next = self.latest.q.val();
+            self.word.next = self.latest.q.val();
         } else if self.in_ram.q.val() {
-            self.number.next = self.ram.read_data.val();
+            self.word.next = self.ram.read_data.val();
         }
     }
 }

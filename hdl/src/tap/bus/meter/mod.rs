@@ -4,13 +4,15 @@
 //! transfer waits on the monitor's clock, where a disable can reach it if the bus's has stopped.
 
 mod id_table;
+mod plan;
 mod reading;
+mod rivals;
 mod slots;
 mod tickets;
 
-use hsc_regmap::{Build, Tap};
 use rust_hdl::prelude::*;
 
+pub use self::plan::Plan;
 pub use self::reading::{LAG, Reading, SLOT_BITS, SLOTS, STAMP_BITS, WAIT_BITS};
 use self::slots::Slots;
 use self::tickets::Tickets;
@@ -43,7 +45,9 @@ pub struct Meter {
     /// Combinational.
     pub reading: Signal<Out, Reading>,
 
-    waited: DFF<Bits<WAIT_BITS>>,
+    elapsed: DFF<Bits<WAIT_BITS>>,
+    /// Stands still once a burst has begun.
+    waited: Fitted<DFF<Bits<WAIT_BITS>>>,
     now: DFF<Bits<STAMP_BITS>>,
     tick: DFF<Bit>,
     tickets: Fitted<Tickets>,
@@ -53,17 +57,13 @@ pub struct Meter {
     limits: Limits,
 }
 
-/// Whether a transfer of this build may end after its request was taken.
-pub fn tracks(build: &Build) -> bool {
-    build.metrics.has_latency() && build.tap != Tap::Wishbone
-}
-
 impl Meter {
-    pub fn new(build: &Build) -> Self {
+    pub fn new(plan: &Plan) -> Self {
         Self {
-            tickets: Fitted::when(tracks(build), || Tickets::new(build)),
-            slots: Fitted::when(tracks(build), Slots::default),
-            answer_ends_wait: Parameter::flag(build.tap == Tap::Wishbone),
+            waited: Fitted::when(plan.gathers, DFF::default),
+            tickets: Fitted::when(plan.tracks, || Tickets::new(plan)),
+            slots: Fitted::when(plan.tracks, || Slots::new(plan.slots)),
+            answer_ends_wait: Parameter::flag(plan.answer_ends_wait),
             ..Self::default()
         }
     }
@@ -72,21 +72,37 @@ impl Meter {
 impl Logic for Meter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, waited, now, tick);
+        dff_setup!(self, clock, elapsed, now, tick);
         if !self.detail.val().offered
             || self.happens.val()
             || (self.answer_ends_wait.val() && self.detail.val().answered)
         {
-            self.waited.d.next = 0.into();
-        } else if !self.waited.q.val().get_bit(self.limits.too_long_at.val().index()) {
-            self.waited.d.next = self.waited.q.val() + 1;
+            self.elapsed.d.next = 0.into();
+        } else if !self.elapsed.q.val().get_bit(self.limits.too_long_at.val().index()) {
+            self.elapsed.d.next = self.elapsed.q.val() + 1;
         }
         self.now.d.next = self.now.q.val() + 1;
         self.tick.d.next = (self.now.q.val() & self.limits.tick.val()) == self.limits.tick.val();
 
-        self.reading.next.bytes =
-            bit_cast::<COST_BITS, 9>(self.detail.val().units) << self.detail.val().size;
-        self.reading.next.waited = self.waited.q.val();
+        self.reading.next.bytes = self.detail.val().units << self.detail.val().size;
+        self.reading.next.waited = self.elapsed.q.val();
+        self.reading.next.elapsed = self.elapsed.q.val();
+        for i in 0..self.waited.count() {
+            self.waited[i].clock.next = self.clock.val();
+            self.waited[i].d.next = self.waited[i].q.val();
+            if !self.detail.val().offered || self.happens.val() {
+                self.waited[i].d.next = 0.into();
+            } else if !self.detail.val().begun {
+                // It may wrap: `elapsed` is then too long, and the transfer untimed.
+                self.waited[i].d.next = self.waited[i].q.val() + 1;
+            }
+            // A reset may cut a burst in one clock, and the next be offered straight after.
+            if self.detail.val().abandoned {
+                self.elapsed.d.next = 0.into();
+                self.waited[i].d.next = 0.into();
+            }
+            self.reading.next.waited = self.waited[i].q.val();
+        }
         self.reading.next.now = self.now.q.val();
         self.reading.next.step.slot = 0.into();
         self.reading.next.step.ends = false;
@@ -98,6 +114,7 @@ impl Logic for Meter {
             self.tickets[i].detail.next = self.detail.val();
             self.slots[i].clock.next = self.clock.val();
             self.slots[i].take.next = self.happens.val() && self.fits.val();
+            self.slots[i].outrun.next = self.detail.val().outrun;
             self.slots[i].blocked.next = self.blocked.val();
             self.slots[i].issued.next = self.tickets[i].issued.val();
             self.slots[i].call.next = self.tickets[i].call.val();

@@ -5,7 +5,7 @@ use rust_hdl::prelude::*;
 use crate::bundle;
 use crate::event::COST_BITS;
 
-/// One place is always kept free, so one fewer transfers are followed.
+/// The most that a channel has. One is always kept free, so one fewer transfers are followed.
 pub const SLOTS: usize = 32;
 pub const SLOT_BITS: usize = SLOTS.ilog2() as usize;
 /// A wait stands still once it has reached its top bit, which no latency may.
@@ -34,6 +34,8 @@ bundle! {
         /// Those of this edge's request.
         bytes: Bits<COST_BITS>,
         waited: Bits<WAIT_BITS>,
+        /// The clocks since it was first offered: more than `waited` only for a gathered burst.
+        elapsed: Bits<WAIT_BITS>,
         /// Counts the bus's clocks.
         now: Bits<STAMP_BITS>,
         step: Step,

@@ -4,7 +4,7 @@ use rust_hdl::prelude::*;
 
 use super::reading::{SLOT_BITS, SLOTS, Step};
 use super::tickets::{Call, Ticket};
-use crate::parts::Encoder;
+use crate::parts::{Encoder, Parameter};
 
 /// Gives each request a slot, and frees at most one a clock, as a lane carries one sample a clock.
 ///
@@ -17,6 +17,8 @@ pub struct Slots {
     pub clock: Signal<In, Clock>,
     /// A request wants a slot.
     pub take: Signal<In, Bit>,
+    /// With `take`: no answer is to come, so it is given up at once.
+    pub outrun: Signal<In, Bit>,
     /// No slot is taken or freed. A transfer that would have ended is given up.
     pub blocked: Signal<In, Bit>,
     /// The ticket of the request in the clock before.
@@ -30,7 +32,7 @@ pub struct Slots {
     /// Combinational.
     pub step: Signal<Out, Step>,
 
-    tickets: [DFF<Ticket>; SLOTS],
+    tickets: Vec<DFF<Ticket>>,
     busy: DFF<Bits<SLOTS>>,
     level: DFF<Bits<SLOT_BITS>>,
     /// The slots whose tickets can be called.
@@ -39,7 +41,7 @@ pub struct Slots {
     /// The slot that was taken last.
     newest: DFF<Bits<SLOTS>>,
     newest_number: DFF<Bits<SLOT_BITS>>,
-    /// That was in the clock before.
+    /// That was in the clock before, and its answer is to come.
     just_taken: DFF<Bit>,
     /// The slot to be freed in this clock, unless it was in the last.
     leaving: DFF<Bits<SLOTS>>,
@@ -55,6 +57,20 @@ pub struct Slots {
     fresh: Signal<Local, Bits<SLOTS>>,
     called: Signal<Local, Bits<SLOTS>>,
     kept: Signal<Local, Bits<SLOTS>>,
+    /// The slots that there are. Synthesis drops the rest.
+    fitted: Parameter<Bits<SLOTS>>,
+    most: Parameter<Bits<SLOT_BITS>>,
+}
+
+impl Slots {
+    pub fn new(slots: usize) -> Self {
+        Self {
+            tickets: (0..slots).map(|_| DFF::default()).collect(),
+            fitted: Parameter::new((1_u64 << slots) - 1),
+            most: Parameter::new(slots - 1),
+            ..Self::default()
+        }
+    }
 }
 
 impl Logic for Slots {
@@ -64,7 +80,7 @@ impl Logic for Slots {
         dff_setup!(self, clock, leaving, completed);
         // An addition finds the lowest zero on the carry chain. ABC would turn gates for so many
         // bits into a chain of ten LUTs.
-        self.free.next = !self.busy.q.val() & (self.busy.q.val() + 1);
+        self.free.next = !self.busy.q.val() & (self.busy.q.val() + 1) & self.fitted.val();
         self.free_number.one_hot.next = self.free.val();
         self.leaving_number.one_hot.next = self.leaving.q.val();
         self.taking.next = self.take.val() && !self.blocked.val();
@@ -82,16 +98,17 @@ impl Logic for Slots {
             if !self.taking.val() {
                 self.level.d.next = self.level.q.val() - 1;
             }
-        } else if self.taking.val() && self.level.q.val().all() {
+        } else if self.taking.val() && self.level.q.val() == self.most.val() {
             self.step.next.ends = true;
             self.freed.next = self.newest.q.val();
         } else if self.taking.val() {
             self.level.d.next = self.level.q.val() + 1;
         }
-        self.busy.d.next = self.busy.q.val() & !self.freed.val();
-        self.just_taken.d.next = self.taking.val();
+        self.busy.d.next = self.busy.q.val() & !self.freed.val() & self.fitted.val();
+        self.just_taken.d.next = self.taking.val() && !self.outrun.val();
         if self.taking.val() {
-            self.busy.d.next = (self.busy.q.val() & !self.freed.val()) | self.free.val();
+            self.busy.d.next =
+                ((self.busy.q.val() & !self.freed.val()) | self.free.val()) & self.fitted.val();
             self.newest.d.next = self.free.val();
             self.newest_number.d.next = self.free_number.position.val();
         }
@@ -111,7 +128,7 @@ impl Logic for Slots {
                 self.called.val().replace_bit(i, self.tickets[i].q.val() == self.call.val().ticket);
         }
         self.sound.next = !self.busy.q.val() | self.waiting.q.val() | self.fresh.val();
-        self.leaving.d.next = !self.sound.val() & (self.sound.val() + 1);
+        self.leaving.d.next = !self.sound.val() & (self.sound.val() + 1) & self.fitted.val();
         if self.call.val().valid {
             self.leaving.d.next = self.called.val() & self.waiting.q.val();
         }
@@ -123,7 +140,8 @@ impl Logic for Slots {
             self.kept.next = self.kept.val() & !self.old.q.val();
             self.old.d.next = self.waiting.q.val();
         }
-        self.waiting.d.next = (self.kept.val() | self.fresh.val()) & !self.freed.val();
+        self.waiting.d.next =
+            (self.kept.val() | self.fresh.val()) & !self.freed.val() & self.fitted.val();
         if self.void.val() {
             self.waiting.d.next = 0.into();
         }

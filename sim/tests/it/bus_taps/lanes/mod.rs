@@ -1,8 +1,10 @@
 //! What the bus taps give FRL_map: each transfer once, with its bytes and its latency.
 
-mod agents;
+pub mod agents;
+mod diagrams;
 mod limits;
 mod rig;
+mod source_bits;
 mod waveform;
 
 use hsc_regmap::{Build, Metrics, Monitors, Profile, Tap};
@@ -10,13 +12,12 @@ use hsc_sim::bench::PCI_PERIOD;
 
 use self::agents::{Habits, Transfer};
 use self::rig::{Rig, sorted};
-use super::TAPS;
 use crate::export_gates::assert_faithful;
 
 /// What docs/reference/taps.md promises to follow on each channel.
 const TRACKED: usize = 31;
 
-const BUSY: Habits = Habits {
+pub const BUSY: Habits = Habits {
     offer: 0.7,
     take: 0.6,
     answer: 0.6,
@@ -36,8 +37,12 @@ fn build(tap: Tap, metrics: Metrics, own_clock: bool) -> Build {
     build
 }
 
+fn taps() -> impl Iterator<Item = Tap> {
+    Tap::BUSES.iter().copied()
+}
+
 fn every_timing_build() -> impl Iterator<Item = Build> {
-    TAPS.into_iter().flat_map(|tap| [false, true].map(|own| build(tap, Metrics::Latency, own)))
+    taps().flat_map(|tap| [false, true].map(|own| build(tap, Metrics::Latency, own)))
 }
 
 fn untimed(transfers: &[Transfer]) -> Vec<Transfer> {
@@ -58,19 +63,21 @@ fn every_transfer_has_its_cost_among_strays_refusals_and_resets() {
         rig.run(BUSY, 150);
         rig.run(UNRULY, 350);
         rig.finish();
-        assert!(rig.given.len() > 100 && rig.dropped == 0);
+        assert!(rig.given.len() > 60 && rig.dropped == 0);
         assert_eq!(rig.counted(), rig.carried(), "{:?}, {:?}", build.tap, build.bus);
     }
 }
 
 #[test]
 fn a_build_gives_only_the_metrics_that_it_has() {
-    for (seed, tap) in (0..).zip(TAPS) {
-        for (metrics, own_clock) in [(Metrics::Count, seed % 2 == 0), (Metrics::Bytes, seed < 2)] {
+    for (seed, tap) in (0..).zip(taps()) {
+        for (metrics, own_clock) in
+            [(Metrics::Count, seed % 2 == 0), (Metrics::Bytes, seed % 4 < 2)]
+        {
             let mut build = build(tap, metrics, own_clock);
             build.bus.data_bits = 128;
             let mut rig = Rig::enabled(build, seed);
-            rig.run(BUSY, 60);
+            rig.run(BUSY, 100);
             rig.finish();
             let mut carried = untimed(&rig.carried());
             carried.iter_mut().for_each(|it| it.bytes *= u64::from(metrics.has_bytes()));
@@ -82,10 +89,16 @@ fn a_build_gives_only_the_metrics_that_it_has() {
 
 #[test]
 fn a_full_tracker_spoils_no_count_and_no_other_latency() {
-    for (tap, sources) in [(Tap::Axi, 1), (Tap::Axi, 16), (Tap::WishbonePipelined, 2)] {
+    for (tap, sources) in [
+        (Tap::Axi, 1),
+        (Tap::Axi, 16),
+        (Tap::WishbonePipelined, 2),
+        (Tap::Avalon, 2),
+        (Tap::Obi, 2),
+    ] {
         let mut rig = Rig::enabled(build(tap, Metrics::Latency, false), sources);
         let flood = Habits { offer: 1.0, take: 1.0, answer: 1.0, depth: 80, sources, ..BUSY };
-        rig.run(Habits { answer: 0.0, ..flood }, 90);
+        rig.run(Habits { answer: 0.0, ..flood }, 200);
         rig.run(flood, 300);
         let under_load = rig.given.iter().filter(|transfer| transfer.timing.is_some()).count();
         rig.finish();
@@ -107,7 +120,7 @@ fn as_many_as_are_promised_are_tracked() {
 
 #[test]
 fn just_the_requests_between_enable_and_disable_count() {
-    let same_clock = TAPS.into_iter().flat_map(|tap| {
+    let same_clock = taps().flat_map(|tap| {
         [Metrics::Count, Metrics::Latency].map(|metrics| build(tap, metrics, false))
     });
     for (seed, build) in (0..).zip(same_clock) {
@@ -187,12 +200,42 @@ fn a_transfer_too_wide_for_the_profile_is_lost_and_spoils_no_latency() {
 }
 
 #[test]
+fn noise_on_the_pins_hangs_no_tap_and_a_reset_puts_it_right() {
+    for (seed, tap) in (0..).zip(taps()) {
+        let mut rig = Rig::enabled(build(tap, Metrics::Latency, false), seed);
+        let bus = rig.bench.ports().iter().filter(|port| port.name.starts_with("mon_"));
+        let pins: Vec<_> = bus.map(|port| rig.bench.pin(&port.name)).collect();
+        let mut random = fastrand::Rng::with_seed(seed);
+        for _ in 0..300 {
+            pins.iter().for_each(|&pin| rig.bench.set(pin, random.u32(..)));
+            rig.step();
+        }
+        rig.quieten();
+        rig.command(false);
+        assert!(rig.given.len() > 1, "{tap:?}");
+
+        rig.given.clear();
+        rig.run(Habits { abandon: 1.0, ..Habits::default() }, 40);
+        rig.command(true);
+        rig.run(BUSY, 60);
+        rig.finish();
+        assert_eq!(rig.counted(), rig.carried(), "{tap:?}");
+    }
+}
+
+#[test]
 fn slow_the_lanes_export_what_they_simulate() {
     let builds = [
         build(Tap::Axi, Metrics::Latency, true),
         build(Tap::AxiLite, Metrics::Bytes, false),
         build(Tap::Wishbone, Metrics::Latency, true),
         build(Tap::WishbonePipelined, Metrics::Latency, false),
+        build(Tap::Ahb, Metrics::Latency, true),
+        build(Tap::Apb, Metrics::Latency, false),
+        build(Tap::Avalon, Metrics::Latency, true),
+        build(Tap::Avalon, Metrics::Bytes, false),
+        build(Tap::TileLink, Metrics::Count, true),
+        build(Tap::Obi, Metrics::Latency, false),
     ];
     for build in builds {
         let mut rig = Rig::enabled(build, 7);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use hsc_regmap::Build;
+use hsc_regmap::{Build, transaction};
 use hsc_sim::bench::{Bench, PCI_PERIOD, Pin, Pins};
 
 use super::agents::{Agents, Habits, Transfer};
@@ -54,7 +54,7 @@ impl Rig {
 
     /// Lets what is in flight end, and disables the monitor.
     pub fn finish(&mut self) {
-        let clocks = 60 + 3 * self.agents.borrow().deepest as u32;
+        let clocks = 60 + 8 * self.agents.borrow().deepest as u32;
         self.run(Habits { take: 1.0, answer: 1.0, ..Habits::default() }, clocks);
         self.command(false);
     }
@@ -120,6 +120,17 @@ impl Rig {
         if !self.own_clock {
             self.drive();
         }
+        self.step()
+    }
+
+    /// Takes the agents' levels off the bus.
+    pub fn quieten(&mut self) {
+        let bus = self.pins.iter().filter(|(name, _)| name.starts_with("mon_"));
+        bus.for_each(|(_, &pin)| self.bench.set(pin, false));
+    }
+
+    /// A clock without the agents. Gives `passed`.
+    pub fn step(&mut self) -> bool {
         self.bench.settle();
         for (lane, write) in [("first", false), ("second", true)] {
             let get = |name| self.get(&format!("lanes_{lane}_{name}"));
@@ -130,7 +141,9 @@ impl Rig {
                 let (word, source, bytes) =
                     (get("event_addr"), get("event_src"), get("cost_bytes"));
                 let timing = (timed == 1).then_some(timing);
-                self.given.push(Transfer { word, source, write, bytes, timing });
+                let lock = get("event_type") & u64::from(transaction::LOCK) != 0;
+                let write = write && !lock;
+                self.given.push(Transfer { word, source, write, lock, bytes, timing });
             }
         }
         self.dropped += self.get("lanes_dropped");

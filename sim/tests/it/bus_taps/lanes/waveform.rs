@@ -26,6 +26,7 @@ fn transfers_in(vcd: &str, tap: Tap, clock: &str) -> Vec<Transfer> {
             word: event.address.get(),
             source: event.src.into(),
             write: event.transaction.kind() == Kind::Write,
+            lock: event.transaction.kind() == Kind::Lock,
             bytes: cost.bytes.into(),
             timing: cost.timing.map(|timing| (timing.latency.into(), timing.waited.into())),
         }

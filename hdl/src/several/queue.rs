@@ -1,0 +1,120 @@
+//! Where one tap's events wait for their turn.
+
+use rust_hdl::prelude::*;
+
+use crate::bundle;
+use crate::parts::Fifo;
+use crate::tap::Order;
+
+bundle! {
+    /// What a tap says in one clock, beside its word.
+    pub struct Offer {
+        valid: Bit,
+        /// Its own losses, which count.
+        dropped: Bits<8>,
+        /// With this clock's word, it has given all that is ahead of the pending command.
+        passed: Bit,
+    }
+}
+
+bundle! {
+    /// One tap's events of one clock.
+    pub struct Share {
+        seen: Bits<16>,
+        lost: Bits<16>,
+    }
+}
+
+/// Keeps the words that count, and holds those behind a command until it has passed every tap.
+///
+/// Each word is stored with the parity of the commands that came before it.
+#[derive(LogicBlock, Settle, Default)]
+pub struct Queue<T: Synth> {
+    /// The monitor's.
+    pub clock: Signal<In, Clock>,
+    /// Empties it.
+    pub reset: Signal<In, Bit>,
+    /// The monitor's.
+    pub order: Signal<In, Order>,
+    /// Read in every clock.
+    pub offer: Signal<In, Offer>,
+    /// Read with `offer.valid`.
+    pub word: Signal<In, T>,
+    /// The parity of the commands that have passed every tap.
+    pub era: Signal<In, Bit>,
+    /// `head` may leave.
+    pub wants: Signal<Out, Bit>,
+    /// The oldest word.
+    pub head: Signal<Out, T>,
+    /// It leaves at this edge. Only with `wants`.
+    pub pop: Signal<In, Bit>,
+    /// All that is ahead of the pending command left in earlier clocks.
+    pub drained: Signal<Out, Bit>,
+    /// The events of the clock before.
+    pub share: Signal<Out, Share>,
+
+    words: Fifo<T>,
+    eras: Fifo<Bit>,
+    behind: DFF<Bit>,
+    own_era: DFF<Bit>,
+    was_drained: DFF<Bit>,
+    tally: DFF<Share>,
+    is_behind: Signal<Local, Bit>,
+    counts: Signal<Local, Bit>,
+}
+
+impl<T: Synth> Queue<T> {
+    pub fn new(depth: u32) -> Self {
+        Self {
+            words: Fifo::new(depth as usize),
+            eras: Fifo::new(depth as usize),
+            ..Self::default()
+        }
+    }
+}
+
+impl<T: Synth> Logic for Queue<T> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, behind, own_era, was_drained, tally);
+        clock!(self, clock, words, eras);
+        self.is_behind.next = self.behind.q.val() && self.order.val().pending;
+        self.behind.d.next = self.offer.val().passed && self.order.val().pending;
+        if self.offer.val().passed && self.order.val().pending && !self.behind.q.val() {
+            self.own_era.d.next = !self.own_era.q.val();
+        }
+        self.counts.next = self.offer.val().valid
+            && ((self.is_behind.val() && self.order.val().counts_behind)
+                || (!self.is_behind.val() && self.order.val().counts_ahead));
+
+        self.words.reset.next = self.reset.val();
+        self.words.push.next = self.counts.val();
+        self.words.tail.next = self.word.val();
+        self.words.pop.next = self.pop.val();
+        self.eras.reset.next = self.reset.val();
+        self.eras.push.next = self.counts.val();
+        self.eras.tail.next = self.own_era.q.val();
+        self.eras.pop.next = self.pop.val();
+        self.head.next = self.words.head.val();
+        self.wants.next = self.eras.head_valid.val() && self.eras.head.val() == self.era.val();
+
+        self.was_drained.d.next = self.is_behind.val()
+            && (self.was_drained.q.val()
+                || !self.eras.level.val().any()
+                || (self.eras.head_valid.val() && !self.wants.val()));
+        self.drained.next = self.was_drained.q.val();
+
+        self.tally.d.next.seen = bit_cast::<16, 8>(self.offer.val().dropped) + self.counts.val();
+        self.tally.d.next.lost = bit_cast::<16, 8>(self.offer.val().dropped)
+            + (self.counts.val() && self.words.full.val());
+        self.share.next = self.tally.q.val();
+
+        if self.reset.val() {
+            self.behind.d.next = false;
+            self.own_era.d.next = false;
+            self.was_drained.d.next = false;
+            self.tally.d.next.seen = 0.into();
+            self.tally.d.next.lost = 0.into();
+        }
+    }
+}
