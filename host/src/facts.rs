@@ -33,10 +33,17 @@ pub struct SourceFacts {
     pub tells_sources_apart: Option<bool>,
     /// What it knows of every event, as [costs](crate::Batch::costs). It may fall while it is read.
     pub metrics: hsc_regmap::Metrics,
-    /// The names of the source ids that have one, such as `cpu`.
+    /// The names of the source ids that have one, such as `cpu`. Beside threads, reports ignore them.
     pub names: BTreeMap<u16, String>,
     /// The buses that were watched, if they have names. No two share a source id.
     pub taps: Vec<TapFacts>,
+}
+
+impl SourceFacts {
+    /// Whether its latencies are counted in the clocks of different buses.
+    pub fn has_several_clocks(&self) -> bool {
+        self.taps.windows(2).any(|pair| pair[0].clock != pair[1].clock)
+    }
 }
 
 /// One of the named buses of a system or a waveform.

@@ -3,14 +3,23 @@
 use std::thread;
 use std::time::Duration;
 
-use hsc_host::Driver;
 use hsc_host::capture::{Durable, Progress, Recorder};
+use hsc_host::{Driver, SourceFacts};
 use hsc_sim::Position;
 
 use crate::{Connection, Error, Measurement, Merger, Report, StaticConfig};
 
 /// The pause after a poll that found the ring empty.
 const REST: Duration = Duration::from_millis(1);
+
+/// Until its end, a trace's reader has seen more than the monitor.
+fn facts_of(position: &Position) -> SourceFacts {
+    let (has_ended, mut facts) = (position.has_ended(), position.facts());
+    if !has_ended {
+        facts.forget_tap_totals();
+    }
+    facts
+}
 
 impl Measurement<'_> {
     /// Resets a device, and streams it into a capture until `is_over` says so, the duration has
@@ -31,8 +40,7 @@ impl Measurement<'_> {
         recorder.plan_end(end);
         let mut described = None;
         let mut describe = |recorder: &mut Recorder<_, _>| {
-            let news =
-                position.as_ref().map(Position::facts).filter(|it| described.as_ref() != Some(it));
+            let news = position.as_ref().map(facts_of).filter(|it| described.as_ref() != Some(it));
             news.map_or(Ok(()), |facts| recorder.describe(described.insert(facts).clone()))
         };
         loop {

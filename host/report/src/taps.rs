@@ -80,9 +80,4 @@ impl Report {
         };
         source.usage.count() == 0 && self.complete && is_all_counted()
     }
-
-    /// Whether its latencies are in the clocks of different buses.
-    pub(crate) fn has_several_clocks(&self) -> bool {
-        self.facts.taps.windows(2).any(|pair| pair[0].clock != pair[1].clock)
-    }
 }

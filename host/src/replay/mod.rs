@@ -144,6 +144,10 @@ impl Replay<'_> {
             // Ahead of the records that they explain, in case a capture is cut off.
             let mut facts = source.facts();
             facts.notes.extend(link.map(Link::note));
+            if !batch.is_empty() {
+                // Totals that grow would bring every name again with each batch.
+                facts.forget_tap_totals();
+            }
             if told.as_ref() != Some(&facts) {
                 pass(sink, Mark::Facts(told.insert(facts)))?;
             }

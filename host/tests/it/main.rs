@@ -8,5 +8,6 @@ mod map_capture;
 mod map_record;
 #[cfg(target_os = "linux")]
 mod mapped;
+mod named_capture;
 mod record;
 mod settings;

@@ -71,7 +71,9 @@ pub fn sources(period: &Period, area: Rect) -> Table<'static> {
         ]
     });
     let heads = ["src", "per s", "total", "bytes/s", "latency"];
-    figures("Sources", &heads[..3 + metric_columns(period)], rows, area)
+    let heads = &heads[..3 + metric_columns(period)];
+    let mixes_clocks = heads.contains(&"latency") && period.facts.has_several_clocks();
+    figures(if mixes_clocks { "Sources, in own clocks" } else { "Sources" }, heads, rows, area)
 }
 
 /// A source's name, or else its number. A long name keeps its end, where its like differ.

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use hsc_analysis::{Period, Plan, Size, StaticConfig, Watch};
-use hsc_host::{ByteAddress, Cost, Driver, Event, Scope, Timing, TransactionType, Window};
+use hsc_host::{
+    ByteAddress, Cost, Driver, Event, Scope, TapFacts, Timing, TransactionType, Window,
+};
 use hsc_regmap::{Build, Metrics, Monitors, Profile};
 use hsc_sim::Model;
 use ratatui::Terminal;
@@ -111,6 +113,12 @@ fn frl_map_shows_bytes_and_latency_by_source_also_while_the_next_sweep_runs() {
     for part in ["bytes/s latency", "0 1200 600 4800 3.0", "1 800 400 204.8k 40.0", "% resolved"] {
         assert!(squeezed.contains(part), "{part}: {picture}");
     }
+
+    let taps = &mut view.period.as_mut().unwrap().facts.taps;
+    *taps = vec![TapFacts::new("cpu", "ahb", 0..=0), TapFacts::new("dma", "axi", 1..=1)];
+    taps[1].clock = Some("dma_clk".into());
+    assert!(!picture.contains("clocks"));
+    assert!(self::picture(&view, 80, 24).contains("Sources, in own clocks"));
 }
 
 #[test]
@@ -151,6 +159,18 @@ fn the_screen_names_threads_and_tells_of_a_reset_and_of_the_trace_s_end() {
     for part in ["TRACE ENDED", "was reset", "may be skewed", "0x1000 4100001", "odd \u{fffd}[2J"] {
         assert!(picture.contains(part), "{picture}");
     }
+}
+
+#[test]
+fn the_screen_names_sources_and_the_taps_that_lose() {
+    let [_, mut period] = periods();
+    let names = ["cpu", "dma\x1b[2J", "soc.peripherals.crossbar.m2"];
+    period.facts.names = (0..).zip(names.map(String::from)).collect();
+    period.taps = vec![TapFacts::new("cpu", "ahb", 0..=0), TapFacts::new("xbar", "axi", 1..=2)];
+    (period.taps[0].lost, period.taps[1].lost) = (Some(0), Some(period.events.lost));
+    let mut view = View::new(500, Vec::new(), None);
+    view.update(period);
+    insta::assert_snapshot!("named", picture(&view, 80, 24));
 }
 
 #[test]

@@ -21,6 +21,8 @@ const VERSION_1_2: &[u8] = include_bytes!("version-1.2.hsc");
 const VERSION_1_3: &[u8] = include_bytes!("version-1.3.hsc");
 /// The same accesses, counted by FRL_map in a window.
 const MAP_1_3: &[u8] = include_bytes!("map-1.3.hsc");
+/// The same for version 1.4: a system's reads, recorded by FRL_dyn, with two that were too wide.
+const VERSION_1_4: &[u8] = include_bytes!("version-1.4.hsc");
 /// What `hsc unpack` wrote in version 1.1 without `--lost`.
 const DUMP_1_1: &[u8] = include_bytes!("dump-1.1.hsc");
 
@@ -74,6 +76,18 @@ fn a_capture_of_frl_map_in_version_1_3_knows_what_was_watched() {
     let (totals, line) = (&report["totals"], &report["ranges"][1]);
     assert_eq!([&totals["resolved"], &totals["filtered"], &line["written_bytes"]], [3, 1, 64]);
     assert_eq!([&line["address"], &line["bytes"]], [&json!("0x1040"), &json!(64)]);
+}
+
+#[test]
+fn a_capture_of_version_1_4_has_names_and_taps_and_the_major_version_of_released_readers() {
+    let report = Shell::with_file("c", VERSION_1_4).json("report c");
+    assert_eq!(VERSION_1_4[8..12], [1, 0, 4, 0]);
+    let xbar = json!({
+        "name": "xbar", "protocol": "axi", "sources": [4, 5], "clock": "xbar_clk",
+        "seen": 7, "counted": 5, "filtered": 0, "lost": 2,
+    });
+    assert_eq!([&report["taps"][1], &report["taps"][0]["filtered"]], [&xbar, &json!(1)]);
+    assert_eq!([0, 1, 2].map(|row| &report["sources"][row]["name"]), ["dma", "cpu", "gpu"]);
 }
 
 #[test]

@@ -52,6 +52,8 @@ fn behind_a_slow_link_frl_dyn_loses_counts_and_frl_map_only_resolution() {
     let dynamic = shell.json(&format!("{link} --html t.html"));
     assert!(dynamic["totals"]["lost"].as_u64().unwrap() > 8000 && dynamic["exact"] == false);
     assert_eq!(bytes_by_source(&dynamic), vec![json!([null, null]); 2]);
+    let page = std::fs::read_to_string(shell.path("t.html")).unwrap();
+    assert!(page.contains("--link has no time axis") && !page.contains("--epoch"));
 
     let map = shell.json(&format!("{link} --monitors map --map-entries 256 -o t.hsc"));
     assert_eq!((&map["totals"]["lost"], &map["exact"]), (&json!(0), &json!(false)));

@@ -24,6 +24,8 @@ mod manual;
 mod map;
 mod map_words;
 #[cfg(target_os = "linux")]
+mod names;
+#[cfg(target_os = "linux")]
 mod noisy_line;
 mod packer;
 mod phase;

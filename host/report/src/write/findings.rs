@@ -120,7 +120,7 @@ impl Report {
             finding.remarks.push(ATTRIBUTION.to_owned());
         }
         finding.remarks.extend((!self.coarse.is_empty()).then(|| COARSE_SYMBOLS.to_owned()));
-        let mixes_clocks = self.metrics().has_latency() && self.has_several_clocks();
+        let mixes_clocks = self.metrics().has_latency() && self.facts.has_several_clocks();
         finding.remarks.extend(mixes_clocks.then(|| MIXED_CLOCKS.to_owned()));
         finding.remarks.extend(self.skew());
         Some(finding)

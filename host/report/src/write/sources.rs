@@ -117,12 +117,12 @@ impl Report {
             ];
             let tap = || self.facts.taps.iter().find(|tap| tap.sources.contains(src));
             let clock = || clock_cell(tap().and_then(|tap| tap.clock.as_deref()));
-            cells.extend(self.has_several_clocks().then(clock));
+            cells.extend(self.facts.has_several_clocks().then(clock));
             cells
         };
         let mut headings = vec!["src", "kind", "mean", "max", "waiting", "timed"];
-        headings.extend(self.has_several_clocks().then_some("clock"));
-        let summary = if self.has_several_clocks() { OWN_CLOCKS } else { CLOCKS };
+        headings.extend(self.facts.has_several_clocks().then_some("clock"));
+        let summary = if self.facts.has_several_clocks() { OWN_CLOCKS } else { CLOCKS };
         Finding::new("Latency", summary.to_owned(), &headings, (&rows, top), row)
     }
 }

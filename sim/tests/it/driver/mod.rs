@@ -5,6 +5,7 @@ mod guard;
 mod map;
 mod stat;
 mod system;
+mod system_board;
 
 use std::io;
 use std::time::Duration;

@@ -1,85 +1,13 @@
-//! A monitor with named taps: the model, behind a bus that answers the system's registers.
-
-use std::collections::BTreeMap;
-use std::time::Duration;
+//! The names and the totals of a monitor with named taps.
 
 use hsc_host::capture::{CaptureReader, Header, Recorder, Summary};
 use hsc_host::{
-    Bus, BusError, Claim, Driver, DriverError, Event, InitWord, MapRecord, Record, Settings,
-    SourceFacts, TapFacts, TransactionType, Window, WordAddress,
+    Claim, Driver, DriverError, InitWord, MapRecord, Record, Settings, SourceFacts, TapFacts,
+    Window,
 };
-use hsc_regmap::{Build, Monitors, Profile};
-use hsc_sim::Model;
+use hsc_regmap::{Monitors, Profile};
 
-const SEEN: u32 = 0x2080;
-const LOST: u32 = 0x2100;
-
-/// `cpu`, on Wishbone, is source 0. `xbar`, on AXI with its own clock, has `dma` and `gpu`, 4 and 5.
-const WORDS: [(u32, u32); 9] = [
-    (0x2000, 0x0006_0002),
-    (0x2040, 0x0000_0005),
-    (0x2044, 0x0005_0413),
-    (0x2800, 0x0075_7063),
-    (0x2804, 0x0075_7063),
-    (0x2808, 0x7261_6278),
-    (0x280c, 0x616d_6400),
-    (0x2810, 0x7570_6700),
-    (0x2814, 0x0000_0000),
-];
-
-struct Board {
-    model: Model,
-    tap: u32,
-    words: BTreeMap<u32, u32>,
-    /// The reads of the system's registers.
-    reads: usize,
-    /// So many more reads of the taps' `seen` find the first one event behind.
-    lag: usize,
-}
-
-impl Board {
-    fn new(monitors: Monitors) -> Self {
-        let mut build = Build::new(Profile::SOC);
-        build.monitors = monitors;
-        Self { model: Model::new(build).unwrap(), tap: 12, words: WORDS.into(), reads: 0, lag: 0 }
-    }
-
-    /// Three reads and a write of `cpu`; five reads of `dma`, and two that are too wide.
-    fn traffic(&mut self) {
-        let (read, write) = (TransactionType::READ, TransactionType::WRITE);
-        for (src, word, kind, times) in
-            [(0, 0, read, 3), (0, 0, write, 1), (4, 0x800, read, 5), (4, 1 << 50, read, 2)]
-        {
-            let event = Event::new(src, 0, WordAddress::new(word), kind);
-            (0..times).for_each(|_| self.model.observe(event));
-        }
-        for (offset, events) in [(SEEN, 4), (SEEN + 8, 7), (LOST + 8, 2)] {
-            *self.words.entry(offset).or_default() += events;
-        }
-    }
-}
-
-impl Bus for Board {
-    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
-        if !(0x2000..0x3000).contains(&offset) {
-            self.model.read(offset, words)?;
-            words[0] |= if offset == 0x0c { self.tap << 24 } else { 0 };
-            return Ok(());
-        }
-        self.reads += 1;
-        for (word, offset) in words.iter_mut().zip((offset..).step_by(4)) {
-            *word = self.words.get(&offset).copied().unwrap_or(0);
-        }
-        if offset == SEEN && self.lag > 0 {
-            (self.lag, words[0]) = (self.lag - 1, words[0] - 1);
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
-        self.model.write(offset, words)
-    }
-}
+use super::system_board::{Board, Busy, LOST, SEEN};
 
 fn reads_only() -> Settings {
     Settings::new(
@@ -202,32 +130,12 @@ fn an_audit_checks_the_law_for_each_tap() {
 #[test]
 fn a_reload_brings_the_new_monitor_s_taps() {
     let mut driver = Driver::probe(Board::new(Monitors::Dynamic)).unwrap();
-    driver.set_timeout(Duration::ZERO);
     for (tap, taps) in [(3, 0), (12, 2)] {
         driver.guard().unwrap();
         *driver.bus_mut() = Board { tap, ..Board::new(Monitors::Dynamic) };
         assert!(matches!(driver.totals(), Err(DriverError::Reset)));
         driver.guard().unwrap();
         assert_eq!(totals(driver.taps()), vec![Some((0, 0)); taps]);
-    }
-}
-
-/// Has its traffic once it is enabled, since a recorder keeps the bus to itself.
-struct Busy(Board, &'static [(u32, u32)]);
-
-impl Bus for Busy {
-    fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
-        let is_enabled =
-            Driver::probe(&mut self.0.model).unwrap().settings().unwrap().init.enable();
-        if is_enabled && !self.0.words.contains_key(&SEEN) {
-            self.0.traffic();
-            self.0.words.extend(self.1.iter().copied());
-        }
-        self.0.read(offset, words)
-    }
-
-    fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
-        self.0.write(offset, words)
     }
 }
 
