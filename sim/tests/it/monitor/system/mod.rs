@@ -192,7 +192,7 @@ fn under_traffic_every_tap_starts_and_stops_in_the_same_clock() {
         let mut build = build(monitors, Metrics::Count);
         build.fifo_depth = 256;
         let mut soc = Soc::new(build, &taps);
-        soc.behave(repeat(FLOOD));
+        soc.behave(repeat(Habits { depth: usize::MAX, ..FLOOD }));
         let mut driver = Driver::probe(soc).unwrap();
         let mut records = Records::default();
         for _ in 0..2 {
