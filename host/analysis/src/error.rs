@@ -4,8 +4,8 @@ use std::io;
 
 use hsc_host::capture::RecorderError;
 use hsc_host::{BusError, DriverError, ReplayError};
-use hsc_input::{InputError, TraceError, TraceFault};
-use hsc_regmap::Profile;
+use hsc_input::{InputError, TraceError, TraceFault, WaveformError, WaveformFault};
+use hsc_regmap::{Profile, SourceBits};
 use hsc_report::MergeError;
 use hsc_sim::EngineError;
 
@@ -73,6 +73,9 @@ pub enum Hint {
     MergeSources,
     /// Either of those two.
     ProfileOrMergeSources(Profile),
+    /// Take the source from some bits of a bus's id, such as these, or merge the sources. The
+    /// profile, if there is one, would take the whole id.
+    SourceBits(SourceBits, Option<Profile>),
 }
 
 impl Error {
@@ -95,6 +98,13 @@ impl Error {
                 fault: TraceFault::WideSource(_),
                 ..
             }))) => Some(Hint::MergeSources),
+            Self::Replay(ReplayError::Source(InputError::Waveform(WaveformError {
+                fault: WaveformFault::WideSource { source_id, fitting, .. },
+                ..
+            }))) => {
+                let fits = |profile: &Profile| source_id >> profile.id_bits == 0;
+                Some(Hint::SourceBits(*fitting, Profile::ALL.iter().copied().find(fits)))
+            }
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! The options that pick a bus out of a waveform.
 
 use hsc_analysis::{AddressUnit, BusProtocol, SignalRole, WaveformOptions};
+use hsc_regmap::SourceBits;
 
 use crate::values::one_of;
 
@@ -21,10 +22,13 @@ pub struct Args {
     /// A signal that is named otherwise, such as ack=tb.done; the path `none` leaves it out
     #[arg(long, help_heading = HEADING, value_name = "ROLE=PATH", value_parser = signal)]
     signal: Vec<(SignalRole, String)>,
-    /// What the address counts [default: byte, unless a Wishbone address is as wide as words need]
+    /// What the address counts [default: byte; on Wishbone and Avalon, what the waveform suggests]
     #[arg(long, help_heading = HEADING, value_name = "UNIT")]
     #[arg(value_parser = one_of(AddressUnit::ALL, AddressUnit::name))]
     address_unit: Option<AddressUnit>,
+    /// The bits of an id that are the source, such as 9:8 behind a crossbar [default: all]
+    #[arg(long, help_heading = HEADING, value_name = "HI:LO", conflicts_with = "merge_sources")]
+    source_bits: Option<SourceBits>,
 }
 
 impl Args {
@@ -35,6 +39,7 @@ impl Args {
         options.prefix.clone_from(&self.prefix);
         options.signals.clone_from(&self.signal);
         options.address_unit = self.address_unit;
+        options.source_bits = self.source_bits;
         options
     }
 }

@@ -48,6 +48,10 @@ fn with_hint(error: &anyhow::Error) -> Option<anyhow::Error> {
         Hint::Profile(profile) => format!("--profile {profile}"),
         Hint::MergeSources => "--merge-sources".to_owned(),
         Hint::ProfileOrMergeSources(profile) => format!("--profile {profile}, or --merge-sources"),
+        Hint::SourceBits(bits, profile) => format!(
+            "--source-bits with the bits that name the master, such as {bits}, {}or --merge-sources",
+            profile.map(|profile| format!("or --profile {profile}, ")).unwrap_or_default()
+        ),
         _ => return None,
     };
     Some(anyhow!("{error:#}\nhint: use {cure}"))

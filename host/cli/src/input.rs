@@ -42,6 +42,7 @@ impl Args {
         let mut options = self.options();
         options.helpers = helpers.min(MOST_HELPERS);
         options.trace.thread_limit = Some(1 << profile.id_bits);
+        options.waveform.source_limit = Some(1 << profile.id_bits);
         Ok(Input::from_reader(&name, input, &options).map_err(<Error>::Input)?)
     }
 

@@ -53,6 +53,7 @@ fn play(
     promise: fn(Metrics) -> Metrics,
 ) -> Result<Playback<Steady>, Error> {
     options.trace.thread_limit = Some(1 << build.profile.id_bits);
+    options.waveform.source_limit = Some(1 << build.profile.id_bits);
     let path = trace.to_owned();
     let open = move || match path == Path::new("-") {
         true => Input::from_reader("standard input", io::stdin(), &options),

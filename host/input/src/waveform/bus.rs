@@ -8,7 +8,7 @@ use super::naming::{Names, Stem};
 use super::options::BusProtocol;
 use super::paths::{nearest, quoted, scope_of};
 use super::protocol::{Channel, Gauges};
-use super::role::{CHECK, RESET, Roles, SignalRole as Role};
+use super::role::{CHECK, INVERTED, RESET, Roles, SignalRole as Role};
 
 /// The signals that the user named. `None` empties a role.
 pub type Named = BTreeMap<Role, Option<Signal>>;
@@ -18,15 +18,29 @@ pub struct Bus {
     pub protocol: BusProtocol,
     pub prefix: String,
     pub port: String,
+    /// A stand-in is here, beside the role that it plays, only if it was needed.
     pub signals: BTreeMap<Role, Signal>,
 }
 
 impl Bus {
     pub fn gather(names: &Names, stem: &Stem, named: &Named, given: Option<BusProtocol>) -> Self {
-        let roles = || Role::ALL.iter().copied().filter(|role| stem.family().row().knows(*role));
-        let sought = roles().filter(|role| !role.is(RESET) && !named.contains_key(role));
+        let row = stem.family().row();
+        let roles = || Role::ALL.iter().copied().filter(|role| row.knows(*role));
+        // Where the protocol has its own name for the data, a plain `data` is another's.
+        let is_renamed = |role| role == Role::Data && row.stand_ins.iter().any(|it| it.1 == role);
+        let sought = roles().filter(|&role| !role.is(RESET) && !is_renamed(role));
+        let sought = sought.filter(|role| !named.contains_key(role));
         let mut signals = BTreeMap::from_iter(names.find(stem, sought));
         signals.extend(roles().filter_map(|role| Some((role, named.get(&role)?.clone()?))));
+        for &(stand_in, role) in row.stand_ins {
+            let is_needed = named.contains_key(&stand_in) || !signals.contains_key(&role);
+            let signal = signals.remove(&stand_in);
+            if let Some(signal) = signal.filter(|_| is_needed && !named.contains_key(&role)) {
+                signals
+                    .insert(role, Signal { is_inverted: stand_in.is(INVERTED), ..signal.clone() });
+                signals.insert(stand_in, signal);
+            }
+        }
         // A namesake that is too wide must not stop the reading for the sake of a check.
         signals.retain(|role, signal| {
             !role.is(CHECK) || signal.width <= role.widest() || named.contains_key(role)
@@ -44,12 +58,30 @@ impl Bus {
         self.signals.contains_key(&role)
     }
 
+    pub fn width(&self, role: Role) -> Option<u32> {
+        self.signals.get(&role).map(|signal| signal.width)
+    }
+
     pub fn roles(&self) -> Roles {
         self.signals.keys().copied().fold(Roles::default(), Roles::with)
     }
 
     pub fn gauges(&self) -> Gauges {
-        (self.protocol.row().gauges)(&|role| self.signals.get(&role).map(|signal| signal.width))
+        (self.protocol.row().gauges)(&|role| self.width(role))
+    }
+
+    /// Whether its names are more than a chance likeness to the protocol's.
+    pub fn is_evident(&self) -> bool {
+        let row = self.protocol.row();
+        let fits = |role: &Role| self.width(*role).is_none_or(|bits| bits <= role.widest());
+        row.telltales.is_empty()
+            || row.telltales.iter().any(|&role| self.has(role)) && row.marks.iter().all(fits)
+    }
+
+    /// How much of the bus it shows. A stand-in is worth less than the signal itself.
+    pub fn fullness(&self) -> usize {
+        let stand_ins = self.protocol.row().stand_ins.iter().filter(|it| self.has(it.0)).count();
+        2 * self.signals.len() - 3 * stand_ins
     }
 
     /// The protocol's channels that it has, each with its number.
@@ -63,6 +95,7 @@ impl Bus {
         let mark = self.channels().next().is_none().then(|| self.protocol.row().marks[0]);
         let mut needed = self.channels().flat_map(|(_, channel)| channel.needs).copied();
         mark.or_else(|| needed.find(|&role| !self.has(role)))
+            .or_else(|| (self.protocol.row().also_needs)(&|role| self.width(role)))
     }
 
     /// The error for a role that is missing, with the signals that might play it.
@@ -80,11 +113,14 @@ impl Bus {
                 ["aclk", "clk", "clock"].into_iter().find_map(|name| lowercase.rfind(name));
             &clock.path[..starts.unwrap_or(0).max(scope_of(&clock.path).len())]
         });
-        let reset = [self.prefix.as_str(), beside].into_iter().find_map(|prefix| {
-            let stem = Stem::bare(prefix, self.protocol.row().family);
-            let found = names.find(&stem, [Role::ResetN, Role::Reset].into_iter());
-            found.into_iter().next().filter(|(_, reset)| reset.width == 1)
-        });
+        let own = self.protocol.row().clock_prefixes.iter();
+        let own = own.flat_map(|own| [&self.prefix, scope_of(beside)].map(|at| [at, own].concat()));
+        let reset =
+            [self.prefix.clone(), beside.to_owned()].into_iter().chain(own).find_map(|prefix| {
+                let stem = Stem::bare(&prefix, self.protocol.row().family);
+                let found = names.find(&stem, [Role::ResetN, Role::Reset].into_iter());
+                found.into_iter().next().filter(|(_, reset)| reset.width == 1)
+            });
         self.signals.extend(reset);
     }
 

@@ -48,7 +48,8 @@ impl<'h> Clocks<'h> {
     /// The timing that the names suggest, or else the options for the likely clocks.
     pub fn timing(&self, bus: &Bus) -> Result<Timing, Vec<String>> {
         let closest = self.closest(bus);
-        if self.has_trigger && !closest.iter().any(|clock| is_plain(own_name(&clock.path))) {
+        let is_sure = |name| is_plain(name) || is_own(name, bus);
+        if self.has_trigger && !closest.iter().any(|clock| is_sure(own_name(&clock.path))) {
             return Ok(Timing::Steps);
         }
         let options = |near: Vec<String>| near.iter().map(|path| clock_option(path)).collect();
@@ -76,7 +77,8 @@ impl<'h> Clocks<'h> {
             let (inner, name) = name.split_at(scope_of(name).len());
             let rest = prefix.strip_prefix(scope)?.strip_prefix(inner)?;
             let shared = if name.starts_with(rest) { rest.len() } else { 0 };
-            Some(((scope.len() + inner.len() + shared, is_plain(&name[shared..])), number))
+            let name = &name[shared..];
+            Some(((scope.len() + inner.len() + shared, is_own(name, bus), is_plain(name)), number))
         };
         let mut ranked: Vec<_> = self.numbers.iter().filter_map(rank).collect();
         let best = ranked.iter().map(|(rank, _)| *rank).max();
@@ -123,6 +125,12 @@ pub fn own_name(path: &str) -> &str {
 
 fn is_plain(name: &str) -> bool {
     ["clk", "aclk", "clock"].contains(&undirected(name).as_str())
+}
+
+/// Such as `HCLK` for AHB.
+fn is_own(name: &str, bus: &Bus) -> bool {
+    let mut prefixes = bus.protocol.row().clock_prefixes.iter();
+    prefixes.any(|own| undirected(name).strip_prefix(own).is_some_and(is_plain))
 }
 
 fn is_clock(name: &str) -> bool {

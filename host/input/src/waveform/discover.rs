@@ -1,24 +1,23 @@
 //! Finds the bus that the options mean.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
-
 use super::bus::{Bus, Named, signal_option};
 use super::clocks::{Clocks, Timing, clock_option};
 use super::error::WaveformFault;
 use super::hierarchy::{Hierarchy, Signal};
 use super::naming::{Names, Stem};
-use super::options::WaveformOptions;
+use super::options::{BusProtocol, WaveformOptions};
 use super::paths::{nearest, plain, quoted};
 use super::protocol::{marked_by, marks};
-use super::role::{ADDRESS, RESET, SignalRole as Role};
+use super::role::RESET;
+use super::views::{View, distinct};
 
 const MOST_LISTED: usize = 40;
 
+/// The bus, its timing, and a note on the buses that were passed over.
 pub fn choose(
     hierarchy: &Hierarchy,
     options: &WaveformOptions,
-) -> Result<(Bus, Timing), WaveformFault> {
+) -> Result<(Bus, Timing, Option<String>), WaveformFault> {
     let resolve = |path: &str| (path != "none").then(|| hierarchy.resolve(path)).transpose();
     let mut named = Named::new();
     for (role, path) in &options.signals {
@@ -32,7 +31,7 @@ pub fn choose(
         clocks: Clocks::new(hierarchy),
     };
 
-    let mut bus = search.only_bus()?;
+    let (mut bus, others) = search.only_bus()?;
     if let Some(&role) = search.named.keys().find(|&&role| !bus.protocol.row().knows(role)) {
         return Err(WaveformFault::ForeignRole(role));
     }
@@ -40,7 +39,7 @@ pub fn choose(
     if !search.named.keys().any(|role| role.is(RESET)) {
         bus.find_reset(&search.names, timing.clock());
     }
-    Ok((bus, timing))
+    Ok((bus, timing, others))
 }
 
 struct Search<'a> {
@@ -51,45 +50,56 @@ struct Search<'a> {
     clocks: Clocks<'a>,
 }
 
-/// A whole bus as one scope sees it.
-struct View<'a> {
-    stem: &'a Stem,
-    signals: usize,
-    /// Each of its handshakes, with its net and its bit there.
-    nets: Vec<(Role, u32, u32)>,
-}
-
 impl Search<'_> {
-    fn only_bus(&self) -> Result<Bus, WaveformFault> {
-        let gather = |stem| Bus::gather(&self.names, stem, &self.named, self.options.bus);
+    fn gather(&self, stem: &Stem) -> Bus {
+        Bus::gather(&self.names, stem, &self.named, self.options.bus)
+    }
+
+    fn only_bus(&self) -> Result<(Bus, Option<String>), WaveformFault> {
         let stems = self.wanted_stems()?;
-        let (mut views, mut partial) = (Vec::new(), None::<(Bus, Role)>);
+        let WaveformOptions { bus, prefix, .. } = self.options;
+        let is_asked =
+            bus.is_some() || prefix.is_some() || marks().any(|it| self.named.contains_key(&it));
+        let (mut views, mut partial) = (Vec::new(), None);
         for stem in &stems {
-            let bus = gather(stem);
-            let signals = bus.signals.len();
-            if let Some(role) = bus.missing() {
-                if partial.as_ref().is_none_or(|(best, _)| best.signals.len() <= signals) {
-                    partial = Some((bus, role));
+            let bus = self.gather(stem);
+            let rank = (bus.is_evident(), bus.fullness());
+            match bus.missing() {
+                _ if !is_asked && !bus.is_evident() => {}
+                None => views.push(View::new(stem, &bus)),
+                Some(role) if partial.as_ref().is_none_or(|(best, _, _)| *best <= rank) => {
+                    partial = Some((rank, bus, role));
                 }
-                continue;
+                Some(_) => {}
             }
-            let net = |&role| {
-                let piece = bus.signals.get(&role)?.pieces.first()?;
-                Some((role, piece.net as u32, piece.skip))
-            };
-            let nets = bus.protocol.row().handshakes.iter().filter_map(net).collect();
-            views.push(View { stem, signals, nets });
         }
+        let knows_all =
+            |view: &View| self.named.keys().all(|&role| view.stem.family().row().knows(role));
+        prefer(&mut views, knows_all);
+        prefer(&mut views, |view| view.is_evident);
         // A prefix alone is the way to ask for the port that has no number.
-        if self.options.prefix.is_some() && views.iter().any(|view| view.stem.port.is_empty()) {
-            views.retain(|view| view.stem.port.is_empty());
+        if prefix.is_some() {
+            prefer(&mut views, |view| view.stem.port.is_empty());
         }
-        let whole = distinct(views);
-        let listed = whole.iter().take(MOST_LISTED).map(|stem| self.options_for(&gather(stem)));
-        match whole[..] {
-            [stem] => Ok(gather(stem)),
-            [] => Err(partial
-                .map_or(WaveformFault::NoBus, |(bus, role)| bus.lacks(self.names.hierarchy, role))),
+        let whole: Vec<_> = distinct(views).iter().map(|views| views[0]).collect();
+        let options = |stem: &&Stem| self.options_for(&self.gather(stem));
+        let listed = whole.iter().take(MOST_LISTED).map(options);
+        // A command that was written when only AXI and Wishbone were read keeps its meaning.
+        let (first, later): (Vec<&Stem>, Vec<_>) =
+            whole.iter().partition(|stem| stem.family() <= BusProtocol::Wishbone);
+        match (&whole[..], &first[..]) {
+            ([stem], _) => Ok((self.gather(stem), None)),
+            (_, [stem]) => {
+                let note = format!(
+                    "Other buses, which are not counted: {}. The first is {}.",
+                    later.len(),
+                    options(&later[0])
+                );
+                Ok((self.gather(stem), Some(note)))
+            }
+            ([], _) => Err(partial.map_or(WaveformFault::NoBus, |(_, bus, role)| {
+                bus.lacks(self.names.hierarchy, role)
+            })),
             _ if whole.len() <= MOST_LISTED => Err(WaveformFault::SeveralBuses(listed.collect())),
             _ => Err(WaveformFault::ManyBuses { count: whole.len(), first: listed.collect() }),
         }
@@ -112,8 +122,10 @@ impl Search<'_> {
             return Ok(stem.map_or_else(|| stems.cloned().collect(), |stem| vec![stem]));
         };
         let prefix = plain(written);
-        for separator in ["", "_", "."] {
-            let prefix = [&prefix, separator].concat();
+        let longer = ["", "_", "."].map(|separator| [&prefix, separator].concat());
+        let shorter = prefix.strip_suffix('_').map(str::to_owned);
+        let mut by_chance = Vec::new();
+        for prefix in longer.into_iter().chain(shorter) {
             let found = stems.clone().filter(|stem| stem.prefix.eq_ignore_ascii_case(&prefix));
             let mut found: Vec<_> = found.cloned().collect();
             if found.iter().any(|stem| stem.prefix == prefix) {
@@ -123,9 +135,12 @@ impl Search<'_> {
                 Some(stem) if found.contains(&stem) && self.has_address(&stem) => {
                     return Ok(vec![stem]);
                 }
-                _ if !found.is_empty() => return Ok(found),
-                _ => {}
+                _ if found.iter().any(|stem| self.gather(stem).is_evident()) => return Ok(found),
+                _ => by_chance.extend(found),
             }
+        }
+        if !by_chance.is_empty() {
+            return Ok(by_chance);
         }
         if let Some(stem) = bare(&prefix) {
             return Ok(vec![stem]);
@@ -135,19 +150,23 @@ impl Search<'_> {
 
     /// Whether a stem is a port of its own, and not just a numbered strobe of a shared bus.
     fn has_address(&self, stem: &Stem) -> bool {
-        let addresses = Role::ALL.iter().copied().filter(|role| role.is(ADDRESS));
+        let addresses = stem.family().row().channels.iter().map(|channel| channel.address);
         stem.port.is_empty() || !self.names.find(stem, addresses).is_empty()
     }
 
     /// The options for the buses whose prefixes are most like this one, or else the nearest paths.
     fn near(&self, prefix: &str) -> Vec<String> {
-        let all = &self.names.stems;
+        let gather = |stem| Bus::gather(&self.names, stem, &Named::new(), None);
+        let is_evident = |stem: &Stem| {
+            stem.family().row().telltales.is_empty() || self.gather(stem).is_evident()
+        };
+        let all: Vec<_> = self.names.stems.iter().filter(|stem| is_evident(stem)).collect();
         if all.is_empty() {
             return nearest(prefix, self.names.hierarchy.paths());
         }
         let near = nearest(prefix, all.iter().map(|stem| &stem.prefix));
         let stems = near.iter().flat_map(|near| all.iter().filter(|stem| stem.prefix == *near));
-        let buses = stems.map(|stem| Bus::gather(&self.names, stem, &Named::new(), None));
+        let buses = stems.copied().map(gather);
         buses.take(MOST_LISTED).map(|bus| self.options_for(&bus)).collect()
     }
 
@@ -163,32 +182,20 @@ impl Search<'_> {
         let mut words = vec![format!("--bus {}", bus.protocol.name())];
         words.extend(self.timing(bus).ok().and_then(|one| Some(clock_option(&one.clock()?.path))));
         words.push(format!("--prefix {}", quoted(&bus.prefix)));
-        if self.names.stems.iter().filter(|stem| stem.prefix == bus.prefix).count() > 1 {
-            let mark = |role| Some(signal_option(role, &bus.signals.get(&role)?.path));
+        let is_namesake =
+            |stem: &&Stem| stem.prefix == bus.prefix && stem.family() == bus.protocol.row().family;
+        if self.names.stems.iter().filter(is_namesake).count() > 1 {
+            let plain = |role| bus.signals.get(&role).filter(|signal| !signal.is_inverted);
+            let mark = |role| Some(signal_option(role, &plain(role)?.path));
             words.extend(marks().find_map(mark));
         }
         words.join(" ")
     }
 }
 
-/// Keeps one view of each bus: the fullest, and of those the outermost. A view with only some of
-/// another's handshakes is a part of that bus.
-fn distinct(mut views: Vec<View<'_>>) -> Vec<&Stem> {
-    views.sort_by_cached_key(|View { stem, signals, nets }| {
-        (Reverse((nets.len(), *signals)), stem.prefix.matches('.').count())
-    });
-    let shapes: BTreeSet<Vec<_>> =
-        views.iter().map(|view| view.nets.iter().map(|&(role, ..)| role).collect()).collect();
-    let (mut kept, mut covered) = (Vec::new(), BTreeSet::new());
-    for view in views {
-        if !covered.contains(&view.nets) {
-            let part = |shape: &Vec<Role>| -> Vec<_> {
-                view.nets.iter().copied().filter(|(role, ..)| shape.contains(role)).collect()
-            };
-            covered.extend(shapes.iter().map(part));
-            kept.push(view.stem);
-        }
+/// Keeps only the views that pass a test, if any does.
+fn prefer(views: &mut Vec<View>, test: impl Fn(&View) -> bool) {
+    if views.iter().any(&test) {
+        views.retain(test);
     }
-    kept.sort();
-    kept
 }

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use hsc_regmap::SourceBits;
+
 use super::protocol::families;
 use super::role::SignalRole;
 use crate::table::alternatives;
@@ -150,9 +152,44 @@ pub enum WaveformFault {
         /// The most bits for the role.
         widest: u32,
     },
-    /// An AXI id does not fit a source id.
-    #[error("the AXI id {0} is too large for a source: use --merge-sources")]
+    /// An id does not fit a source id.
+    #[error("the id {0} is too large for a source: use --source-bits HI:LO, or --merge-sources")]
     WideId(u64),
+    /// An id, or the chosen bits of it, are beyond the monitor's sources.
+    #[error(
+        "source {source_id}, from the {width} bits of `{path}`, is beyond the monitor's {limit} sources"
+    )]
+    #[non_exhaustive]
+    WideSource {
+        /// The source.
+        source_id: u64,
+        /// The id's signal.
+        path: String,
+        /// Its bits.
+        width: u32,
+        /// How many sources the monitor has.
+        limit: u32,
+        /// The highest bits that would fit.
+        fitting: SourceBits,
+    },
+    /// Source bits were given for a bus without ids. Holds the id's role, if the protocol has one.
+    #[error("--source-bits takes bits of an id, and this bus has none: {}",
+        .0.map_or("leave it out".to_owned(), |role| format!("leave it out, or give --signal {role}=PATH")))]
+    NoId(Option<SignalRole>),
+    /// The source bits reach beyond an id.
+    #[error("--source-bits {bits} reaches beyond `{path}`, whose bits are {}:0", width.saturating_sub(1))]
+    #[non_exhaustive]
+    BeyondId {
+        /// The bits that were given.
+        bits: SourceBits,
+        /// The id's signal.
+        path: String,
+        /// Its bits.
+        width: u32,
+    },
+    /// Two options contradict each other.
+    #[error("{0} and {1} do not go together: leave one out")]
+    Clash(&'static str, &'static str),
     /// A word address does not fit 64 bits as bytes.
     #[error("word {0:#x} lies beyond 64 bits of byte address: use --address-unit byte")]
     WideAddress(u64),

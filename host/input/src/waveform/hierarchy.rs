@@ -36,6 +36,29 @@ pub struct Signal {
     pub width: u32,
     /// The index of its lowest bit: 2 for `[31:2]`.
     pub low: u32,
+    /// Each of its bits is read as the opposite.
+    pub is_inverted: bool,
+}
+
+impl Signal {
+    /// `width` bits above the lowest `skip`, if it has them.
+    pub fn part(&self, skip: u32, width: u32) -> Option<Self> {
+        let end = skip.checked_add(width).filter(|&end| end <= self.width)?;
+        let within = |piece: &Piece| {
+            let start = piece.position.max(skip);
+            let width = piece.position.saturating_add(piece.width).min(end).checked_sub(start)?;
+            let (skip, position) = (piece.skip + start - piece.position, start - skip);
+            (width > 0).then_some(Piece { net: piece.net, skip, width, position })
+        };
+        let pieces: Vec<_> = self.pieces.iter().filter_map(within).collect();
+        (!pieces.is_empty()).then(|| Self {
+            path: self.path.clone(),
+            pieces,
+            width,
+            low: 0,
+            ..*self
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -205,7 +228,13 @@ impl Hierarchy {
             _ => vec![variable.piece(0)],
         };
         let low = if variable.shape == Shape::Bit { 0 } else { variable.low };
-        Signal { path: self.place(number).concat(), pieces, width: variable.width, low }
+        Signal {
+            path: self.place(number).concat(),
+            pieces,
+            width: variable.width,
+            low,
+            is_inverted: false,
+        }
     }
 
     /// The signal with this path in any case, preferring the very case.
@@ -236,15 +265,7 @@ impl Hierarchy {
         if width == whole.width && skip == 0 {
             return Some(whole);
         }
-        let end = skip.checked_add(width).filter(|&end| end <= whole.width)?;
-        let within = |piece: &Piece| {
-            let start = piece.position.max(skip);
-            let width = piece.position.saturating_add(piece.width).min(end).checked_sub(start)?;
-            let (skip, position) = (start - piece.position, start - skip);
-            (width > 0).then_some(Piece { net: piece.net, skip, width, position })
-        };
-        let pieces: Vec<_> = whole.pieces.iter().filter_map(within).collect();
-        (!pieces.is_empty()).then(|| Signal { path: path.to_owned(), pieces, width, low: 0 })
+        Some(Signal { path: path.to_owned(), ..whole.part(skip, width)? })
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use hsc_host::Timing;
 
 use super::bus::Bus;
-use super::evidence::{Activity, Polarity, ResetEvidence};
+use super::evidence::{Activity, Findings, Polarity, ResetEvidence, Start};
 use super::nets::Probe;
 use super::options::BusProtocol;
-use super::protocol::{Gauges, Offer, Rules};
+use super::protocol::{Follower, Gauges, Offer, Rules, Span};
 use super::sample::{Requests, Sample};
 use super::stopwatch::Stopwatch;
 
@@ -21,11 +21,15 @@ pub struct Lane {
     pub offers: VecDeque<Offer>,
     /// For each protocol that the bus may still turn out to keep, if it can be timed.
     pub stopwatches: Vec<Stopwatch>,
+    pub follower: Box<dyn Follower>,
+    pub findings: Findings,
     pub activity: Activity,
     pub reset: ResetEvidence,
     /// For each of `Polarity::BOTH`.
     pub rules: [Box<dyn Rules>; 2],
     handshakes: Requests,
+    /// The time and the line of the last sample.
+    last: (u64, Option<u64>),
     is_paused: bool,
     /// Dumping was off between two samples.
     pub has_hole: bool,
@@ -44,6 +48,9 @@ impl Lane {
             samples: 0,
             offers: VecDeque::new(),
             stopwatches: rivals.map(|&protocol| Stopwatch::new(protocol, gauges.timed)).collect(),
+            follower: (bus.protocol.row().follower)(&|role| bus.width(role)),
+            findings: Findings::default(),
+            last: (0, None),
             activity: Activity::default(),
             reset: ResetEvidence::default(),
             rules: Polarity::BOTH.map(|_| (bus.protocol.row().rules)(bus.roles())),
@@ -67,10 +74,15 @@ impl Lane {
     pub fn take_at(&mut self, sample: &Sample, clock: u64) {
         self.samples += 1;
         self.has_hole |= self.is_paused;
+        self.last = (sample.time, sample.line);
+        if self.findings.begin(sample) {
+            self.restart(sample.time);
+        }
         let earlier = self.offers.len();
-        let handshakes = self.rules[0].take(sample, &mut self.offers);
+        let handshakes = self.follower.take(sample, &mut self.offers, &mut self.findings);
         for stopwatch in &mut self.stopwatches {
-            stopwatch.observe(sample, clock, self.offers.range(earlier..));
+            let moves = self.follower.moves(sample, stopwatch.protocol);
+            stopwatch.observe(sample, clock, moves, self.offers.range(earlier..));
         }
         let before = std::mem::replace(&mut self.handshakes, handshakes);
         if handshakes != Requests::default() {
@@ -85,6 +97,15 @@ impl Lane {
         }
     }
 
+    /// Counts what was seen of a burst that a reset, a pause or the end cuts short at this time.
+    pub fn restart(&mut self, time: u64) {
+        let Some(burst) = self.follower.restart() else { return };
+        let offer =
+            Offer { time: time.max(self.last.0), line: self.last.1, span: Span::None, ..burst };
+        self.stopwatches.iter_mut().for_each(|stopwatch| stopwatch.start(&offer, 0));
+        self.offers.push_back(offer);
+    }
+
     /// The first offer and its timing, unless it is in flight and the caller `may_wait`.
     #[inline]
     pub fn pop(&mut self, may_wait: bool) -> Option<(Offer, Option<Timing>)> {
@@ -97,11 +118,13 @@ impl Lane {
 
     /// The bus has run before the next sample, unseen.
     pub fn join_late(&mut self) {
+        self.findings.start = Start::Late;
         self.stopwatches.iter_mut().for_each(Stopwatch::interrupt);
     }
 
     /// Dumping starts again after a pause.
-    pub fn interrupt(&mut self) {
+    pub fn interrupt(&mut self, time: u64) {
+        self.restart(time);
         self.join_late();
         self.is_paused = self.activity.handshakes > 0;
         self.activity.interrupt();

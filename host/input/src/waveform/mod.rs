@@ -24,9 +24,11 @@ mod reading;
 mod role;
 mod sample;
 mod sampler;
+mod sources;
 mod steps;
 mod stopwatch;
 mod vcd;
+mod views;
 
 use std::io::{self, Cursor, Read};
 
@@ -34,6 +36,7 @@ use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
 use dump::{Dump, DumpFormat, Placed};
 pub use error::{WaveformError, WaveformFault};
+use evidence::Timescale;
 use hierarchy::Hierarchy;
 use nets::Nets;
 pub use options::{AddressUnit, BusProtocol, WaveformOptions};
@@ -61,6 +64,8 @@ pub struct Waveform<'a> {
     dump: Box<dyn Dump + 'a>,
     nets: Nets,
     sampler: Sampler,
+    /// A note on the buses that are not read.
+    others: Option<String>,
 }
 
 impl<'a> Waveform<'a> {
@@ -95,12 +100,14 @@ impl<'a> Waveform<'a> {
         hierarchy.finish();
 
         let found = discover::choose(&hierarchy, options);
-        let (bus, timing) =
+        let (bus, timing, others) =
             found.map_err(|fault| error(None, explain(fault, hierarchy.omission)))?;
         let mut nets = Nets::default();
-        let sampler = Sampler::new(bus, timing, options, &mut nets);
+        let mut facts = SourceFacts::default();
+        dump.describe(&mut facts);
+        let sampler = Sampler::new(bus, timing, options, Timescale(facts.time_unit), &mut nets);
         let sampler = sampler.map_err(|fault| error(None, fault))?;
-        Ok(Self { name: name.to_owned(), dump, nets, sampler })
+        Ok(Self { name: name.to_owned(), dump, nets, sampler, others })
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<(), Placed> {
@@ -152,6 +159,7 @@ impl EventSource for Waveform<'_> {
         let mut facts = SourceFacts::default();
         facts.time_unit = Some(TimeUnit::Ticks);
         self.sampler.describe(&mut facts);
+        facts.notes.extend(self.others.clone());
         self.dump.describe(&mut facts);
         facts
     }

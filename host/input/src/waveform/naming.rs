@@ -12,7 +12,7 @@ use super::hierarchy::{Hierarchy, Signal, limit};
 use super::options::BusProtocol;
 use super::paths::scope_of;
 use super::protocol::marked_by;
-use super::role::{ADDRESS, ANSWER, SHARED, SignalRole as Role};
+use super::role::{ADDRESS, ANSWER, INPUT, SHARED, SignalRole as Role, WORD};
 
 const MOST_BUSES: usize = 1_000_000;
 const MOST_PREFIX_BYTES: usize = 64 << 20;
@@ -25,7 +25,7 @@ const DIRECTIONS: [(&str, &str); 5] =
     [("_i", "_o"), ("_o", "_i"), ("_in", "_out"), ("_out", "_in"), ("", "")];
 
 /// Words that tell the two halves of a bus apart, as in `o_wb_stb` and `i_wb_ack`.
-const HALVES: [(&str, &str); 8] = [
+const HALVES: [(&str, &str); 9] = [
     ("i", "o"),
     ("in", "out"),
     ("m", "s"),
@@ -34,6 +34,7 @@ const HALVES: [(&str, &str); 8] = [
     ("req", "resp"),
     ("req", "rsp"),
     ("master", "slave"),
+    ("h2d", "d2h"),
 ];
 
 /// Every spelling with its role and its rank among that role's, by its last two letters.
@@ -102,7 +103,9 @@ fn parses(path: &str) -> impl Iterator<Item = Parse<'_>> {
     undirected.flat_map(|(direction, (rest, port))| {
         let spellings = SPELLINGS.get(&last_letters(rest)).into_iter().flatten();
         spellings.filter_map(move |&(spelling, role, rank)| {
-            Some(Parse { prefix: strip_ending(rest, spelling)?, port, role, rank, direction })
+            let prefix = strip_ending(rest, spelling)?;
+            let fits = !role.is(WORD) || starts_a_word(rest, prefix.len());
+            fits.then_some(Parse { prefix, port, role, rank, direction })
         })
     })
 }
@@ -128,27 +131,41 @@ pub struct Names<'h> {
 impl<'h> Names<'h> {
     pub fn new(hierarchy: &'h Hierarchy) -> Result<Self, WaveformFault> {
         let (mut stems, mut entries, mut bytes) = (BTreeSet::new(), Vec::new(), 0);
+        let mut add = |parse: &Parse, path: &str| {
+            if parse.stem().is_some_and(|stem| stems.insert(stem)) {
+                bytes += path.len();
+                limit(stems.len(), MOST_BUSES, "buses")?;
+                limit(bytes, MOST_PREFIX_BYTES, "bytes in the paths of buses")?;
+            }
+            Ok::<_, WaveformFault>(())
+        };
         for (signal, path) in (0..).zip(hierarchy.paths()) {
             for parse in parses(&path) {
                 let Parse { prefix, port, role, rank, direction } = parse;
                 entries.push(Entry { key: key(prefix, port), signal, role, rank, direction });
-                if parse.stem().is_some_and(|stem| stems.insert(stem)) {
-                    bytes += path.len();
-                    limit(stems.len(), MOST_BUSES, "buses")?;
-                    limit(bytes, MOST_PREFIX_BYTES, "bytes in the paths of buses")?;
+                if !role.is(WORD) {
+                    add(&parse, &path)?;
                 }
             }
         }
         entries.sort_unstable_by_key(|entry| entry.key);
         for namesakes in entries.chunk_by(|one, other| one.key == other.key) {
             limit(namesakes.len(), MOST_NAMESAKES, "signals of one bus")?;
+            // A design is full of lone signals such as `fifo_read`.
+            let is_lone = namesakes.iter().all(|entry| entry.role.is(WORD));
+            for entry in namesakes.iter().filter(|entry| entry.role.is(WORD) && !is_lone) {
+                let path = hierarchy.place(entry.signal as usize).concat();
+                let mut marks = parses(&path).filter(|parse| parse.role == entry.role);
+                marks.try_for_each(|parse| add(&parse, &path))?;
+            }
         }
         Ok(Self { hierarchy, stems, entries })
     }
 
     /// The signals that play these roles, under the stem or in the other half of the bus.
     pub fn find(&self, stem: &Stem, roles: impl Iterator<Item = Role>) -> Vec<(Role, Signal)> {
-        let is_mark = |entry: &Entry| marked_by(entry.role).is_some();
+        let row = stem.family().row();
+        let is_mark = |entry: &Entry| row.marks.contains(&entry.role);
         let own = self.under(&stem.prefix, &stem.port);
         // Where `stb_i` and `stb_o` both exist, the other ending is another bus's.
         let is_shared = own.iter().any(|entry| is_mark(entry) && entry.direction != stem.direction);
@@ -157,7 +174,12 @@ impl<'h> Names<'h> {
         halves.retain(|half| !half.iter().any(is_mark));
         // Numbered ports may share a WE or a CYC, unless those belong to a bus with no number.
         let common = if stem.port.is_empty() { &[] } else { self.under(&stem.prefix, "") };
-        let common = if common.iter().any(|entry| entry.role.is(ADDRESS)) { &[] } else { common };
+        let shares_address = row.channels[0].address.is(SHARED);
+        let is_a_bus = |entry: &Entry| match shares_address {
+            true => is_mark(entry),
+            false => entry.role.is(ADDRESS) && row.knows(entry.role),
+        };
+        let common = if common.iter().any(is_a_bus) { &[] } else { common };
 
         let (request, answer) = DIRECTIONS[usize::from(stem.direction)];
         let pick = |entries: &[Entry], role: Role, is_strict: bool| {
@@ -167,7 +189,15 @@ impl<'h> Names<'h> {
             let best = fitting.min_by_key(|entry| {
                 let path = self.hierarchy.place(entry.signal as usize).concat();
                 let has_other_case = !path.starts_with(&stem.prefix);
-                (is_other(entry), entry.direction, entry.rank, has_other_case, entry.signal)
+                let outward = if role.is(INPUT) { outwardness(&path) } else { 0 };
+                (
+                    outward,
+                    is_other(entry),
+                    entry.direction,
+                    entry.rank,
+                    has_other_case,
+                    entry.signal,
+                )
             });
             best.map(|entry| self.hierarchy.signal(entry.signal as usize))
         };
@@ -202,6 +232,22 @@ fn last_letters(text: &str) -> [u8; 2] {
 fn strip_ending<'a>(text: &'a str, ending: &str) -> Option<&'a str> {
     let (rest, end) = text.split_at_checked(text.len().checked_sub(ending.len())?)?;
     end.eq_ignore_ascii_case(ending).then_some(rest)
+}
+
+/// Whether a word starts at this byte, as in `mem_read` and `memRead`.
+fn starts_a_word(name: &str, at: usize) -> bool {
+    let (before, first) = (name.as_bytes()[..at].last(), name.as_bytes()[at]);
+    before.is_none_or(|before| {
+        !before.is_ascii_alphabetic() || before.is_ascii_lowercase() && first.is_ascii_uppercase()
+    })
+}
+
+/// 0 for a name that says that it is an input, 2 for an output, and 1 if it does not say.
+fn outwardness(path: &str) -> u8 {
+    let ends = |endings: [&str; 2]| {
+        endings.iter().any(|it| strip_ending(split_port(path).0, it).is_some())
+    };
+    1 + u8::from(ends(["_o", "out"])) - u8::from(ends(["_i", "in"]))
 }
 
 /// Splits off a last `[1]`, `(1)`, `_1` or `1`.

@@ -48,9 +48,14 @@ pub enum Change {
     BetweenLevels,
 }
 
-/// A signal whose value is followed: for each of its pieces, the slot that holds it.
+/// A signal whose value is followed.
 #[derive(Clone)]
-pub struct Probe(Vec<(usize, Piece)>);
+pub struct Probe {
+    /// Each with the slot that holds it.
+    pieces: Vec<(usize, Piece)>,
+    /// The bits that are read as the opposite.
+    inverted: u64,
+}
 
 /// Each watched piece of a net, before the present instant and after it.
 #[derive(Default)]
@@ -76,7 +81,8 @@ impl Nets {
             self.after.push(Value::UNKNOWN);
             (slot, piece)
         };
-        Probe(signal.pieces.iter().map(watch).collect())
+        let inverted = if signal.is_inverted { !u64::MAX.unbounded_shl(signal.width) } else { 0 };
+        Probe { pieces: signal.pieces.iter().map(watch).collect(), inverted }
     }
 
     pub fn is_watched(&self, net: usize) -> bool {
@@ -133,9 +139,9 @@ impl Nets {
 }
 
 fn gather(values: &[Value], probe: &Probe) -> Option<u64> {
-    probe.0.iter().try_fold(0, |whole, &(slot, piece)| {
+    probe.pieces.iter().try_fold(probe.inverted, |whole, &(slot, piece)| {
         let mask = !u64::MAX.unbounded_shl(piece.width);
         let Value { ones, unknown } = values[slot];
-        (unknown & mask == 0).then(|| whole | (ones & mask).unbounded_shl(piece.position))
+        (unknown & mask == 0).then(|| whole ^ (ones & mask).unbounded_shl(piece.position))
     })
 }

@@ -1,5 +1,7 @@
 //! What a user may say about a bus.
 
+use hsc_regmap::SourceBits;
+
 use super::role::SignalRole;
 
 /// The rule by which a bus makes a transfer.
@@ -12,6 +14,16 @@ pub enum BusProtocol {
     Wishbone,
     /// Pipelined Wishbone: CYC and STB without STALL.
     WishbonePipelined,
+    /// AHB-Lite or AHB5: HTRANS is NONSEQ or SEQ, with HREADY.
+    Ahb,
+    /// APB: PSEL, PENABLE and PREADY.
+    Apb,
+    /// Avalon-MM: `read` or `write` without `waitrequest`.
+    Avalon,
+    /// TileLink UL or UH: a message on channel A.
+    TileLink,
+    /// OBI: `req` and `gnt`.
+    Obi,
 }
 
 /// What an address signal counts.
@@ -51,17 +63,32 @@ pub struct WaveformOptions {
     pub signals: Vec<(SignalRole, String)>,
     /// What the address counts.
     pub address_unit: Option<AddressUnit>,
-    /// Gives every event source 0, whatever its AXI id.
+    /// Gives every event source 0, whatever its id.
     pub merge_sources: bool,
+    /// The bits of an id that are the source. Answers are still matched on the whole id.
+    pub source_bits: Option<SourceBits>,
+    /// How many sources the monitor tells apart. One beyond them is an error that says which bits
+    /// of the id would fit.
+    pub source_limit: Option<u32>,
 }
 
 impl WaveformOptions {
     pub(crate) fn tell_of_a_bus(&self) -> bool {
-        let Self { bus, clock, prefix, signals, address_unit, merge_sources: _ } = self;
+        let Self {
+            bus,
+            clock,
+            prefix,
+            signals,
+            address_unit,
+            source_bits,
+            merge_sources: _,
+            source_limit: _,
+        } = self;
         bus.is_some()
             || clock.is_some()
             || prefix.is_some()
             || !signals.is_empty()
             || address_unit.is_some()
+            || source_bits.is_some()
     }
 }

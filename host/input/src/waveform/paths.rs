@@ -68,6 +68,17 @@ pub fn scope_of(path: &str) -> &str {
     &path[..path.rfind('.').map_or(0, |dot| dot + 1)]
 }
 
+/// The name in which a prefix ends, be it a scope's.
+pub fn last_name(prefix: &str) -> &str {
+    let prefix = prefix.trim_end_matches('.');
+    &prefix[scope_of(prefix).len()..]
+}
+
+/// The runs of letters and digits in a name.
+pub fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// Quotes a word for a shell, if it needs that.
 pub fn quoted(word: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.=/-".contains(&byte);

@@ -5,8 +5,8 @@ use super::error::WaveformFault;
 use super::hierarchy::Signal;
 use super::nets::{Change, Nets, Probe};
 use super::protocol::{Channel, Gauges, Size};
-use super::role::{ADDRESS, ID, RESET, Roles, SignalRole as Role, UNREAD};
-use super::sample::{MOST_CHANNELS, MOST_QUEUES, Requests, Sample};
+use super::role::{ADDRESS, ID, RESET, Roles, SignalRole as Role, TOP_BIT, UNREAD};
+use super::sample::{MOST_CHANNELS, MOST_NUMBERS, MOST_QUEUES, Requests, Sample};
 
 struct ChannelProbes {
     /// Its place among the protocol's channels.
@@ -21,6 +21,7 @@ struct ChannelProbes {
 enum SizeProbes {
     Fixed(u32),
     Burst { length: Probe, size: Probe },
+    Power(Probe),
     Lanes { select: Probe, bytes: u32 },
 }
 
@@ -31,6 +32,7 @@ impl SizeProbes {
             Size::Burst { length, size } => {
                 Self::Burst { length: watch(length)?, size: watch(size)? }
             }
+            Size::Power(size) => Self::Power(watch(size)?),
             Size::Lanes { select, bytes } => Self::Lanes { select: watch(select)?, bytes },
         })
     }
@@ -39,6 +41,7 @@ impl SizeProbes {
         Some(match self {
             Self::Fixed(bytes) => *bytes,
             Self::Burst { length, size } => (value(length)? as u32 + 1) << value(size)?,
+            Self::Power(size) => 1 << value(size)?,
             Self::Lanes { select, bytes } => value(select)?.count_ones() * bytes,
         })
     }
@@ -47,8 +50,10 @@ impl SizeProbes {
 pub struct Probes {
     channels: Vec<ChannelProbes>,
     answer_ids: [Option<Probe>; MOST_QUEUES],
-    /// The roles that are levels, not numbers.
-    levels: Vec<(Role, Probe)>,
+    /// Each with its place among the protocol's.
+    numbers: Vec<(usize, Probe)>,
+    /// The roles that are levels, not numbers, each as a set of one.
+    levels: Vec<(Roles, Probe)>,
     /// The roles that the bus does without, as if they were tied high or low.
     tied: [Roles; 2],
     /// How many of the first watched pieces are the bus's, the reset and the gauges aside.
@@ -68,34 +73,34 @@ impl Probes {
         signals.sort_by_key(|(role, _)| role.is(RESET));
         for (&role, signal) in signals {
             check_width(signal, role.name(), role.widest())?;
-            probes.push((role, nets.watch(signal)));
+            let top = role.is(TOP_BIT).then(|| signal.part(signal.width.checked_sub(1)?, 1));
+            probes.push((role, nets.watch(top.flatten().as_ref().unwrap_or(signal))));
             pieces = if role.is(RESET) { pieces } else { nets.count() };
         }
         let probe = |role: &Role| probes.iter().find(|one| one.0 == *role).map(|one| one.1.clone());
-        let is_timed = gauges.metrics().has_latency();
+        let row = bus.protocol.row();
         let mut watch = |role| {
             bus.signals.get(&role).filter(|it| it.width <= u64::BITS).map(|it| nets.watch(it))
         };
         let answer_ids = gauges.answer_ids.map(|role| watch(role?));
+        let numbers = (row.numbers.iter().enumerate())
+            .filter_map(|(place, &role)| Some((place, watch(role)?)))
+            .collect();
         let channel = |(number, Channel { asks, address, id, .. }): (usize, &Channel)| {
-            let asks = asks.iter().filter_map(probe).collect();
+            let asks = asks.iter().chain(&row.select).filter_map(probe).collect();
             // Answers go by the id even if it is no source.
-            let id = id.and_then(|id| probe(&id).or_else(|| is_timed.then(|| watch(id))?));
+            let id = id.and_then(|id| probe(&id).or_else(|| watch(id)));
             let size = gauges.sizes[number].and_then(|size| SizeProbes::new(size, &mut watch));
             Some(ChannelProbes { number, asks, address: probe(address)?, id, size })
         };
         let channels = bus.channels().filter_map(channel).collect();
         probes.retain(|(role, _)| !role.is(ADDRESS | ID));
-        let row = bus.protocol.row();
+        let levels =
+            probes.into_iter().map(|(role, probe)| (Roles::default().with(role), probe)).collect();
         let tied = [row.tied_high, row.tied_low].map(|roles| {
             roles.iter().copied().filter(|&role| !bus.has(role)).fold(Roles::default(), Roles::with)
         });
-        Ok(Self { channels, answer_ids, levels: probes, tied, pieces })
-    }
-
-    /// Whether every request comes with an id.
-    pub fn has_ids(&self) -> bool {
-        self.channels.iter().all(|channel| channel.id.is_some())
+        Ok(Self { channels, answer_ids, numbers, levels, tied, pieces })
     }
 
     pub fn change(&self, nets: &Nets) -> Change {
@@ -105,8 +110,7 @@ impl Probes {
     pub fn requests(&self, value: impl Fn(&Probe) -> Option<u64>) -> Requests {
         let mut requests = Requests::default();
         for ChannelProbes { number, asks, address, .. } in &self.channels {
-            requests[*number] =
-                asks.iter().all(|one| value(one) == Some(1)).then(|| value(address));
+            requests[*number] = asks.iter().all(|one| value(one) > Some(0)).then(|| value(address));
         }
         requests
     }
@@ -120,8 +124,8 @@ impl Probes {
         let [mut high, mut low] = self.tied;
         for (role, probe) in &self.levels {
             match value(probe) {
-                Some(0) => low = low.with(*role),
-                Some(_) => high = high.with(*role),
+                Some(0) => low = low.and(*role),
+                Some(_) => high = high.and(*role),
                 None => {}
             }
         }
@@ -133,7 +137,11 @@ impl Probes {
             bytes[channel.number] = channel.size.as_ref().and_then(|size| size.bytes(&value));
         }
         let answer_ids = self.answer_ids.each_ref().map(id);
-        Sample { time, line, requests, ids, bytes, answer_ids, high, low }
+        let mut numbers = [None; MOST_NUMBERS];
+        for (place, probe) in &self.numbers {
+            numbers[*place] = value(probe).and_then(|number| number.try_into().ok());
+        }
+        Sample { time, line, requests, ids, bytes, answer_ids, numbers, high, low }
     }
 }
 

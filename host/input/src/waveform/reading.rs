@@ -3,7 +3,7 @@
 use super::bus::{Bus, signal_option};
 use super::clocks::clock_option;
 use super::error::WaveformFault;
-use super::evidence::Polarity;
+use super::evidence::{Polarity, Timescale};
 use super::lane::Lane;
 use super::options::{BusProtocol, WaveformOptions};
 use super::protocol::Unclear;
@@ -21,6 +21,7 @@ pub struct Judge {
     given_protocol: bool,
     given_clock: bool,
     given_reset: bool,
+    timescale: Timescale,
     /// Where the evidence led away from the names.
     pub notes: Vec<String>,
     /// Why the result is not exact.
@@ -28,9 +29,10 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(bus: Bus, options: &WaveformOptions) -> Self {
+    pub fn new(bus: Bus, options: &WaveformOptions, timescale: Timescale) -> Self {
         Self {
             bus,
+            timescale,
             given_protocol: options.bus.is_some(),
             given_clock: options.clock.is_some(),
             given_reset: options.signals.iter().any(|(role, _)| role.is(RESET)),
@@ -98,10 +100,16 @@ impl Judge {
             .extend(rules.grounds(self.bus.protocol, protocol).filter(|_| !self.given_protocol));
         let doubts = [
             lane.activity.misses_requests().then(|| format!("Check --clock: {}.", missed(lane))),
-            rules.doubt(protocol),
+            rules.doubt(protocol).map(|doubt| match rules.first_breach(protocol) {
+                Some(time) => {
+                    format!("{doubt} The first breach is at {}.", self.timescale.tell(time))
+                }
+                None => doubt,
+            }),
             lane.has_hole.then(|| "Dumping stops and starts again amid the traffic.".to_owned()),
         ];
         self.doubts.extend(doubts.into_iter().flatten());
+        lane.findings.describe(polarity, self.timescale, &mut self.notes, &mut self.doubts);
         Ok(())
     }
 

@@ -6,6 +6,8 @@ use super::role::{Roles, SignalRole as Role};
 pub const MOST_CHANNELS: usize = 3;
 /// The most channels that it answers on. Each has a queue of requests for every id.
 pub const MOST_QUEUES: usize = 2;
+/// The most numbers that it reads beside addresses, ids and sizes.
+pub const MOST_NUMBERS: usize = 4;
 
 /// For each address channel that asks for a transfer, its address if that is known.
 pub type Requests = [Option<Option<u64>>; MOST_CHANNELS];
@@ -19,6 +21,8 @@ pub struct Sample {
     /// What each request asks for.
     pub bytes: [Option<u32>; MOST_CHANNELS],
     pub answer_ids: [Option<u64>; MOST_QUEUES],
+    /// The values of the protocol's `numbers`, where the bus has them and they are known.
+    pub numbers: [Option<u32>; MOST_NUMBERS],
     /// A role whose level is unknown is in neither.
     pub high: Roles,
     pub low: Roles,

@@ -12,13 +12,14 @@ use super::clocks::{Timing, own_name};
 use super::costs::Costs;
 use super::dump::Placed;
 use super::error::WaveformFault;
-use super::evidence::Edge;
+use super::evidence::{Edge, Timescale};
 use super::lane::Lane;
 use super::nets::{Change, Nets};
 use super::options::WaveformOptions;
 use super::probes::{Probes, check_width};
 use super::protocol::Offer;
 use super::reading::{Judge, Reading};
+use super::sources::Sources;
 use super::steps::Steps;
 
 const HELD_OFFERS: usize = 1 << 16;
@@ -43,11 +44,13 @@ pub struct Sampler {
     reading: Option<Reading>,
     addresses: Addresses,
     costs: Costs,
-    merge_sources: bool,
+    sources: Sources,
     progress: Progress,
     /// The time and the line of the last instant.
     now: (u64, Option<u64>),
     has_begun: bool,
+    /// A burst that the end cuts short has been counted.
+    has_flushed: bool,
     transfers: u64,
     lost: u64,
     in_reset: u64,
@@ -58,6 +61,7 @@ impl Sampler {
         bus: Bus,
         timing: Timing,
         options: &WaveformOptions,
+        timescale: Timescale,
         nets: &mut Nets,
     ) -> Result<Self, WaveformFault> {
         timing.clock().map(|clock| check_width(clock, "a clock", 1)).transpose()?;
@@ -77,12 +81,13 @@ impl Sampler {
             steps,
             addresses: Addresses::new(&bus, options.address_unit),
             costs: Costs::new(gauges),
-            merge_sources: options.merge_sources,
-            judge: Judge::new(bus, options),
+            sources: Sources::new(&bus, options)?,
+            judge: Judge::new(bus, options, timescale),
             reading: None,
             progress: Progress::Reading,
             now: (0, None),
             has_begun: false,
+            has_flushed: false,
             transfers: 0,
             lost: 0,
             in_reset: 0,
@@ -104,7 +109,7 @@ impl Sampler {
             late.for_each(Lane::join_late);
         }
         if nets.resumed {
-            self.lanes.iter_mut().for_each(Lane::interrupt);
+            self.lanes.iter_mut().for_each(|lane| lane.interrupt(time));
         }
         let change = self.probes.change(nets);
         if let Some(steps) = &mut self.steps {
@@ -173,13 +178,22 @@ impl Sampler {
             return Ok(true);
         }
         match self.reading {
+            _ if has_ended
+                && !self.has_flushed
+                && self.steps.as_ref().is_none_or(Steps::is_empty) =>
+            {
+                self.has_flushed = true;
+                self.lanes.iter_mut().for_each(|lane| lane.restart(self.now.0));
+            }
             None if is_full || has_ended => {
                 self.judge.choose_clock(&mut self.lanes);
                 let reading = *self.reading.insert(self.judge.choose(&self.lanes[0], None)?);
                 self.lanes[0].stopwatches.retain(|it| it.protocol == reading.protocol);
+                self.addresses.settle(self.lanes[0].follower.strides());
             }
             Some(reading) if self.progress == Progress::Ended => {
                 self.judge.conclude(&self.lanes[0], reading)?;
+                self.addresses.settle(self.lanes[0].follower.strides());
                 self.progress = Progress::Concluded;
             }
             _ => return Ok(false),
@@ -203,25 +217,26 @@ impl Sampler {
         }
         self.transfers += 1;
         batch.set_time(offer.time);
-        let id = if self.merge_sources { Some(0) } else { offer.id };
+        let id = self.sources.of(offer.id);
         let (Some(address), Some(id), Some(kind)) = (offer.address, id, offer.transaction) else {
             self.lost += 1;
             batch.push_lost();
             return Ok(());
         };
         let address = ByteAddress::new(self.addresses.bytes(offer.address_role, address)?);
-        let source = u16::try_from(id).map_err(|_| WaveformFault::WideId(id))?;
+        let source = self.sources.check(id)?;
         batch.push(
             Event::new(source, 0, address.to_word(), kind),
             offer.line.unwrap_or(self.transfers),
         );
-        self.costs.push(offer.bytes, timing, batch);
+        let bytes = offer.bytes.or_else(|| self.lanes[0].follower.usual_bytes());
+        self.costs.push(bytes, timing, batch);
         Ok(())
     }
 
     /// Says which bus was taken and how, and whether anything speaks against that.
     pub fn describe(&self, facts: &mut SourceFacts) {
-        facts.tells_sources_apart = Some(self.probes.has_ids() && !self.merge_sources);
+        facts.tells_sources_apart = Some(self.sources.are_told_apart());
         let Self { transfers, lost, in_reset, judge, addresses, .. } = self;
         let (bus, lane) = (&judge.bus, &self.lanes[0]);
         let protocol = self.reading.map_or(bus.protocol, |reading| reading.protocol);
@@ -234,7 +249,7 @@ impl Sampler {
         };
         let notes = &mut facts.notes;
         notes.push(format!("The bus is {} at {}, {timing}.", protocol.name(), bus.place()));
-        notes.extend(bus.remarks(protocol));
+        notes.extend(bus.remarks(protocol).chain(self.sources.note()));
         notes.extend(judge.notes.iter().chain(&addresses.notes).chain(&judge.doubts).cloned());
         facts.cut_short |= !judge.doubts.is_empty() || addresses.are_assumed && *transfers > 0;
 

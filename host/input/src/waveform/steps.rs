@@ -57,6 +57,10 @@ impl Steps {
         self.samples.push_back(sample);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty()
+    }
+
     /// The next sample, once it is known how long it stands.
     pub fn pop(
         &mut self,

@@ -6,7 +6,7 @@ use hsc_host::Timing;
 use rustc_hash::FxHashMap;
 
 use super::options::BusProtocol;
-use super::protocol::{Answer, Offer};
+use super::protocol::{Answer, Moves, Offer, Span};
 use super::sample::{MOST_CHANNELS, MOST_QUEUES, Sample};
 
 /// More ids than an event can name. With about that many in flight, no more requests are timed.
@@ -30,6 +30,8 @@ struct Line {
     open: VecDeque<u64>,
     /// Those whose timing is wrong if an unseen request was ahead of them.
     unproved: Vec<u64>,
+    /// The same where only an extra answer would show that there was one.
+    suspect: Vec<u64>,
     /// Its longest time from a request to an answer, and the clock of its last answer.
     longest: u64,
     answered: u64,
@@ -67,6 +69,8 @@ pub struct Stopwatch {
     lines: FxHashMap<(usize, u64), Line>,
     /// For each channel with a request that waits: since when.
     waiting: [Option<Option<u64>>; MOST_CHANNELS],
+    /// That of the burst whose beats are under way.
+    burst: Option<Start>,
     /// An unknown id or answer has put a queue's order in doubt.
     is_blind: [bool; MOST_QUEUES],
     /// Requests may be in flight that the waveform does not show.
@@ -90,6 +94,7 @@ impl Stopwatch {
             first: 0,
             lines: FxHashMap::default(),
             waiting: Default::default(),
+            burst: None,
             is_blind: Default::default(),
             is_amid: false,
             is_first: true,
@@ -111,10 +116,10 @@ impl Stopwatch {
         &mut self,
         sample: &Sample,
         clock: u64,
+        moves: Moves,
         offers: impl Iterator<Item = &'a Offer>,
     ) {
         self.clock = clock;
-        let moves = (self.protocol.row().moves)(sample);
         // At either edge, so that the reset's polarity need not be known yet.
         let before = std::mem::replace(&mut self.reset, sample.reset());
         let is_reset = before.zip(self.reset).is_some_and(|(before, now)| before != now);
@@ -123,18 +128,24 @@ impl Stopwatch {
             self.is_amid = false;
         }
         let is_first = std::mem::take(&mut self.is_first);
-        self.is_amid |= is_first && moves.answers.iter().any(Option::is_some);
+        self.is_amid |= is_first && moves.answers.iter().flatten().any(|&it| it != Answer::Matched);
         let since = (!(is_first && self.is_amid)).then_some(clock);
         for (waiting, request) in self.waiting.iter_mut().zip(&sample.requests) {
             *waiting = request.and(waiting.or(Some(since)));
         }
 
+        for queue in (0..MOST_QUEUES).filter(|&queue| moves.disproves[queue]) {
+            self.answer((queue, 0), Answer::Refused, moves.is_unsure);
+        }
         offers.for_each(|offer| self.start(offer, clock));
+        if let Some(channel) = moves.begins {
+            self.burst = Some((self.waiting[channel].flatten(), clock));
+        }
         for (queue, answer) in moves.answers.into_iter().enumerate() {
             match (answer.filter(|_| self.timed[queue]), sample.answer_ids[queue]) {
                 (None, _) => {}
                 (Some(Answer::Unknown), _) | (_, None) => self.is_blind[queue] |= self.close(queue),
-                (Some(answer), Some(id)) => self.answer((queue, id), answer, clock),
+                (Some(answer), Some(id)) => self.answer((queue, id), answer, moves.is_unsure),
             }
         }
         for (waiting, releases) in self.waiting.iter_mut().zip(moves.releases) {
@@ -168,17 +179,23 @@ impl Stopwatch {
         }
     }
 
-    fn start(&mut self, offer: &Offer, clock: u64) {
+    /// Adds the lap of the next offer.
+    pub fn start(&mut self, offer: &Offer, clock: u64) {
         let number = self.first + self.laps.len() as u64;
         let mut lap = (Lap::Over(None), (0, 0));
-        match (offer.queue, offer.id) {
-            _ if offer.except == Some(self.protocol) => {}
+        match (offer.queue, offer.answer_id) {
+            _ if offer.except == Some(self.protocol) || offer.span == Span::None => {}
             (Some(queue), _) if !self.timed[queue] || self.is_blind[queue] => {}
             (Some(queue), Some(id)) if self.has_room() => {
                 let line = self.lines.entry((queue, id)).or_default();
                 line.check_rest(clock);
                 line.open.push_back(number);
-                lap = (Lap::Open((self.waiting[offer.channel].flatten(), clock)), (queue, id));
+                let start = match offer.span {
+                    Span::Own => Some((self.waiting[offer.channel].flatten(), clock)),
+                    Span::Burst => self.burst,
+                    Span::Unseen | Span::None => None,
+                };
+                lap = (Lap::Open(start.unwrap_or((None, clock))), (queue, id));
             }
             // What is in flight already is ahead of it, and still ends as it should.
             (Some(queue), _) => self.is_blind[queue] = true,
@@ -195,8 +212,8 @@ impl Stopwatch {
         true
     }
 
-    fn answer(&mut self, key: (usize, u64), answer: Answer, clock: u64) {
-        let Self { lines, laps, first, .. } = self;
+    fn answer(&mut self, key: (usize, u64), answer: Answer, is_unsure: bool) {
+        let &mut Self { ref mut lines, ref mut laps, ref first, clock, .. } = self;
         let Some(line) = lines.get_mut(&key) else {
             self.strays += u64::from(!self.is_blind[key.0]);
             return;
@@ -207,11 +224,15 @@ impl Stopwatch {
         } else if let Some(number) = line.open.pop_front() {
             let (lap, _) = &mut laps[(number - *first) as usize];
             let Lap::Open(start) = *lap else { return };
-            let timing = timing(start, clock).filter(|_| answer == Answer::Completed);
+            let timing = timing(start, clock).filter(|_| answer != Answer::Refused);
             *lap = Lap::Over(timing);
             // A classic bus answers in the request's own clock, and has nothing else in flight.
             line.longest = line.longest.max(clock - start.1);
-            if self.is_amid && !line.is_proved && start.1 < clock {
+            if is_unsure && *first == 0 && answer != Answer::Matched {
+                line.suspect.push(number);
+            }
+            let may_be_another = self.is_amid && answer != Answer::Matched;
+            if may_be_another && !line.is_proved && start.1 < clock {
                 self.has_guessed = true;
                 // Only the first laps are held long enough to wait for a rest.
                 match *first {
@@ -222,6 +243,7 @@ impl Stopwatch {
         } else if !self.is_blind[key.0] {
             // Then each answer so far belonged to the request before the one that got it.
             self.strays += 1;
+            line.unproved.append(&mut line.suspect);
             line.drop_unproved(laps, *first);
         }
     }
@@ -244,7 +266,7 @@ impl Stopwatch {
         if !self.lines.is_empty() {
             (0..MOST_QUEUES).for_each(|queue| _ = self.close(queue));
         }
-        (self.waiting, self.is_blind) = Default::default();
+        (self.waiting, self.burst, self.is_blind) = Default::default();
     }
 }
 

@@ -6,7 +6,9 @@ use std::collections::VecDeque;
 use hsc_host::TransactionType;
 
 use super::costs::{Answer, Gauges, Moves, Size, Widths};
-use super::rules::{Channel, Offer, Protocol, Rules};
+use super::follower::{Follower, Held, Offer};
+use super::rules::{Channel, Protocol, Rules};
+use crate::waveform::evidence::{Finding, Findings};
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::Roles;
 use crate::waveform::role::SignalRole::{self as Role, *};
@@ -15,7 +17,6 @@ use crate::waveform::sample::{Requests, Sample};
 pub const AXI: Protocol = Protocol {
     name: "axi",
     family: BusProtocol::Axi,
-    sign: None,
     roles: &[
         ArValid, ArReady, ArAddr, ArId, ArLock, ArLen, AwValid, AwReady, AwAddr, AwId, AwLock,
         ArwValid, ArwReady, ArwAddr, ArwId, ArwLock, ArwWrite, RValid, RReady, RLast, BValid,
@@ -34,16 +35,15 @@ pub const AXI: Protocol = Protocol {
         },
     ],
     tied_high: &[RLast],
-    tied_low: &[],
     remarks: &[
         (&[ArValid, ArwValid], "It has no arvalid, so only writes are seen."),
         (&[AwValid, ArwValid], "It has no awvalid, so only reads are seen."),
     ],
-    may_count_words: false,
     is_answering: |sample| sample.is_high(RValid) || sample.is_high(BValid),
     rules: |roles| Box::new(Axi { roles, ..Axi::default() }),
     gauges,
-    moves,
+    follower,
+    ..Protocol::USUAL
 };
 
 /// Of the read, the write and the shared address channel.
@@ -62,10 +62,13 @@ struct Direction {
     open: u64,
     /// Responses with no open request, when some may have been made before the waveform shows.
     early: u64,
-    /// The same after a reset, when none can have been.
-    unasked: u64,
     /// Requests that went before READY, which AXI forbids.
     withdrawn: u64,
+    /// When a response first came with no open request, after a reset or else at all.
+    first_unasked: Option<u64>,
+    first_early: Option<u64>,
+    /// When too many were first open.
+    first_unanswered: Option<u64>,
 }
 
 #[derive(Default)]
@@ -77,11 +80,29 @@ struct Axi {
     start_is_seen: bool,
 }
 
-impl Rules for Axi {
-    fn take(&self, sample: &Sample, offers: &mut VecDeque<Offer>) -> Requests {
+/// The request that waits on each channel.
+#[derive(Default)]
+struct Channels([Held; 3]);
+
+pub fn follower(_: Widths) -> Box<dyn Follower> {
+    Box::new(Channels::default())
+}
+
+impl Follower for Channels {
+    fn take(
+        &mut self,
+        sample: &Sample,
+        offers: &mut VecDeque<Offer>,
+        findings: &mut Findings,
+    ) -> Requests {
         let mut handshakes = sample.requests;
         for (number, channel) in AXI.channels.iter().enumerate() {
-            handshakes[number] = handshakes[number].filter(|_| sample.is_high(READY[number]));
+            let is_ready = sample.is_high(READY[number]);
+            let fields = handshakes[number].map(|address| [address, sample.ids[number], None]);
+            if self.0[number].is_broken(fields, is_ready) {
+                findings.add(sample, Finding::Breach("a request went or changed before its READY"));
+            }
+            handshakes[number] = handshakes[number].filter(|_| is_ready);
             if handshakes[number].is_some() {
                 let writes = [Some(false), Some(true), sample.level(ArwWrite)][number];
                 let offer = Offer::new(sample, (number, channel), writes);
@@ -93,6 +114,17 @@ impl Rules for Axi {
         handshakes
     }
 
+    fn moves(&self, sample: &Sample, _: BusProtocol) -> Moves {
+        moves(sample)
+    }
+
+    fn restart(&mut self) -> Option<Offer> {
+        *self = Self::default();
+        None
+    }
+}
+
+impl Rules for Axi {
     fn observe(&mut self, sample: &Sample) {
         for (channel, ready) in READY.into_iter().enumerate() {
             let (request, is_ready) = (sample.requests[channel], sample.is_high(ready));
@@ -101,6 +133,9 @@ impl Rules for Axi {
             direction.withdrawn += u64::from(self.waiting[channel].is_some() && request.is_none());
             direction.requests += u64::from(request.is_some() && is_ready);
             direction.open += u64::from(request.is_some() && is_ready);
+            if direction.open > MOST_IN_FLIGHT {
+                direction.first_unanswered.get_or_insert(sample.time);
+            }
             self.waiting[channel] = request.filter(|_| !is_ready);
         }
         let ends = [&[RValid, RReady, RLast][..], &[BValid, BReady]];
@@ -108,8 +143,13 @@ impl Rules for Axi {
             if roles.iter().all(|&role| sample.is_high(role)) {
                 direction.responses += 1;
                 match direction.open {
-                    0 if self.start_is_seen => direction.unasked += 1,
-                    0 => direction.early += 1,
+                    0 if self.start_is_seen => {
+                        _ = direction.first_unasked.get_or_insert(sample.time)
+                    }
+                    0 => {
+                        direction.early += 1;
+                        direction.first_early.get_or_insert(sample.time);
+                    }
                     _ => direction.open -= 1,
                 }
             }
@@ -121,11 +161,12 @@ impl Rules for Axi {
         (self.waiting, self.start_is_seen) = (Requests::default(), is_reset);
         for direction in &mut self.directions {
             (direction.open, direction.early) = (0, 0);
+            (direction.first_early, direction.first_unanswered) = (None, None);
         }
     }
 
     fn doubt(&self, _: BusProtocol) -> Option<String> {
-        let (bus, [reads, writes]) = (self.roles, self.directions);
+        let [reads, writes] = self.directions;
         if reads.requests + writes.requests == 0 && reads.withdrawn + writes.withdrawn > 0 {
             return Some(
                 "VALID comes and goes, and never meets READY: check --signal arready=PATH and \
@@ -133,6 +174,18 @@ impl Rules for Axi {
                     .to_owned(),
             );
         }
+        self.mismatch().map(|(doubt, _)| doubt)
+    }
+
+    fn first_breach(&self, _: BusProtocol) -> Option<u64> {
+        self.mismatch()?.1
+    }
+}
+
+impl Axi {
+    /// How requests and responses fail to add up, and since when.
+    fn mismatch(&self) -> Option<(String, Option<u64>)> {
+        let (bus, [reads, writes]) = (self.roles, self.directions);
         // Without RLAST, the beats of a burst cannot be told from so many responses.
         let ends_are_seen = bus.has(RLast) || !(bus.has(ArLen) || bus.has(ArwValid));
         let checks = [
@@ -140,15 +193,23 @@ impl Rules for Axi {
             (writes, "write", AwValid, BValid, true),
         ];
         checks.into_iter().find_map(|(direction, kind, request, response, ends_are_seen)| {
-            let Direction { requests, responses, open, early, unasked, withdrawn } = direction;
-            let too_many = unasked > 0 || early > if withdrawn > 0 { 0 } else { MOST_IN_FLIGHT };
+            let Direction { requests, responses, open, early, first_unasked, withdrawn, .. } =
+                direction;
+            let too_many =
+                first_unasked.is_some() || early > if withdrawn > 0 { 0 } else { MOST_IN_FLIGHT };
             let too_few = responses > 0 && open > MOST_IN_FLIGHT;
             let is_read = bus.has(request) || bus.has(ArwValid);
+            let first = if too_few {
+                direction.first_unanswered
+            } else {
+                first_unasked.or(direction.first_early)
+            };
             (is_read && (too_many && ends_are_seen || too_few)).then(|| {
-                format!(
+                let doubt = format!(
                     "{requests} {kind} requests meet {responses} responses: check --clock and \
                      --signal. If that is meant, --signal {response}=none turns the check off."
-                )
+                );
+                (doubt, first)
             })
         })
     }
@@ -203,6 +264,6 @@ fn moves(sample: &Sample) -> Moves {
     Moves {
         releases: READY.map(|ready| sample.is_high(ready)),
         answers: [read.filter(|_| meet(RValid, RReady)), write],
-        abandons: false,
+        ..Moves::default()
     }
 }

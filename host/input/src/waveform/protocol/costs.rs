@@ -17,6 +17,8 @@ pub enum Size {
         length: Role,
         size: Role,
     },
+    /// `1 << size`.
+    Power(Role),
     /// So many bytes for each high bit.
     Lanes {
         select: Role,
@@ -55,6 +57,32 @@ impl Gauges {
         Self { sizes, notes: vec![note], ..Self::default() }
     }
 
+    /// For a bus whose `select`, if it has one, has a bit for each lane of its data.
+    pub fn lanes(width: Widths, select: Role) -> Self {
+        let bytes = match (width(select), word_bytes(width)) {
+            (None, _) => return Self::whole_words(width),
+            (Some(selects @ 1..=u64::BITS), Some(word)) if word.is_multiple_of(selects) => {
+                word / selects
+            }
+            // A `sel` of one bit may just as well select a target.
+            (Some(1), None) => return Self::lacking(Role::Data),
+            (Some(selects @ ..=u64::BITS), None) if selects.is_power_of_two() => 1,
+            _ => return Self::lacking(select),
+        };
+        Self { sizes: [Some(Size::Lanes { select, bytes }); MOST_CHANNELS], ..Self::default() }
+    }
+
+    /// Times the first queue, if there are bytes and the bus has this answer.
+    pub fn timed_by(mut self, width: Widths, answer: Role) -> Self {
+        if self.metrics().has_bytes() {
+            self.timed[0] = width(answer).is_some();
+            if !self.timed[0] {
+                self.note_untimed("Transfers", answer);
+            }
+        }
+        self
+    }
+
     /// Says that `transfers`, such as "Reads", are not timed for want of a role.
     pub fn note_untimed(&mut self, transfers: &str, role: Role) {
         self.notes.push(format!(
@@ -76,7 +104,13 @@ pub fn word_bytes(width: Widths) -> Option<u32> {
     width(Role::Data).filter(|bits| bits.is_power_of_two() && *bits >= 8).map(|bits| bits / 8)
 }
 
+/// The same, or else a byte for each bit of `select`.
+pub fn word_or_lanes(width: Widths, select: Role) -> Option<u32> {
+    word_bytes(width).or(width(select).filter(|lanes| lanes.is_power_of_two()))
+}
+
 /// What one sample does to the transfers under way.
+#[derive(Clone, Copy, Default)]
 pub struct Moves {
     /// For each channel: a request on it waits no longer.
     pub releases: [bool; MOST_CHANNELS],
@@ -84,11 +118,19 @@ pub struct Moves {
     pub answers: [Option<Answer>; MOST_QUEUES],
     /// No request so far will be answered.
     pub abandons: bool,
+    /// The channel that takes the first beat of a burst which is counted at its last.
+    pub begins: Option<usize>,
+    /// The waveform may have started amid the traffic, though its time does not say so.
+    pub is_unsure: bool,
+    /// For each queue: an answer came that is for no request so far, not even this sample's.
+    pub disproves: [bool; MOST_QUEUES],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Completed,
+    /// The same, and surely for a request that was seen, wherever the waveform starts.
+    Matched,
     /// The transfer was not carried out, and has no latency.
     Refused,
     /// Perhaps one ends.

@@ -1,12 +1,19 @@
 //! The table of bus protocols. A new one is a file that fills in a [`Protocol`], and a row here.
 
+mod ahb;
+mod apb;
+mod avalon;
 mod axi;
 mod costs;
+mod follower;
+mod obi;
 mod rules;
+mod tilelink;
 mod wishbone;
 
-pub use costs::{Answer, Gauges, Size};
-pub use rules::{Channel, Offer, Protocol, Rules, Unclear};
+pub use costs::{Answer, Gauges, Moves, Size};
+pub use follower::{Follower, Offer, Span};
+pub use rules::{Channel, Protocol, Rules, Unclear, Units};
 
 use super::options::BusProtocol;
 use super::role::SignalRole as Role;
@@ -17,6 +24,11 @@ table! {
         Axi => axi::AXI,
         Wishbone => wishbone::CLASSIC,
         WishbonePipelined => wishbone::PIPELINED,
+        Ahb => ahb::AHB,
+        Apb => apb::APB,
+        Avalon => avalon::AVALON,
+        TileLink => tilelink::TILELINK,
+        Obi => obi::OBI,
     }
 }
 

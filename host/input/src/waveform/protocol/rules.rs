@@ -1,13 +1,10 @@
 //! What a protocol has to say about itself.
 
-use std::collections::VecDeque;
-
-use hsc_host::TransactionType;
-
-use super::costs::{Gauges, Moves, Widths};
+use super::costs::{Gauges, Widths};
+use super::follower::Follower;
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::{RESET, Roles, SignalRole as Role};
-use crate::waveform::sample::{Requests, Sample};
+use crate::waveform::sample::Sample;
 
 /// A row of the table.
 pub struct Protocol {
@@ -16,32 +13,82 @@ pub struct Protocol {
     pub family: BusProtocol,
     /// The signal that suggests it in place of its family's plain one.
     pub sign: Option<Role>,
-    /// Its signals, without the data and the reset that any bus may have.
+    /// Its signals, without the stand-ins, and the data and the reset that any bus may have.
     pub roles: &'static [Role],
     /// A bus has one of these. Messages name the first two.
     pub marks: &'static [Role],
+    /// Where the marks are common words: signals are a bus, unasked, only with one of these.
+    pub telltales: &'static [Role],
+    /// Each plays the role beside it if the bus has no signal for that.
+    pub stand_ins: &'static [(Role, Role)],
+    /// What may come before `clk` and `reset` in the names of its own.
+    pub clock_prefixes: &'static [&'static str],
     /// What is the same in every scope that sees one bus. Simulators often give an address a net
     /// of its own in each.
     pub handshakes: &'static [Role],
+    /// Picks one of the targets that share the handshakes. A request needs it, if the bus has it.
+    pub select: Option<Role>,
     pub channels: &'static [Channel],
+    /// A role that a bus with these signals lacks, beyond its channels' needs.
+    pub also_needs: fn(Widths) -> Option<Role>,
+    /// The signals whose values a sample has, in this order.
+    pub numbers: &'static [Role],
     /// The levels of signals that a bus does without.
     pub tied_high: &'static [Role],
     pub tied_low: &'static [Role],
     /// What follows for a bus that lacks all of some roles.
     pub remarks: &'static [(&'static [Role], &'static str)],
-    pub may_count_words: bool,
+    pub units: Units,
     /// Whether the target answers, so that the bus is busy even with no request.
     pub is_answering: fn(&Sample) -> bool,
     /// For a bus that has these roles.
     pub rules: fn(Roles) -> Box<dyn Rules>,
     /// What a bus with these signals can tell of bytes and latency. The same for a whole family.
     pub gauges: fn(Widths) -> Gauges,
-    pub moves: fn(&Sample) -> Moves,
+    pub follower: fn(Widths) -> Box<dyn Follower>,
+}
+
+/// What a protocol's addresses count, unless the user says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Units {
+    Bytes,
+    /// Words, if the address lacks just the bits within one.
+    ByWidth,
+    /// Bytes at a host and words at an agent, so names and addresses have to tell.
+    BySide,
 }
 
 impl Protocol {
+    /// What a row has where it says nothing else.
+    pub const USUAL: Self = Self {
+        name: "",
+        family: BusProtocol::Axi,
+        sign: None,
+        roles: &[],
+        marks: &[],
+        telltales: &[],
+        stand_ins: &[],
+        clock_prefixes: &[],
+        handshakes: &[],
+        select: None,
+        channels: &[],
+        also_needs: |_| None,
+        numbers: &[],
+        tied_high: &[],
+        tied_low: &[],
+        remarks: &[],
+        units: Units::Bytes,
+        is_answering: |_| false,
+        rules: |_| Box::new(Settled),
+        gauges: |_| Gauges::default(),
+        follower: super::axi::follower,
+    };
+
     pub fn knows(&self, role: Role) -> bool {
-        role == Role::Data || role.is(RESET) || self.roles.contains(&role)
+        role == Role::Data
+            || role.is(RESET)
+            || self.roles.contains(&role)
+            || self.stand_ins.iter().any(|it| it.0 == role)
     }
 }
 
@@ -55,11 +102,8 @@ pub struct Channel {
     pub needs: &'static [Role],
 }
 
-/// How a family's samples make transfers, and what they show about the right way to read them.
+/// What a family's samples show about the right way to read them.
 pub trait Rules: Send {
-    /// Adds what any of the family's protocols would take, and gives the handshakes that end here.
-    fn take(&self, sample: &Sample, offers: &mut VecDeque<Offer>) -> Requests;
-
     /// Weighs a sample outside reset.
     fn observe(&mut self, sample: &Sample);
 
@@ -83,6 +127,11 @@ pub trait Rules: Send {
     /// What speaks against the counts that a protocol gives.
     fn doubt(&self, taken: BusProtocol) -> Option<String>;
 
+    /// The time of the first sample behind that doubt, if it is about a breach of the protocol.
+    fn first_breach(&self, _taken: BusProtocol) -> Option<u64> {
+        None
+    }
+
     /// What else a report should say.
     fn note(&self, _taken: BusProtocol) -> Option<String> {
         None
@@ -92,45 +141,15 @@ pub trait Rules: Send {
 /// The evidence, and the options that settle it.
 pub struct Unclear(pub String, pub [&'static str; 2]);
 
-/// A request that the bus took, under some rule. What was unknown is `None`.
-pub struct Offer {
-    pub time: u64,
-    pub line: Option<u64>,
-    /// The number of its channel.
-    pub channel: usize,
-    /// The queue in which it waits for its answer.
-    pub queue: Option<usize>,
-    pub address_role: Role,
-    pub address: Option<u64>,
-    pub id: Option<u64>,
-    pub transaction: Option<TransactionType>,
-    pub bytes: Option<u32>,
-    pub reset: Option<bool>,
-    /// The rule that does not take it, if one does not.
-    pub except: Option<BusProtocol>,
-}
+/// For a protocol with one reading, whose follower finds all that speaks against it.
+struct Settled;
 
-impl Offer {
-    /// The request on the channel with this number.
-    pub fn new(
-        sample: &Sample,
-        (number, channel): (usize, &Channel),
-        writes: Option<bool>,
-    ) -> Self {
-        let operation =
-            |writes| if writes { TransactionType::WRITE } else { TransactionType::READ };
-        Self {
-            time: sample.time,
-            line: sample.line,
-            channel: number,
-            queue: Some(0),
-            address_role: channel.address,
-            address: sample.requests[number].flatten(),
-            id: sample.ids[number],
-            transaction: writes.map(operation),
-            bytes: sample.bytes[number],
-            reset: sample.reset(),
-            except: None,
-        }
+impl Rules for Settled {
+    fn observe(&mut self, _: &Sample) {}
+
+    fn interrupt(&mut self, _: bool) {}
+
+    fn doubt(&self, _: BusProtocol) -> Option<String> {
+        None
     }
 }

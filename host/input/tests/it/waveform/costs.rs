@@ -3,7 +3,7 @@
 use hsc_input::{BusProtocol, SignalRole};
 use hsc_regmap::Metrics;
 
-use super::{Reading, found, fst, options, read, vcd};
+use super::{costs, found, fst, options, read, vcd};
 
 const READS: &str =
     "arvalid arready araddr:32 arid:4 arlen:8 arsize:3 rvalid rready rlast rid:4 rst";
@@ -11,15 +11,6 @@ const WRITES: &str = "awvalid awready awaddr:32 awid:4 awlen:8 awsize:3 bvalid b
 const IDLE: &str =
     "arvalid=0 arready araddr=0 arid=0 arlen=0 arsize=10 rvalid=0 rready rlast rid=0";
 const WISHBONE: &str = "cyc stb adr:32 ack err sel:4";
-
-/// Each event as its bytes, then its latency and its wait if it has them.
-fn costs(reading: &Reading) -> Vec<String> {
-    let text = |cost: &hsc_host::Cost| match cost.timing {
-        Some(timing) => format!("{} B in {} after {}", cost.bytes, timing.latency, timing.waited),
-        None => format!("{} B", cost.bytes),
-    };
-    reading.costs.iter().map(text).collect()
-}
 
 fn reads(clocks: &[&str]) -> String {
     vcd(READS, &[&[IDLE], clocks].concat())

@@ -4,6 +4,7 @@ mod costs;
 mod discovery;
 mod evidence;
 mod formats;
+mod protocols;
 mod tools;
 mod transfers;
 
@@ -54,6 +55,15 @@ fn read(file: impl AsRef<[u8]>, options: &WaveformOptions) -> Result<Reading, St
             format!("{kind} {:#x} from {}", event.address.to_bytes().get(), event.src)
         }));
     }
+}
+
+/// Each event as its bytes, then its latency and its wait if it has them.
+fn costs(reading: &Reading) -> Vec<String> {
+    let text = |cost: &hsc_host::Cost| match cost.timing {
+        Some(timing) => format!("{} B in {} after {}", cost.bytes, timing.latency, timing.waited),
+        None => format!("{} B", cost.bytes),
+    };
+    reading.costs.iter().map(text).collect()
 }
 
 fn found(file: impl AsRef<[u8]>) -> Reading {

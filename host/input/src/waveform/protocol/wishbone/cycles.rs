@@ -16,6 +16,8 @@ const DEEPEST_REPEATS: u64 = 32;
 /// What happened while CYC was high.
 #[derive(Clone, Copy, Default)]
 struct Cycle {
+    /// The time of its first clock.
+    start: Option<u64>,
     /// Requests that the pipelined rule takes, less their answers.
     open: u64,
     answers: u64,
@@ -42,6 +44,10 @@ struct Votes {
     overcounted: u64,
     /// The cycle ended with its requests unanswered.
     ignored: u64,
+    /// When the first cycle began that was a proof, overcounted or ignored.
+    first_proofs: [Option<u64>; 2],
+    first_overcounted: Option<u64>,
+    first_ignored: Option<u64>,
 }
 
 impl Votes {
@@ -62,6 +68,12 @@ impl Votes {
         } else if held > 0 && open > 1 && is_short || surplus > late && held > 0 && start_is_seen {
             self.hints[0] += 1;
         }
+        let [classic, pipelined] = &mut self.first_proofs;
+        let firsts = [classic, pipelined, &mut self.first_overcounted, &mut self.first_ignored];
+        let counts = [self.proofs[0], self.proofs[1], self.overcounted, self.ignored];
+        for (first, count) in firsts.into_iter().zip(counts) {
+            *first = first.or(cycle.start.filter(|_| count > 0));
+        }
     }
 }
 
@@ -75,6 +87,7 @@ pub struct Cycles {
     any_answer: bool,
     /// Answers in a clock without a request, which a classic target never gives.
     unasked: u64,
+    first_unasked: Option<u64>,
     /// Some clock has a transfer under one rule only.
     rules_differ: bool,
     /// Answers by ERR or RTY, under the classic rule and the pipelined one.
@@ -99,16 +112,20 @@ impl Cycles {
         }
         self.last = asks.then_some((*sample, has_waited));
         if !in_cycle {
-            self.votes.add(&std::mem::take(cycle), self.start_is_seen, true);
+            if cycle.start.is_some() {
+                self.votes.add(&std::mem::take(cycle), self.start_is_seen, true);
+            }
             self.start_is_seen = true;
             return;
         }
+        cycle.start.get_or_insert(sample.time);
         cycle.has_stalled |= sample.is_high(Role::Stall);
         cycle.open += u64::from(asks && sample.is_low(Role::Stall));
         self.rules_differ |= asks && sample.is_low(Role::Stall) != is_answered(sample);
         if is_answered(sample) {
             self.any_answer = true;
             self.unasked += u64::from(!asks);
+            self.first_unasked = self.first_unasked.or((!asks).then_some(sample.time));
             cycle.answers += 1;
             cycle.surplus += u64::from(cycle.open == 0);
             cycle.late += u64::from(cycle.open > 0 && !asks);
@@ -156,28 +173,38 @@ impl Cycles {
         !self.any_answer && self.votes().ignored > 0
     }
 
-    /// What speaks against the counts that a rule gives.
-    pub fn doubt(&self, protocol: BusProtocol) -> Option<String> {
-        let Votes { proofs, overcounted, .. } = self.votes();
+    /// What speaks against the counts that a rule gives, and since when.
+    pub fn doubt(&self, protocol: BusProtocol) -> Option<(String, Option<u64>)> {
+        let Votes { proofs, overcounted, first_proofs, first_overcounted, first_ignored, .. } =
+            self.votes();
         let (own, other) = sides(protocol);
         if self.is_never_answered() {
-            Some("No request is ever answered: check --signal ack=PATH.".to_owned())
+            Some((
+                "No request is ever answered: check --signal ack=PATH.".to_owned(),
+                first_ignored,
+            ))
         } else if proofs[other] > 0 {
+            let first = first_proofs[other];
             let other = [BusProtocol::Wishbone, BusProtocol::WishbonePipelined][other].name();
-            Some(format!("Not every cycle fits this rule: {}. See --bus {other}.", self.summary()))
+            Some((
+                format!("Not every cycle fits this rule: {}. See --bus {other}.", self.summary()),
+                first,
+            ))
         } else if own == 0 && self.unasked > 0 && self.rules_differ && overcounted == 0 {
             // Only a cycle that the pipelined rule cannot explain shows this to be a sloppy target.
-            Some(format!(
+            let doubt = format!(
                 "Answers that come with no request, as on a pipelined bus: {}. \
                  See --bus wishbone-pipelined.",
                 self.unasked
-            ))
+            );
+            Some((doubt, self.first_unasked))
         } else {
             (own == 1 && overcounted > 0).then(|| {
-                format!(
+                let doubt = format!(
                     "In {overcounted} bus cycles a request repeats and gets too few answers, so \
                      it may be counted more than once: check --signal stall=PATH."
-                )
+                );
+                (doubt, first_overcounted)
             })
         }
     }

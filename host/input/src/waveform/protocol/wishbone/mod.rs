@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 
 use cycles::{Cycles, is_answered};
 
-use super::costs::{Answer, Gauges, Moves, Size, Widths, word_bytes};
-use super::rules::{Channel, Offer, Protocol, Rules, Unclear};
+use super::costs::{Answer, Gauges, Moves};
+use super::follower::{Follower, Offer};
+use super::rules::{Channel, Protocol, Rules, Unclear, Units};
+use crate::waveform::evidence::Findings;
 use crate::waveform::options::BusProtocol;
 use crate::waveform::role::SignalRole::{self as Role, Ack, Adr, Cyc, Rty, Sel, Stall, Stb, We};
 use crate::waveform::sample::{Requests, Sample};
@@ -30,11 +32,12 @@ pub const PIPELINED: Protocol = Protocol {
         (&[Stb], "It has no stb, so cyc alone marks a request."),
         (&[Stall], "It has no stall, so every request is taken at once."),
     ],
-    may_count_words: true,
+    units: Units::ByWidth,
     is_answering: |sample| sample.is_high(Cyc) && is_answered(sample),
     rules: |roles| Box::new(Wishbone { has_ack: roles.has(Ack), cycles: Cycles::default() }),
-    gauges,
-    moves: |sample| moves(sample, sample.is_low(Stall), sample.is_high(Cyc)),
+    gauges: |width| Gauges::lanes(width, Sel).timed_by(width, Ack),
+    follower: |width| Box::new(Requester { has_ack: width(Ack).is_some() }),
+    ..Protocol::USUAL
 };
 
 pub const CLASSIC: Protocol = Protocol {
@@ -43,9 +46,6 @@ pub const CLASSIC: Protocol = Protocol {
     channels: &[Channel { needs: &[Adr, Ack], ..CHANNEL }],
     // All but that on the stall.
     remarks: PIPELINED.remarks.split_at(3).0,
-    moves: |sample| {
-        moves(sample, is_answered(sample), sample.requests[0].is_some() && sample.is_high(Ack))
-    },
     ..PIPELINED
 };
 
@@ -54,8 +54,17 @@ struct Wishbone {
     cycles: Cycles,
 }
 
-impl Rules for Wishbone {
-    fn take(&self, sample: &Sample, offers: &mut VecDeque<Offer>) -> Requests {
+struct Requester {
+    has_ack: bool,
+}
+
+impl Follower for Requester {
+    fn take(
+        &mut self,
+        sample: &Sample,
+        offers: &mut VecDeque<Offer>,
+        _: &mut Findings,
+    ) -> Requests {
         let (asks, is_acknowledged) = (sample.requests[0].is_some(), sample.is_high(Ack));
         let is_taken = asks && sample.is_low(Stall);
         if is_taken || asks && is_acknowledged {
@@ -69,6 +78,16 @@ impl Rules for Wishbone {
         [is_done.then_some(sample.requests[0].flatten()), None, None]
     }
 
+    fn moves(&self, sample: &Sample, protocol: BusProtocol) -> Moves {
+        if protocol == BusProtocol::Wishbone {
+            moves(sample, is_answered(sample), sample.requests[0].is_some() && sample.is_high(Ack))
+        } else {
+            moves(sample, sample.is_low(Stall), sample.is_high(Cyc))
+        }
+    }
+}
+
+impl Rules for Wishbone {
     fn observe(&mut self, sample: &Sample) {
         self.cycles.observe(sample);
     }
@@ -108,7 +127,11 @@ impl Rules for Wishbone {
     }
 
     fn doubt(&self, taken: BusProtocol) -> Option<String> {
-        self.cycles.doubt(taken).filter(|_| self.has_ack)
+        Some(self.cycles.doubt(taken).filter(|_| self.has_ack)?.0)
+    }
+
+    fn first_breach(&self, taken: BusProtocol) -> Option<u64> {
+        self.cycles.doubt(taken)?.1
     }
 
     fn note(&self, taken: BusProtocol) -> Option<String> {
@@ -120,30 +143,6 @@ impl Rules for Wishbone {
     }
 }
 
-fn gauges(width: Widths) -> Gauges {
-    let lanes = |bytes| {
-        let sizes = [Some(Size::Lanes { select: Sel, bytes }), None, None];
-        Gauges { sizes, ..Gauges::default() }
-    };
-    let mut gauges = match (width(Sel), word_bytes(width)) {
-        (None, _) => Gauges::whole_words(width),
-        (Some(selects @ 1..=u64::BITS), Some(word)) if word.is_multiple_of(selects) => {
-            lanes(word / selects)
-        }
-        // A `sel` of one bit may just as well select a target.
-        (Some(1), None) => Gauges::lacking(Role::Data),
-        (Some(selects @ ..=u64::BITS), None) if selects.is_power_of_two() => lanes(1),
-        _ => Gauges::lacking(Sel),
-    };
-    if gauges.metrics().has_bytes() {
-        gauges.timed[0] = width(Ack).is_some();
-        if !gauges.timed[0] {
-            gauges.note_untimed("Transfers", Ack);
-        }
-    }
-    gauges
-}
-
 /// `heeds` tells whether an answer in this sample would be to a transfer.
 fn moves(sample: &Sample, releases: bool, heeds: bool) -> Moves {
     let answer = if sample.is_high(Ack) { Answer::Completed } else { Answer::Refused };
@@ -151,5 +150,6 @@ fn moves(sample: &Sample, releases: bool, heeds: bool) -> Moves {
         releases: [releases, false, false],
         answers: [(heeds && is_answered(sample)).then_some(answer), None],
         abandons: sample.is_low(Cyc),
+        ..Moves::default()
     }
 }
