@@ -4,6 +4,8 @@ use std::slice::IterMut;
 
 use rust_hdl::prelude::*;
 
+use crate::Docs;
+
 /// A block that can be simulated and exported.
 pub trait Design: Block + Ports {}
 
@@ -28,6 +30,12 @@ pub trait Ports {
 
     /// Takes one value for each input and gives one for each output, in the order of `describe`.
     fn exchange(&mut self, values: &mut IterMut<u128>);
+
+    /// The doc comments of a whole design. Only those that this crate builds keep them.
+    #[doc(hidden)]
+    fn docs(&self) -> Docs {
+        Docs::default()
+    }
 }
 
 /// A signal's type as a row of numbers: one for a vector, one a field for a bundle.

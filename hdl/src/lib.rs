@@ -14,6 +14,7 @@ extern crate hsc_hdl_derive;
 mod counter;
 mod design;
 mod dev_board;
+mod docs;
 mod event;
 mod frl_dyn;
 mod frl_map;
@@ -41,6 +42,8 @@ pub use design::{Design, Port};
 #[doc(hidden)]
 pub use design::{Leaves, Ports};
 pub use dev_board::{dev_board, dev_board_with_esp32};
+#[doc(hidden)]
+pub use docs::Docs;
 pub use frl_dyn::{FrlDynBlock, FrlDynClassic, FrlDynSoc, FrlDynWide, frl_dyn};
 pub use frl_map::frl_map;
 pub use frl_stat::frl_stat;

@@ -52,10 +52,13 @@ pub struct RecordInput<const I: usize, const A: usize> {
 #[derive(LogicInterface, SettlePorts, Default)]
 #[join = "WordInput"]
 pub struct WordOutput {
+    /// `word` holds a word of a record.
     pub valid: Signal<Out, Bit>,
+    /// A record leaves with its first word first.
     pub word: Signal<Out, Bits<32>>,
     /// The word ends its record.
     pub last: Signal<Out, Bit>,
+    /// The word would be taken in this clock.
     pub ready: Signal<In, Bit>,
 }
 

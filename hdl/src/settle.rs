@@ -11,12 +11,12 @@ use std::slice::IterMut;
 
 use rust_hdl::prelude::*;
 
-use crate::{Design, Port, Ports};
+use crate::{Design, Docs, Port, Ports};
 
 /// A block that needs more rounds than this has a logic loop.
 const MOST_ROUNDS: usize = 200;
 
-/// A field of a block, as the scheduler sees it. Each method says whether anything changed.
+/// A field of a block, as the scheduler sees it. Each `bool` says whether anything changed.
 ///
 /// Blocks derive `Settle`, and interfaces `SettlePorts`.
 pub trait Settle {
@@ -34,6 +34,9 @@ pub trait Settle {
     fn settle(&mut self) -> bool {
         false
     }
+
+    /// Notes the doc comments in it. It is here since this trait alone reaches every field by type.
+    fn document(&self, _: &mut Docs) {}
 }
 
 #[inline]
@@ -94,6 +97,10 @@ macro_rules! settle_each {
             fn settle(&mut $this) -> bool {
                 $items.iter_mut().fold(false, |changed, item| changed | item.settle())
             }
+
+            fn document(&$this, docs: &mut $crate::Docs) {
+                $items.iter().for_each(|item| item.document(docs));
+            }
         }
     };
 }
@@ -140,12 +147,18 @@ impl<B: Block + Settle> Block for Scheduled<B> {
     }
 }
 
-impl<B: Ports> Ports for Scheduled<B> {
+impl<B: Ports + Settle> Ports for Scheduled<B> {
     fn describe(&self, name: &str, ports: &mut Vec<Port>) {
         self.0.describe(name, ports);
     }
 
     fn exchange(&mut self, values: &mut IterMut<u128>) {
         self.0.exchange(values);
+    }
+
+    fn docs(&self) -> Docs {
+        let mut docs = Docs::default();
+        self.0.document(&mut docs);
+        docs
     }
 }

@@ -89,6 +89,10 @@ impl<S> Settle for Socket<S> {
     fn settle(&mut self) -> bool {
         (**self).settle()
     }
+
+    fn document(&self, docs: &mut crate::Docs) {
+        (**self).document(docs);
+    }
 }
 
 impl<S> Ports for Socket<S> {

@@ -21,6 +21,9 @@ pub enum ExportError {
         /// What is wrong with it.
         fault: Fault,
     },
+    /// Nothing could bring the design up without initial values.
+    #[error("without initial values a design needs an input `rst` or `reset`, and this has none")]
+    NoReset,
 }
 
 /// What is wrong with a block.

@@ -5,6 +5,9 @@
 //! width, and prints that.
 
 pub mod build;
+mod clear;
+mod comment;
+mod domains;
 mod error;
 mod fusesoc;
 mod ir;
@@ -12,42 +15,23 @@ mod ir;
 pub mod leaf;
 mod lower;
 mod names;
+mod options;
 mod page;
 mod registers;
 mod system_file;
 mod tree;
+mod vendor;
 mod verilog;
 mod vhdl;
-
-use std::path::Path;
 
 use hsc_hdl::Design;
 
 pub use error::{ExportError, Fault};
 pub use fusesoc::fusesoc_core;
+pub use options::{ExportOptions, Language};
 pub use registers::{RegisterFormat, export_registers};
 pub use system_file::{SystemFile, SystemFileError};
-
-/// A language that a design can be exported in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// IEEE 1364-2005.
-    Verilog,
-    /// IEEE 1076-2008.
-    Vhdl,
-}
-
-impl Language {
-    /// The language that a file's extension stands for: `.v`, `.sv`, `.vhd` or `.vhdl`.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "v" | "sv" => Some(Self::Verilog),
-            "vhd" | "vhdl" => Some(Self::Vhdl),
-            _ => None,
-        }
-    }
-}
+pub use vendor::ConstraintFormat;
 
 /// The text of one file that holds `design` as the module `top_name`, and every module below it.
 ///
@@ -58,9 +42,44 @@ pub fn export(
     top_name: &str,
     language: Language,
 ) -> Result<String, ExportError> {
-    let modules = lower::design(design, top_name)?;
-    Ok(match language {
-        Language::Verilog => verilog::print(&modules),
-        Language::Vhdl => vhdl::print(&modules),
+    export_with(design, top_name, &ExportOptions::new(language))
+}
+
+/// Like [`export`], with more choices.
+pub fn export_with(
+    design: &dyn Design,
+    top_name: &str,
+    options: &ExportOptions,
+) -> Result<String, ExportError> {
+    let mut modules = modules(design, top_name, options)?;
+    if options.port_attributes {
+        vendor::mark_ports(&mut modules);
+    }
+    Ok(match options.language {
+        Language::Verilog => verilog::print(&modules, options),
+        Language::Vhdl => vhdl::print(&modules, options),
     })
+}
+
+/// The timing constraints for what [`export_with`] writes from the same arguments: one for each
+/// path between two clocks, and for each input that goes to a synchroniser.
+pub fn export_constraints(
+    design: &dyn Design,
+    top_name: &str,
+    options: &ExportOptions,
+    format: ConstraintFormat,
+) -> Result<String, ExportError> {
+    Ok(vendor::constraints(&modules(design, top_name, options)?, options, format))
+}
+
+fn modules(
+    design: &dyn Design,
+    top_name: &str,
+    options: &ExportOptions,
+) -> Result<Vec<ir::Module>, ExportError> {
+    let modules = lower::design(design, top_name, options.doc_comments)?;
+    match options.initial_values {
+        true => Ok(modules),
+        false => clear::by_reset(modules, options.doc_comments),
+    }
 }

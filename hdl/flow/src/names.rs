@@ -40,9 +40,10 @@ const VHDL: &str = "abs access after alias all and architecture array assert ass
     variable vmode vprop vunit wait when while with xnor xor";
 
 /// What the exported VHDL takes from its libraries or declares itself, and so must not hide.
-const VHDL_IN_USE: &str = "boolean condition_holds ieee natural resize rising_edge rtl \
-    shift_distance shift_left shift_right std std_logic std_logic_vector to_distance to_integer \
-    to_std_logic unsigned work";
+const VHDL_IN_USE: &str = "altera_attribute and_reduce async_reg boolean condition_holds ieee \
+    natural or_reduce reduced_bit reduced_bits reduced_so_far resize rising_edge rtl shift_distance \
+    shift_left shift_right std std_logic std_logic_vector string to_distance to_integer \
+    to_std_logic unsigned work x_interface_info x_interface_mode x_interface_parameter xor_reduce";
 
 pub fn is_verilog_keyword(name: &str) -> bool {
     static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| VERILOG.split(' ').collect());

@@ -1,6 +1,6 @@
-//! The layout that the languages share: indented lines, and the comment that opens a file.
+//! The layout that the languages share: indented lines, lists and comments.
 
-use crate::ir::{Module, Role};
+use crate::comment::printable;
 
 const COLUMNS: usize = 100;
 const INDENT: &str = "    ";
@@ -12,28 +12,13 @@ pub struct Page {
 }
 
 impl Page {
-    /// Starts a file with what it holds, its licence and its top's ports, each line after `marker`.
-    pub fn headed(marker: &str, language: &str, modules: &[Module]) -> Self {
-        let mut page = Self::default();
-        let Some(top) = modules.last() else { return page };
-        let (version, licence) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
-        let opening = format!(
-            "Top: {}, at the end of this file. {language}, with no vendor primitives.\n\
-             Generated from RustHDL by hsc-flow {version}, a part of the HSC memory monitor.\n\
-             Do not edit: change the source, and export it again.\n\
-             SPDX-License-Identifier: {licence}\n\n\
-             Registers and RAM start at zero, and change at rising edges.\n\n\
-             Port  Bits  Name",
-            top.name
-        );
-        let ports = top.ports().map(|port| {
-            let direction = if port.role == Role::Input { "in" } else { "out" };
-            format!("{direction:4}  {:4}  {}", port.width, port.name)
-        });
-        for line in opening.lines().map(str::to_owned).chain(ports) {
-            page.unbroken(&format!("{marker} {line}"));
+    /// Writes each line after `marker`. Whatever a line holds, it stays a comment.
+    pub fn comment(&mut self, marker: &str, lines: &[String]) {
+        for line in lines {
+            // In Tcl, a backslash at the end would take the next line into the comment.
+            let guard = if line.trim_end().ends_with('\\') { " ." } else { "" };
+            self.unbroken(&format!("{marker} {}{guard}", printable(line)));
         }
-        page
     }
 
     /// Writes one line, broken at spaces if it is too long.
@@ -73,9 +58,21 @@ impl Page {
 
     /// Writes one item a line after `opening`, and closes the parenthesis that it opens.
     pub fn list(&mut self, opening: &str, items: &[String], separator: &str) {
+        self.annotated_list(opening, items, separator, |_, _| ());
+    }
+
+    /// Like [`list`](Self::list), with what `above` writes before the item at each position.
+    pub fn annotated_list(
+        &mut self,
+        opening: &str,
+        items: &[String],
+        separator: &str,
+        above: impl Fn(&mut Self, usize),
+    ) {
         self.line(opening);
         self.depth += 1;
         for (position, item) in items.iter().enumerate() {
+            above(self, position);
             let separator = if position + 1 < items.len() { separator } else { "" };
             self.line(&format!("{item}{separator}"));
         }

@@ -1,9 +1,11 @@
 //! A copy of a design's hierarchy, which RustHDL only shows to a visitor.
 
-use hsc_hdl::parts::Ram;
+use hsc_hdl::Docs;
+use hsc_hdl::parts::{Ram, Synchronizer};
 use rust_hdl::core::ast::{VerilogLink, VerilogLinkDetails, VerilogStatement};
 use rust_hdl::prelude::*;
 
+use crate::comment::Comment;
 use crate::leaf::{self, Leaf};
 
 /// One instance of a block.
@@ -12,6 +14,10 @@ pub struct Node {
     /// The field that holds it, with `$` before an index or after a namespace.
     pub path: String,
     pub logic: Verilog,
+    /// That of its type.
+    pub comment: Comment,
+    /// That of the field that holds it.
+    pub purpose: Comment,
     pub members: Vec<Member>,
     pub children: Vec<Node>,
 }
@@ -21,6 +27,7 @@ pub struct Member {
     pub path: String,
     id: usize,
     pub kind: AtomKind,
+    pub comment: Comment,
     /// Each leaf, with its present value.
     pub leaves: Vec<(Leaf, Option<u128>)>,
 }
@@ -34,8 +41,8 @@ pub enum Form {
 }
 
 impl Node {
-    pub fn of(design: &dyn Block) -> Self {
-        let mut copier = Copier { open: vec![Node::default()], namespaces: vec![Vec::new()] };
+    pub fn of(design: &dyn Block, docs: &Docs) -> Self {
+        let mut copier = Copier { docs, open: vec![Node::default()], namespaces: vec![Vec::new()] };
         design.accept("", &mut copier);
         let mut outside = copier.open.swap_remove(0);
         outside.children.pop().unwrap_or(outside)
@@ -60,6 +67,16 @@ impl Node {
         }
     }
 
+    /// RustHDL shows no types, so a synchroniser is known by the names of all its fields.
+    pub fn is_synchronizer(&self) -> bool {
+        self.fields().eq(Self::of(&Synchronizer::<Bit>::default(), &Docs::default()).fields())
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &String> {
+        let members = self.members.iter().map(|member| &member.path);
+        members.chain(self.children.iter().map(|child| &child.path))
+    }
+
     /// The two primitives are raw text in the syntax tree, and are known by that text.
     pub fn form(&self) -> Form {
         let after_width = |text: &str| text.split_once('\'').map(|(_, rest)| rest.to_owned());
@@ -75,22 +92,26 @@ impl Node {
     }
 }
 
-struct Copier {
+struct Copier<'a> {
+    docs: &'a Docs,
     open: Vec<Node>,
     /// For each open node, the namespaces that are open in it.
     namespaces: Vec<Vec<String>>,
 }
 
-impl Copier {
+impl Copier<'_> {
     fn path(&self, name: &str) -> String {
         let outer = self.namespaces.last().into_iter().flatten().map(String::as_str);
         outer.chain([name]).collect::<Vec<_>>().join("$")
     }
 }
 
-impl Probe for Copier {
+impl Probe for Copier<'_> {
     fn visit_start_scope(&mut self, name: &str, node: &dyn Block) {
-        self.open.push(Node { path: self.path(name), logic: node.hdl(), ..Node::default() });
+        let [comment, purpose] = [self.docs.of_type(node), self.docs.of_field(node)]
+            .map(|text| Comment(Vec::from_iter(text)));
+        let (path, logic) = (self.path(name), node.hdl());
+        self.open.push(Node { path, logic, comment, purpose, ..Node::default() });
         self.namespaces.push(Vec::new());
     }
 
@@ -106,7 +127,8 @@ impl Probe for Copier {
         leaf::for_each_value(&atom.vcd(), &mut |value| {
             leaves.extend(types.next().map(|leaf| (leaf.clone(), leaf.number(value))));
         });
-        let member = Member { path: self.path(name), id: atom.id(), kind: atom.kind(), leaves };
+        let (path, comment) = (self.path(name), Comment(self.docs.of_signal(atom).to_vec()));
+        let member = Member { path, id: atom.id(), kind: atom.kind(), comment, leaves };
         if let Some(node) = self.open.last_mut() {
             node.members.push(member);
         }

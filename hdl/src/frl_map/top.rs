@@ -28,25 +28,43 @@ constants! {
     }
 }
 
+/// FRL_map: counts two events in every clock, and never stalls.
 #[derive(LogicBlock, Settle, Default)]
 struct Top<const I: usize, const A: usize> {
+    /// Everything happens at its rising edge.
     clk: Signal<In, Clock>,
+    /// Active high. It disables the block, and starts a wipe of the table.
     rst: Signal<In, Bit>,
+    /// High for one clock, it takes `din`, `split` and the register `map_mode`, after that clock's
+    /// events. It is ignored while `wiping`.
     init: Signal<In, Bit>,
+    /// The init word, read with `init`.
     din: Signal<In, Bits<32>>,
+    /// Reads, writes and locks are counted apart. Read with `init`.
     split: Signal<In, Bit>,
+    /// High for one clock, it starts to turn the table into records.
     sweep: Signal<In, Bit>,
+    /// Starts the counting, if `map_mode` says so. It is on `clk`, and its clock's events count.
     map_start: Signal<In, Bit>,
+    /// Stops it, likewise.
     map_stop: Signal<In, Bit>,
     registers: RegisterTarget,
+    /// One event and its cost, taken in each clock in which `valid` is high.
     first: Signal<In, Sample<I, A>>,
+    /// Another, in the same clock.
     second: Signal<In, Sample<I, A>>,
+    /// The events of this clock and the next stay at their granularity.
     room: Signal<Out, Bit>,
     rec: WordOutput,
+    /// How many events of three clocks ago were counted.
     counted: Signal<Out, Bits<2>>,
+    /// How many of them were left out.
     filtered: Signal<Out, Bits<2>>,
+    /// High from the clock after `rst` until the table is empty.
     wiping: Signal<Out, Bit>,
+    /// High from the clock after `sweep` until all that was counted before it has left.
     sweeping: Signal<Out, Bit>,
+    /// No wipe or sweep runs, and no event or record is on its way.
     idle: Signal<Out, Bit>,
 
     frl_map: FrlMap<I, A>,

@@ -17,23 +17,39 @@ pub fn frl_stat(profile: Profile) -> Box<dyn Design> {
     sized!(static_widths(profile), scheduled(Top::<I, A, R>::new(profile)))
 }
 
+/// FRL_stat: counters for the pages and events that its tables name.
 #[derive(LogicBlock, Settle, Default)]
 struct Top<const I: usize, const A: usize, const R: usize> {
+    /// Everything happens at its rising edge.
     clk: Signal<In, Clock>,
+    /// Active high. It empties the tables and the counters.
     rst: Signal<In, Bit>,
+    /// While it is low events are taken and ignored, and the tables can be written.
     enable: Signal<In, Bit>,
     registers: RegisterTarget,
+    /// Bit n turns counter n into a record, after the events up to this clock's.
     swap: Signal<In, Bits<ENTRIES>>,
+    /// No event, flush or record is pending, but perhaps for the ticks of a running timer.
     idle: Signal<Out, Bit>,
+    /// An event moves in each clock in which this and `ev_ready` are high.
     ev_valid: Signal<In, Bit>,
+    /// The event: the ids `src` and `dst`, the word address `addr`, and nine bits of `type`.
     ev: Signal<In, Event<I, A>>,
+    /// With `valid`, the global event `number` happens. It moves while `ev_ready` is high.
     global: Signal<In, Signalled>,
+    /// Low only for a flush, or behind records that wait.
     ev_ready: Signal<Out, Bit>,
+    /// A record moves in each clock in which this and `rec_valid` are high.
     rec_ready: Signal<In, Bit>,
+    /// `rec_data` holds a record.
     rec_valid: Signal<Out, Bit>,
+    /// The record in the profile's format, with its first word lowest.
     rec_data: Signal<Out, Bits<R>>,
+    /// High for one clock for each event that matched an event entry.
     counted: Signal<Out, Bit>,
+    /// High for one clock for each event that matched none.
     filtered: Signal<Out, Bit>,
+    /// The counter that overflowed last.
     overflow_index: Signal<Out, Bits<4>>,
 
     frl_stat: FrlStat<I, A>,

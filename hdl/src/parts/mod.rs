@@ -12,6 +12,7 @@ mod narrow;
 mod parameter;
 mod ram;
 mod reset_bridge;
+mod reset_release;
 mod synchronizer;
 mod two_clock_fifo;
 
@@ -25,6 +26,7 @@ pub use narrow::Narrow;
 pub use parameter::Parameter;
 pub use ram::Ram;
 pub use reset_bridge::ResetBridge;
+pub use reset_release::ResetRelease;
 pub use synchronizer::{Relay, Synchronizer};
 pub use two_clock_fifo::TwoClockFifo;
 

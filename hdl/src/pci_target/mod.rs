@@ -125,10 +125,12 @@ impl Logic for PciTarget {
     }
 }
 
-/// The target under the port names that every exported design uses.
+/// A PCI target with one memory BAR, whose accesses come out on the register bus.
 #[derive(LogicBlock, Settle, Default)]
 struct Top {
+    /// PCI's CLK.
     clk: Signal<In, Clock>,
+    /// Active high. It floats every PCI output at once, and clears the state at an edge.
     rst: Signal<In, Bit>,
     pci: PciPins,
     registers: RegisterPort,

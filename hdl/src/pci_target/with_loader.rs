@@ -8,12 +8,16 @@ use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
 use crate::{Design, ports};
 
+/// A PCI target, and a loader for the second FPGA that holds the monitor.
 #[derive(LogicBlock, Settle, Default)]
 struct Interface {
+    /// PCI's CLK.
     clk: Signal<In, Clock>,
+    /// Active high. It floats every PCI output at once, and clears the state at an edge.
     rst: Signal<In, Bit>,
     pci: PciPins,
     registers: RegisterPort,
+    /// The second FPGA's reset, active high.
     monitor_rst: Signal<Out, Bit>,
     ram: ImageRamPins,
     cfg: ConfigurationPins,

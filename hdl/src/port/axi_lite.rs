@@ -8,21 +8,24 @@ use crate::socket::plug;
 
 const BYTE_ADDRESS_BITS: usize = ADDRESS_BITS + 2;
 
-/// A 32-bit subordinate. Every response is OKAY.
+/// The control port, a 32-bit AXI4-Lite subordinate. Every response is OKAY.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct AxiLitePins {
     pub awvalid: Signal<In, Bit>,
     pub awready: Signal<Out, Bit>,
+    /// A byte address.
     pub awaddr: Signal<In, Bits<BYTE_ADDRESS_BITS>>,
     pub wvalid: Signal<In, Bit>,
     pub wready: Signal<Out, Bit>,
     pub wdata: Signal<In, Bits<32>>,
+    /// Bit n is high if byte n is written.
     pub wstrb: Signal<In, Bits<4>>,
     pub bvalid: Signal<Out, Bit>,
     pub bready: Signal<In, Bit>,
     pub bresp: Signal<Out, Bits<2>>,
     pub arvalid: Signal<In, Bit>,
     pub arready: Signal<Out, Bit>,
+    /// A byte address.
     pub araddr: Signal<In, Bits<BYTE_ADDRESS_BITS>>,
     pub rvalid: Signal<Out, Bit>,
     pub rready: Signal<In, Bit>,
@@ -47,6 +50,7 @@ pub struct AxiLitePort {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub s_axil: AxiLitePins,
+    /// A level, high while an enabled cause stands.
     pub irq: Signal<Out, Bit>,
     pub monitor: RegisterPort,
 

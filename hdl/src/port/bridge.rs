@@ -14,7 +14,9 @@ use crate::socket::plug;
 /// A serial line, named as the monitor sees it. `rx` need not be synchronous.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct UartPins {
+    /// From the host. High when idle.
     pub rx: Signal<In, Bit>,
+    /// To the host. High when idle.
     pub tx: Signal<Out, Bit>,
 }
 

@@ -6,15 +6,19 @@ use super::awaited::Awaited;
 use crate::register_bus::{ADDRESS_BITS, RegisterPort, Request};
 use crate::socket::plug;
 
-/// A 32-bit slave whose address counts words. A classic master leaves `stall` open.
+/// The control port, a 32-bit Wishbone slave whose address counts words. A classic master leaves
+/// `stall` open.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct WishbonePortPins {
     pub cyc: Signal<In, Bit>,
     pub stb: Signal<In, Bit>,
     pub we: Signal<In, Bit>,
     pub adr: Signal<In, Bits<ADDRESS_BITS>>,
+    /// Bit n is high if byte n is written.
     pub sel: Signal<In, Bits<4>>,
+    /// To the monitor.
     pub dat_w: Signal<In, Bits<32>>,
+    /// From the monitor, with `ack`.
     pub dat_r: Signal<Out, Bits<32>>,
     pub ack: Signal<Out, Bit>,
     pub stall: Signal<Out, Bit>,
@@ -27,6 +31,7 @@ pub struct WishbonePort {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub s_wb: WishbonePortPins,
+    /// A level, high while an enabled cause stands.
     pub irq: Signal<Out, Bit>,
     pub monitor: RegisterPort,
 

@@ -33,7 +33,7 @@ bundle! {
 /// A monitor's side of the register bus.
 ///
 /// It takes a request in every clock, in order, and never stalls. `read_data` answers a read
-/// exactly [`READ_LATENCY`] clocks after its request, and is zero in every other clock, so the
+/// exactly [three](READ_LATENCY) clocks after its request, and is zero in every other clock, so the
 /// answers of several monitors can be ORed. A read has no side effect: a port may read ahead.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct RegisterTarget {
@@ -45,11 +45,14 @@ pub struct RegisterTarget {
     pub interrupt: Signal<Out, Bit>,
 }
 
-/// A control port's side of the register bus: see [`RegisterTarget`].
+/// A control port's side of the register bus. It is never stalled, and may read ahead.
 #[derive(LogicInterface, SettlePorts, Default)]
 #[join = "RegisterTarget"]
 pub struct RegisterPort {
+    /// `read` or `write` for one clock, never both, at a word `address`.
     pub request: Signal<Out, Request>,
+    /// The answer three clocks after a read, otherwise zero.
     pub read_data: Signal<In, Bits<32>>,
+    /// A level, high while an enabled cause stands.
     pub interrupt: Signal<In, Bit>,
 }

@@ -65,12 +65,8 @@ impl Args {
         let events = workload::with_responses(&accesses);
         let mut simulation = Simulation::new(PROFILE);
         simulation.build.tap = Tap::BLink;
-        let text = Block::Monitor.export(
-            simulation.build,
-            None,
-            Block::Monitor.default_name(),
-            Language::Verilog,
-        )?;
+        let design = Block::Monitor.design(simulation.build, None)?;
+        let text = hsc_flow::export(&*design, Block::Monitor.default_name(), Language::Verilog)?;
         let waves = OutputFile::create(&vcd)?;
         simulation.waves = Some(waves.writer()?);
         let drafts = [

@@ -1,24 +1,22 @@
 //! `hsc gen`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::ValueEnum;
 use hsc_analysis::Size;
-use hsc_flow::{ExportError, Language};
-use hsc_hdl::{ImageRam, PciIds};
+use hsc_hdl::{Design, ImageRam, PciIds};
 use hsc_regmap::{Build, Monitors, Profile};
 
 use crate::failure::wrong_call;
-use crate::{files, monitor_options, output, values};
-
-const LANGUAGES: &[(&str, Language)] = &[("verilog", Language::Verilog), ("vhdl", Language::Vhdl)];
+use crate::{export_options, monitor_options, values};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hsc gen frl-dyn --profile soc -o frl_dyn.v\n  \
                         hsc gen monitor --profile soc --tap axi --port axi-lite -o hsc_monitor.vhd\n  \
                         hsc gen monitor --profile soc --tap axi --monitors map --metrics latency")]
 pub struct Args {
+    // First, since each field takes its value out of what clap has parsed.
+    #[command(flatten)]
+    recipe: export_options::Recipe,
     /// What to export
     block: Block,
     /// The size of the monitor
@@ -32,19 +30,8 @@ pub struct Args {
     /// The size of the loader's RAM [default: 2MiB]
     #[arg(long, value_name = "SIZE", conflicts_with = "no_loader")]
     image_ram: Option<Size>,
-    /// The language [default: vhdl for a FILE that ends in .vhd or .vhdl, else verilog]
-    #[arg(long, value_parser = values::one_of(LANGUAGES, |(name, _)| name))]
-    lang: Option<(&'static str, Language)>,
-    /// The top module's name, which also prefixes the others [default: the block's, with _
-    /// for -, or hsc_monitor]
-    #[arg(long, value_name = "TOP")]
-    name: Option<String>,
-    /// The file to write; `-` is standard output
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
-    /// Also write a FuseSoC core file: FILE with the extension .core
-    #[arg(long)]
-    fusesoc: bool,
+    #[command(flatten)]
+    export: export_options::Args,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -75,14 +62,8 @@ impl Block {
         }
     }
 
-    pub fn export(
-        self,
-        build: Build,
-        loader: Option<ImageRam>,
-        name: &str,
-        language: Language,
-    ) -> Result<String> {
-        let design = match self {
+    pub fn design(self, build: Build, loader: Option<ImageRam>) -> Result<Box<dyn Design>> {
+        Ok(match self {
             Self::FrlDyn => hsc_hdl::frl_dyn(build.profile),
             Self::FrlStat => hsc_hdl::frl_stat(build.profile),
             Self::FrlMap => hsc_hdl::frl_map(build)?,
@@ -92,10 +73,6 @@ impl Block {
             },
             Self::BlinkTap => hsc_hdl::blink_tap(),
             Self::Monitor => hsc_hdl::monitor(build, PciIds::default())?,
-        };
-        hsc_flow::export(design.as_ref(), name, language).map_err(|error| match error {
-            ExportError::TopName(_) => wrong_call("--name", error),
-            _ => error.into(),
         })
     }
 }
@@ -111,34 +88,13 @@ impl Args {
         Ok((!self.no_loader).then_some(ram))
     }
 
-    fn language(&self) -> Language {
-        let chosen = self.lang.map(|(_, language)| language);
-        chosen.or_else(|| Language::of_file(&self.output)).unwrap_or(Language::Verilog)
-    }
-
     pub fn execute(self) -> Result<()> {
-        let name = self.name.as_deref().unwrap_or(self.block.default_name());
         let mut build = Build::new(self.profile);
         if matches!(self.block, Block::FrlMap) {
             build.monitors = Monitors::Map;
         }
         let build = self.monitor.build(build, matches!(self.block, Block::Monitor))?;
-        let text = self.block.export(build, self.loader()?, name, self.language())?;
-        if !self.fusesoc {
-            return output::write_text(&self.output, &text);
-        }
-        let core = self.output.with_extension("core");
-        let file = self
-            .output
-            .file_name()
-            .filter(|_| !files::is_standard(&self.output) && core != self.output);
-        let file = file.ok_or_else(|| {
-            wrong_call("--fusesoc", "name the export's file with -o, as in -o hsc_monitor.v")
-        })?;
-        output::write_text(&self.output, &text)?;
-        output::write_text(
-            &core,
-            &hsc_flow::fusesoc_core(name, &file.to_string_lossy(), self.language()),
-        )
+        let design = self.block.design(build, self.loader()?)?;
+        self.export.write(&*design, self.block.default_name(), &self.recipe)
     }
 }

@@ -14,6 +14,8 @@ mod device_counters;
 mod diff;
 #[cfg(test)]
 mod documented;
+#[cfg(feature = "gateware")]
+mod export_options;
 mod failure;
 mod files;
 #[cfg(feature = "gateware")]
@@ -87,7 +89,7 @@ enum Command {
     Topo(Box<topo::Action>),
     /// Export gateware as one self-contained file
     #[cfg(feature = "gateware")]
-    Gen(generate::Args),
+    Gen(Box<generate::Args>),
     /// Export the register map for a compiler or another tool
     #[cfg(feature = "gateware")]
     Regs(regs::Args),

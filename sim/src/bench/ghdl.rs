@@ -8,7 +8,16 @@ use hsc_hdl::Port;
 
 use super::replay::{CheckError, INPUTS, OUTPUTS, Replayer, TOP_NAME, run};
 
-pub(super) struct Ghdl;
+pub(super) struct Ghdl {
+    /// What becomes of `numeric_std`'s warnings.
+    warnings: &'static str,
+}
+
+impl Ghdl {
+    pub(super) const STRICT: Self = Self { warnings: "--assert-level=warning" };
+    /// For a design that starts from `'U'`.
+    pub(super) const LENIENT: Self = Self { warnings: "--ieee-asserts=disable" };
+}
 
 impl Replayer for Ghdl {
     fn name(&self) -> &'static str {
@@ -22,7 +31,7 @@ impl Replayer for Ghdl {
             run(Command::new("ghdl").args(arguments.split(' ')).current_dir(directory), "ghdl")
         };
         ghdl("-a --std=08 --warn-error design.vhd bench.vhd")?;
-        ghdl("--elab-run --std=08 bench --assert-level=warning --max-stack-alloc=0")
+        ghdl(&format!("--elab-run --std=08 bench {} --max-stack-alloc=0", self.warnings))
     }
 }
 

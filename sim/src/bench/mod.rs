@@ -6,10 +6,11 @@ mod icarus;
 mod pins;
 mod replay;
 mod rust_hdl;
+mod unknown;
 
 use std::io;
 
-use hsc_flow::Language;
+use hsc_flow::{ExportOptions, Language};
 use hsc_hdl::{Design, Port};
 
 use self::free_clock::FreeClock;
@@ -223,6 +224,12 @@ impl Bench {
         hsc_flow::export(self.design(), TOP_NAME, language)
     }
 
+    /// Like [`export`](Self::export), with more choices.
+    #[doc(hidden)]
+    pub fn export_with(&self, options: &ExportOptions) -> Result<String, hsc_flow::ExportError> {
+        hsc_flow::export_with(self.design(), TOP_NAME, options)
+    }
+
     /// Like [`check_export`](Self::check_export), for any text with a top named [`TOP_NAME`].
     #[doc(hidden)]
     pub fn check_verilog(&self, text: &str) -> Result<(), CheckError> {
@@ -234,7 +241,7 @@ impl Bench {
     #[doc(hidden)]
     pub fn check_vhdl(&self, text: &str) -> Result<(), CheckError> {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
-        recording.check(&ghdl::Ghdl, text, self.ports())
+        recording.check(&ghdl::Ghdl::STRICT, text, self.ports())
     }
 
     /// Writes every step from now on to `waves`, until [`finish`](Self::finish).

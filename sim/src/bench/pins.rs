@@ -4,7 +4,7 @@ use hsc_hdl::{Design, Port};
 
 /// One of a design's ports, found once by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pin(usize);
+pub struct Pin(pub(super) usize);
 
 /// The value on each of a design's ports.
 pub struct Pins {

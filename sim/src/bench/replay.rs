@@ -45,6 +45,9 @@ pub(super) trait Replayer {
     fn replay(&self, text: &str, ports: &[Port], directory: &Path) -> Result<(), CheckError>;
 }
 
+/// Whether an output is compared: it is given the step, the port, and every port's value.
+type Matters<'a> = &'a dyn Fn(usize, usize, &[u128]) -> bool;
+
 #[derive(Default)]
 pub(super) struct Recording {
     times: Vec<u64>,
@@ -58,11 +61,26 @@ impl Recording {
         self.values.extend(values);
     }
 
+    /// The time of each step, and the values of the design's `ports` after it.
+    pub(super) fn steps(&self, ports: usize) -> impl Iterator<Item = (u64, &[u128])> {
+        self.times.iter().copied().zip(self.values.chunks(ports))
+    }
+
     pub(super) fn check(
         &self,
         replayer: &dyn Replayer,
         text: &str,
         ports: &[Port],
+    ) -> Result<(), CheckError> {
+        self.check_where(replayer, text, ports, &|_, _, _| true)
+    }
+
+    pub(super) fn check_where(
+        &self,
+        replayer: &dyn Replayer,
+        text: &str,
+        ports: &[Port],
+        matters: Matters,
     ) -> Result<(), CheckError> {
         if self.times.is_empty() {
             return Err(CheckError::NothingRecorded);
@@ -70,7 +88,8 @@ impl Recording {
         let directory = tempfile::tempdir()?;
         fs::write(directory.path().join(INPUTS), self.inputs(ports))?;
         replayer.replay(text, ports, directory.path())?;
-        self.compare(replayer.name(), ports, &fs::read_to_string(directory.path().join(OUTPUTS))?)
+        let outputs = fs::read_to_string(directory.path().join(OUTPUTS))?;
+        self.compare(replayer.name(), ports, &outputs, matters)
     }
 
     fn inputs(&self, ports: &[Port]) -> String {
@@ -87,15 +106,16 @@ impl Recording {
         simulator: &'static str,
         ports: &[Port],
         outputs: &str,
+        matters: Matters,
     ) -> Result<(), CheckError> {
         let mut lines = outputs.lines();
-        for (done, (step, &time)) in self.values.chunks(ports.len()).zip(&self.times).enumerate() {
+        for (done, (time, step)) in self.steps(ports.len()).enumerate() {
             let line = lines.next().ok_or(CheckError::Incomplete { done, steps: self.times.len() });
             let mut words = line?.split_whitespace();
-            for (port, &expected) in ports.iter().zip(step).filter(|(port, _)| !port.is_input) {
+            for (id, port) in ports.iter().enumerate().filter(|(_, port)| !port.is_input) {
                 // A word with an X or a Z in it is no number, and so equals none.
-                let found = words.next().unwrap_or("missing");
-                if u128::from_str_radix(found, 16) != Ok(expected) {
+                let (expected, found) = (step[id], words.next().unwrap_or("missing"));
+                if u128::from_str_radix(found, 16) != Ok(expected) && matters(done, id, step) {
                     let (port, found) = (port.name.clone(), found.to_owned());
                     return Err(CheckError::Mismatch { port, time, expected, found, simulator });
                 }

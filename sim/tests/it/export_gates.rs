@@ -1,4 +1,4 @@
-//! What every export must pass: Icarus and GHDL against RustHDL, a linter and two synthesisers.
+//! What every export must pass: Icarus and GHDL against RustHDL, two linters and two synthesisers.
 
 use std::path::Path;
 use std::process::Command;
@@ -16,11 +16,20 @@ pub fn tool(directory: &Path, package: &str, name: &str, arguments: &[&str]) -> 
     log
 }
 
-/// Neither Verilator nor Yosys has a word to say, and `assertions` hold in Yosys.
+/// Elaborates `design.v` in slang, with its warnings as errors.
+const SLANG: &str = "from pyslang.driver import Driver
+slang = Driver()
+slang.addStandardArgs()
+assert slang.parseCommandLine('slang -Werror design.v') and slang.processOptions()
+assert slang.parseAllSources() and slang.runFullCompilation(True)";
+
+/// Neither slang, Verilator nor Yosys has a word to say, and `assertions` hold in Yosys.
 pub fn assert_clean(text: &str, assertions: &str) {
     let directory = tempfile::tempdir().unwrap();
     let directory = directory.path();
     std::fs::write(directory.join("design.v"), text).unwrap();
+    let python = concat!(env!("CARGO_MANIFEST_DIR"), "/../.tools/bin/python");
+    tool(directory, "scripts/requirements.txt", python, &["-c", SLANG]);
     let log = tool(directory, "verilator", "verilator", &["--lint-only", "-Wall", "design.v"]);
     assert!(!log.contains("%Warning"), "{log}");
     let script = format!(
@@ -30,13 +39,17 @@ pub fn assert_clean(text: &str, assertions: &str) {
     assert_eq!(tool(directory, "yosys", "yosys", &["-q", "-p", &script]), "");
 }
 
-/// GHDL synthesises `text` without a warning or a latch. Gives its notes.
+/// GHDL takes `text` as VHDL-93, and synthesises it without a warning or a latch. Gives its notes.
 pub fn assert_synthesisable(text: &str) -> String {
     let directory = tempfile::tempdir().unwrap();
     std::fs::write(directory.path().join("design.vhd"), text).unwrap();
+    tool(directory.path(), "ghdl", "ghdl", &["-a", "--std=93", "--warn-error", "design.vhd"]);
     let arguments = ["--synth", "--std=08", "--out=none", "design.vhd", "-e", TOP_NAME];
     let log = tool(directory.path(), "ghdl", "ghdl", &arguments);
-    assert!(!log.contains("warning") && !log.contains("latch"), "{log}");
+    // It passes vendors' attributes by, and says so.
+    let mut warnings = log.lines().filter(|line| line.contains("warning"));
+    assert!(warnings.all(|line| line.contains("unhandled attribute")), "{log}");
+    assert!(!log.contains("latch"), "{log}");
     log
 }
 

@@ -45,6 +45,8 @@ mod recorder;
 #[cfg(feature = "gateware")]
 mod slow_export_blocks;
 #[cfg(feature = "gateware")]
+mod slow_export_reset;
+#[cfg(feature = "gateware")]
 mod slow_proofs;
 #[cfg(feature = "gateware")]
 mod slow_verilator;

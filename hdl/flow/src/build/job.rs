@@ -1,11 +1,11 @@
 //! What is built, and the commands that build it.
 
 use hsc_boards::{Board, Family, PCI_CARD, Wiring};
-use hsc_hdl::PciIds;
+use hsc_hdl::{Design, PciIds};
 use hsc_regmap::{Build, Monitors, Profile, Tap, map};
 
 use super::{BuildError, sha256};
-use crate::{Language, export};
+use crate::{ExportError, ExportOptions, Language, export_with};
 
 const VERILOG: &str = "design.v";
 const NETLIST: &str = "netlist.json";
@@ -94,12 +94,12 @@ impl Image {
                 } else {
                     hsc_hdl::dev_board(build)?
                 };
-                ("hsc_board", export(&*design, "hsc_board", Language::Verilog)?)
+                ("hsc_board", export(&*design, "hsc_board")?)
             }
             Wiring::PciCard => {
                 build.tap = Tap::BLink;
                 let design = hsc_hdl::monitor(build, PciIds::default())?;
-                let monitor = export(&*design, "hsc_monitor", Language::Verilog)?;
+                let monitor = export(&*design, "hsc_monitor")?;
                 ("pci_card", format!("{monitor}\n{PCI_CARD}"))
             }
         };
@@ -117,6 +117,12 @@ impl Image {
             Family::Ecp5 => "synth_ecp5",
         }
     }
+}
+
+/// Without doc comments, so that a change to one makes no image stale.
+fn export(design: &dyn Design, top: &str) -> Result<String, ExportError> {
+    let options = ExportOptions { doc_comments: false, ..ExportOptions::new(Language::Verilog) };
+    export_with(design, top, &options)
 }
 
 /// Everything that the tools are given.

@@ -4,8 +4,12 @@
 //! orders processes by what they read and write finds a loop only where the logic has one.
 
 mod expression;
+mod walk;
 
 pub use expression::{Expression, Kind, Operator, Reduction};
+pub use walk::for_each_read;
+
+use crate::comment::Comment;
 
 /// A position in [`Module::nets`].
 pub type NetId = usize;
@@ -13,6 +17,7 @@ pub type NetId = usize;
 #[derive(Debug, Default, PartialEq)]
 pub struct Module {
     pub name: String,
+    pub comment: Comment,
     /// In capitals, so a language that ignores case must keep them apart from the nets.
     pub constants: Vec<Constant>,
     /// The ports come first. Only a top's ports can be named as keywords are.
@@ -37,6 +42,17 @@ pub struct Net {
     pub name: String,
     pub width: usize,
     pub role: Role,
+    pub comment: Comment,
+    pub attributes: Vec<Attribute>,
+}
+
+/// A name and a text, for a vendor's tool.
+pub type Attribute = (&'static str, String);
+
+impl Net {
+    pub fn new(name: String, width: usize, role: Role) -> Self {
+        Self { name, width, role, comment: Comment::default(), attributes: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +60,7 @@ pub enum Role {
     Input,
     Output,
     Wire,
-    /// Holds its value between clock edges, and starts at zero.
+    /// Holds its value between clock edges.
     Register,
 }
 
@@ -60,6 +76,14 @@ pub enum Logic {
 #[derive(Debug, PartialEq)]
 pub struct ClockedProcess {
     pub clock: Expression,
+    pub body: Vec<Statement>,
+    pub clear: Option<Clear>,
+}
+
+/// Takes a process's place, with or without an edge, while `signal` is high.
+#[derive(Debug, PartialEq)]
+pub struct Clear {
+    pub signal: Expression,
     pub body: Vec<Statement>,
 }
 
@@ -82,7 +106,7 @@ pub enum Statement {
     },
 }
 
-/// A RAM that starts as zeros, with a registered read.
+/// A RAM with a registered read.
 #[derive(Debug, PartialEq)]
 pub struct Memory {
     pub name: String,
@@ -105,6 +129,7 @@ pub struct MemoryPort {
 #[derive(Debug, PartialEq)]
 pub struct Instance {
     pub name: String,
+    pub comment: Comment,
     /// A position in the design's list of modules.
     pub module: usize,
     /// For each of that module's ports: a net, a slice of one, or a constant.
@@ -114,25 +139,5 @@ pub struct Instance {
 impl Module {
     pub fn ports(&self) -> impl Iterator<Item = &Net> {
         self.nets.iter().take_while(|net| matches!(net.role, Role::Input | Role::Output))
-    }
-}
-
-/// Visits every expression that `statements` read.
-pub fn for_each_read(statements: &[Statement], visit: &mut impl FnMut(&Expression)) {
-    for statement in statements {
-        match statement {
-            Statement::Assign { value, .. } => visit(value),
-            Statement::If { condition, then, otherwise } => {
-                visit(condition);
-                for_each_read(then, visit);
-                for_each_read(otherwise, visit);
-            }
-            Statement::Case { selector, arms } => {
-                visit(selector);
-                // The last arm is the default, and does without its label.
-                arms.iter().rev().skip(1).flat_map(|(label, _)| label).for_each(&mut *visit);
-                arms.iter().for_each(|(_, body)| for_each_read(body, visit));
-            }
-        }
     }
 }

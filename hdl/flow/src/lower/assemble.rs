@@ -62,13 +62,7 @@ fn steps(trace: &Trace) -> BTreeSet<Reading> {
 }
 
 fn readings(trace: &Trace, expression: &Expression) -> impl Iterator<Item = Reading> {
-    let mut found = Vec::new();
-    expression.for_each_operand(&mut |operand| {
-        if let Kind::Net { net, .. } = operand.kind {
-            found.push(trace.readings[net]);
-        }
-    });
-    found.into_iter()
+    expression.nets().into_iter().map(|net| trace.readings[net])
 }
 
 struct Assembler<'a> {
@@ -87,8 +81,12 @@ impl<'a> Assembler<'a> {
     }
 
     fn declare(&mut self, reading: Reading, name: String, role: Role) -> NetId {
-        let width = self.trace.scope.signals[reading.signal].width;
-        self.module.nets.push(Net { name, width, role });
+        let signal = &self.trace.scope.signals[reading.signal];
+        let mut net = Net::new(name, signal.width, role);
+        if reading == self.last(reading.signal) {
+            net.comment = signal.comment.clone();
+        }
+        self.module.nets.push(net);
         self.nets.insert(reading, self.module.nets.len() - 1);
         if reading.writes > 0 {
             self.pending.push(reading);
@@ -225,7 +223,7 @@ impl<'a> Assembler<'a> {
             }
             let body = self.nest(assignments.into_values().collect());
             if !body.is_empty() {
-                self.module.processes.push(ClockedProcess { clock, body });
+                self.module.processes.push(ClockedProcess { clock, body, clear: None });
             }
         }
     }
@@ -249,7 +247,8 @@ impl<'a> Assembler<'a> {
     fn instance(&mut self, child: &Child, module: usize) {
         let connections = child.ports.clone().map(|port| self.connection(port)).collect();
         let name = self.names.claim(&format!("u_{}", child.name()));
-        self.module.instances.push(Instance { name, module, connections });
+        let comment = child.comment.clone();
+        self.module.instances.push(Instance { name, comment, module, connections });
     }
 
     fn logic(&mut self) {

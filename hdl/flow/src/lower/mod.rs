@@ -11,25 +11,30 @@ mod scope;
 mod tidy;
 mod trace;
 
-use hsc_hdl::{Design, Port};
+use hsc_hdl::{Design, Docs, Port};
 
 use self::scope::Scope;
 use self::trace::Trace;
-use crate::ir::Module;
+use crate::ir::{Module, Role};
 use crate::leaf::flat_name;
 use crate::names::{self, Names};
 use crate::tree::{Form, Node};
-use crate::{ExportError, Fault};
+use crate::{ExportError, Fault, vendor};
 
 /// The distinct modules of a design, each after those that it uses.
-pub fn design(design: &dyn Design, top_name: &str) -> Result<Vec<Module>, ExportError> {
+pub fn design(
+    design: &dyn Design,
+    top_name: &str,
+    comments: bool,
+) -> Result<Vec<Module>, ExportError> {
     let mut ports = Vec::new();
     design.describe("", &mut ports);
     if !names::is_legal(top_name) || ports.iter().any(|p| p.name.eq_ignore_ascii_case(top_name)) {
         return Err(ExportError::TopName(top_name.to_owned()));
     }
     let mut library = Library::default();
-    library.add(&Node::of(design), &[top_name], Some(&ports))?;
+    let docs = if comments { design.docs() } else { Docs::default() };
+    library.add(&Node::of(design, &docs), &[top_name], Some(&ports))?;
     Ok(library.named(top_name))
 }
 
@@ -78,7 +83,14 @@ impl Library {
 }
 
 fn lower_block(node: &Node, children: &[usize], ports: Option<&[Port]>) -> Result<Module, Fault> {
-    assemble::module(&Trace::run(Scope::new(node)?, &node.logic)?, children, ports)
+    let trace = Trace::run(Scope::new(node)?, &node.logic)?;
+    let mut module = assemble::module(&trace, children, ports)?;
+    module.comment = node.comment.clone();
+    if node.is_synchronizer() {
+        let stages = module.nets.iter_mut().filter(|net| net.role == Role::Register);
+        stages.for_each(|stage| stage.attributes = vendor::synchronizer_attributes());
+    }
+    Ok(module)
 }
 
 fn without_index(field: &str) -> String {

@@ -7,6 +7,7 @@ use rust_hdl::prelude::AtomKind;
 
 use super::path::{self, Loops, Step};
 use crate::Fault;
+use crate::comment::Comment;
 use crate::ir::{Expression, Kind};
 use crate::leaf::{Leaf, flat_name, state_name};
 use crate::names::Names;
@@ -24,6 +25,8 @@ pub struct Signal {
     pub width: usize,
     pub is_clock: bool,
     pub class: Class,
+    /// Only a bundle's first field has one.
+    pub comment: Comment,
 }
 
 #[derive(Clone, PartialEq)]
@@ -41,6 +44,7 @@ pub enum Class {
 pub struct Child {
     pub path: String,
     pub form: Form,
+    pub comment: Comment,
     pub ports: Range<SignalId>,
     /// The words of a RAM.
     pub depth: usize,
@@ -69,7 +73,7 @@ impl Scope {
                 AtomKind::LocalSignal | AtomKind::Constant => Class::Local,
                 _ => return Err(Fault::Unsupported(format!("the InOut `{}`", member.path))),
             };
-            scope.declare(member, &member.path, &member.path, &class)?;
+            scope.declare(member, &member.path, &member.path, &class, member.comment.clone())?;
         }
         for child in &node.children {
             scope.declare_child(child)?;
@@ -93,14 +97,24 @@ impl Scope {
             };
             let path = format!("{}${}", child.path, member.path);
             let is_register = form == Form::Register && class == Class::Stored;
-            self.declare(member, &path, if is_register { &child.path } else { &path }, &class)?;
+            match is_register {
+                true => self.declare(member, &path, &child.path, &class, child.purpose.clone())?,
+                false => self.declare(member, &path, &path, &class, Comment::default())?,
+            }
         }
-        let ports = first..self.signals.len();
-        self.children.push(Child { path: child.path.clone(), form, ports, depth });
+        let (ports, comment) = (first..self.signals.len(), child.purpose.clone());
+        self.children.push(Child { path: child.path.clone(), form, comment, ports, depth });
         Ok(())
     }
 
-    fn declare(&mut self, of: &Member, path: &str, name: &str, class: &Class) -> Result<(), Fault> {
+    fn declare(
+        &mut self,
+        of: &Member,
+        path: &str,
+        name: &str,
+        class: &Class,
+        mut comment: Comment,
+    ) -> Result<(), Fault> {
         for (leaf, value) in &of.leaves {
             let id = self.signals.len();
             let mut place = key_of(path);
@@ -128,7 +142,8 @@ impl Scope {
             };
             self.declare_states(leaf);
             let (width, is_clock) = (leaf.width, leaf.is_clock);
-            self.signals.push(Signal { name, source, width, is_clock, class });
+            let comment = std::mem::take(&mut comment);
+            self.signals.push(Signal { name, source, width, is_clock, class, comment });
         }
         Ok(())
     }

@@ -213,6 +213,7 @@ impl Trace {
         let name = format!("{stem}_term");
         let (source, width) = (name.clone(), value.width);
         self.scope.signals.push(Signal {
+            comment: Default::default(),
             name,
             source,
             width,

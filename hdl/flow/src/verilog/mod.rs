@@ -3,14 +3,37 @@
 mod expression;
 
 use self::expression::{identifier, literal};
-use crate::ir::{Expression, Instance, Logic, Memory, MemoryPort, Module, NetId, Role, Statement};
+use crate::ExportOptions;
+use crate::comment::{self, Comment};
+use crate::ir::{
+    ClockedProcess, Expression, Instance, Logic, Memory, MemoryPort, Module, Net, NetId, Role,
+    Statement,
+};
 use crate::page::Page;
 
-pub fn print(modules: &[Module]) -> String {
-    let mut page = Page::headed("//", "Verilog-2005", modules);
+/// With a third slash, a line that starts with a word such as `synthesis` is no pragma.
+const DOC: &str = "///";
+
+/// Yosys makes flip-flops of an Intel RAM that has initial contents.
+const BLANK_RAM: &str = "
+// Yosys infers no Intel RAM that has initial contents. An FPGA's RAM starts at zero without them.
+`ifdef YOSYS
+`ifdef SYNTHESIS
+`define HSC_BLANK_RAM
+`endif
+`endif
+";
+
+pub fn print(modules: &[Module], options: &ExportOptions) -> String {
+    let mut page = Page::default();
+    page.comment("//", &comment::header(&modules[modules.len() - 1], "Verilog-2005", options));
     page.text += "\n`default_nettype none\n/* verilator lint_off DECLFILENAME */\n";
+    let initial_values = options.initial_values;
+    if initial_values && modules.iter().any(|module| !module.memories.is_empty()) {
+        page.text += BLANK_RAM;
+    }
     for module in modules {
-        Printer { page: &mut page, modules, module }.module();
+        Printer { page: &mut page, modules, module, initial_values }.module();
     }
     page.text + "\n/* verilator lint_on DECLFILENAME */\n`default_nettype wire\n"
 }
@@ -19,6 +42,15 @@ struct Printer<'a> {
     page: &'a mut Page,
     modules: &'a [Module],
     module: &'a Module,
+    initial_values: bool,
+}
+
+/// Writes what stands above a net's declaration.
+fn annotate(page: &mut Page, net: &Net) {
+    page.comment(DOC, &net.comment.lines());
+    for (name, value) in &net.attributes {
+        page.unbroken(&format!("(* {name} = \"{value}\" *)"));
+    }
 }
 
 fn range(width: usize) -> String {
@@ -28,6 +60,10 @@ fn range(width: usize) -> String {
 impl Printer<'_> {
     fn line(&mut self, line: &str) {
         self.page.line(line);
+    }
+
+    fn comment(&mut self, comment: &Comment) {
+        self.page.comment(DOC, &comment.lines());
     }
 
     fn indented(&mut self, print: impl FnOnce(&mut Self)) {
@@ -49,17 +85,16 @@ impl Printer<'_> {
         if is_top {
             self.line("/* verilator lint_off SYMRSVDWORD */");
         }
-        self.page.list(&format!("module {} (", module.name), &ports, ",");
+        self.comment(&module.comment);
+        let above = |page: &mut Page, port| annotate(page, &module.nets[port]);
+        self.page.annotated_list(&format!("module {} (", module.name), &ports, ",", above);
         if is_top {
             self.line("/* verilator lint_on SYMRSVDWORD */");
         }
         self.indented(|printer| {
             printer.declarations(ports.len());
             module.logic.iter().for_each(|logic| printer.logic(logic));
-            for process in &module.processes {
-                let opening = format!("always @(posedge {}) begin", printer.show(&process.clock));
-                printer.process(&opening, &process.body, "<=");
-            }
+            module.processes.iter().for_each(|process| printer.clocked(process));
             module.memories.iter().for_each(|memory| printer.memory(memory));
             module.instances.iter().for_each(|instance| printer.instance(instance));
             printer.sink();
@@ -77,7 +112,10 @@ impl Printer<'_> {
             Role::Input => format!("input  {kind} {name}"),
             Role::Output => format!("output {kind} {name}"),
             Role::Wire => format!("{kind} {name}"),
-            Role::Register => format!("reg  {name} = {}", literal(net.width, 0)),
+            Role::Register if self.initial_values => {
+                format!("reg  {name} = {}", literal(net.width, 0))
+            }
+            Role::Register => format!("reg  {name}"),
         }
     }
 
@@ -94,10 +132,14 @@ impl Printer<'_> {
             if role == Role::Wire {
                 group.sort_by_key(|&id| &nets[id].name);
             }
-            group.into_iter().for_each(|id| self.line(&format!("{};", self.declaration(id))));
+            for id in group {
+                annotate(self.page, &nets[id]);
+                self.line(&format!("{};", self.declaration(id)));
+            }
         }
         self.page.gap();
-        if self.module.logic.iter().any(|logic| matches!(logic, Logic::Process(..))) {
+        let has_process = self.module.logic.iter().any(|logic| matches!(logic, Logic::Process(..)));
+        if has_process && self.initial_values {
             let waker = self.waker();
             self.line(
                 "// Runs each `always @*` at time 0, which SystemVerilog's initial values do not.",
@@ -123,11 +165,32 @@ impl Printer<'_> {
                 let name = identifier(&self.module.nets[*net].name);
                 self.line(&format!("assign {name} = {};", self.show(value)));
             }
+            Logic::Process(_, body) if !self.initial_values => {
+                self.process("always @* begin", body, "=")
+            }
             Logic::Process(_, body) => {
                 let opening = format!("always @* begin if ({}) begin end", self.waker());
                 self.process(&opening, body, "=");
             }
         }
+    }
+
+    fn clocked(&mut self, process: &ClockedProcess) {
+        let clock = self.show(&process.clock);
+        let Some(clear) = &process.clear else {
+            return self.process(&format!("always @(posedge {clock}) begin"), &process.body, "<=");
+        };
+        let signal = self.show(&clear.signal);
+        self.page.gap();
+        self.line(&format!("always @(posedge {clock} or posedge {signal})"));
+        self.indented(|printer| {
+            printer.line(&format!("if ({signal}) begin"));
+            printer.body(&clear.body, "<=");
+            printer.line("end else begin");
+            printer.body(&process.body, "<=");
+            printer.line("end");
+        });
+        self.page.gap();
     }
 
     fn process(&mut self, opening: &str, body: &[Statement], becomes: &str) {
@@ -203,9 +266,17 @@ impl Printer<'_> {
         let width = write.data.width;
         self.page.gap();
         self.line(&format!("(* no_rw_check *) reg {}{name} [0:{}];", range(width), depth - 1));
-        self.line(&format!("integer {index};"));
-        self.line(&format!("initial for ({index} = 0; {index} < {depth}; {index} = {index} + 1)"));
-        self.indented(|printer| printer.line(&format!("{name}[{index}] = {};", literal(width, 0))));
+        if self.initial_values {
+            self.line("`ifndef HSC_BLANK_RAM");
+            self.line(&format!("integer {index};"));
+            self.line(&format!(
+                "initial for ({index} = 0; {index} < {depth}; {index} = {index} + 1)"
+            ));
+            self.indented(|printer| {
+                printer.line(&format!("{name}[{index}] = {};", literal(width, 0)))
+            });
+            self.line("`endif");
+        }
         let word = |port: &MemoryPort| format!("{name}[{}]", self.show(&port.address));
         let store = format!("{} <= {}", word(write), self.show(&write.data));
         let load = format!("{} <= {}", self.show(&read.data), word(read));
@@ -225,6 +296,7 @@ impl Printer<'_> {
         let connections: Vec<_> =
             pairs.map(|(port, net)| format!(".{}({})", port.name, self.show(net))).collect();
         self.page.gap();
+        self.comment(&instance.comment);
         self.page.list(&format!("{} {} (", child.name, instance.name), &connections, ",");
     }
 

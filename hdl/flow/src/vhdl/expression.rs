@@ -10,30 +10,6 @@ use super::names::Spelling;
 /// The bits that every tool's `natural` holds.
 const NATURAL_BITS: usize = 31;
 
-/// The functions that expressions may call, each with its declaration.
-pub const HELPERS: [(&str, &str); 2] = [
-    (
-        "to_std_logic",
-        "function to_std_logic(condition_holds : boolean) return std_logic is
-begin
-    if condition_holds then
-        return '1';
-    end if;
-    return '0';
-end function;",
-    ),
-    (
-        "to_distance",
-        "function to_distance(shift_distance : unsigned) return natural is
-begin
-    if shift_distance > 65535 then
-        return 65535;
-    end if;
-    return to_integer(resize(shift_distance, 16));
-end function;",
-    ),
-];
-
 pub fn subtype(width: usize) -> String {
     match width {
         1 => "std_logic".to_owned(),
@@ -44,8 +20,8 @@ pub fn subtype(width: usize) -> String {
 pub fn literal(width: usize, value: u128) -> String {
     match width {
         1 => format!("'{value}'"),
-        2..=4 => format!("\"{value:0width$b}\""),
-        _ => format!("{width}x\"{value:x}\""),
+        _ if width > 4 && width.is_multiple_of(4) => format!("x\"{value:00$x}\"", width / 4),
+        _ => format!("\"{value:0width$b}\""),
     }
 }
 
@@ -92,7 +68,7 @@ impl Reader<'_> {
                     Reduction::Any => "or",
                     Reduction::Parity => "xor",
                 };
-                format!("{word} {}", self.primary(inner))
+                format!("{word}_reduce({})", self.value(inner))
             }
             Kind::Binary(operator, ..) if operator.compares() => {
                 format!("to_std_logic({})", self.condition(expression))
@@ -117,7 +93,7 @@ impl Reader<'_> {
     }
 
     fn operand(self, expression: &Expression) -> String {
-        let is_loose = matches!(expression.kind, Kind::Reduce(..) | Kind::Concatenation(_));
+        let is_loose = matches!(expression.kind, Kind::Concatenation(_));
         let text = self.value(expression);
         if is_loose || gate(expression).is_some() { format!("({text})") } else { text }
     }

@@ -43,13 +43,24 @@ fn conditional(page: &mut Page, reader: Reader, statement: &Statement) {
     page.line("end if;");
 }
 
+/// VHDL-93 must know the bounds of what a `case` looks at, and a net's are the only ones it sees.
+pub fn needs_subtype(selector: &Expression) -> bool {
+    selector.width > 1 && !matches!(selector.kind, Kind::Net { .. })
+}
+
 fn choice(
     page: &mut Page,
     reader: Reader,
     selector: &Expression,
     arms: &[(Option<Expression>, Vec<Statement>)],
 ) {
-    page.line(&format!("case {} is", reader.typed(selector)));
+    let selector = match needs_subtype(selector) {
+        true => {
+            format!("{}'({})", reader.spelling.selectors[&selector.width], reader.value(selector))
+        }
+        false => reader.typed(selector),
+    };
+    page.line(&format!("case {selector} is"));
     page.depth += 1;
     for (position, (label, statements)) in arms.iter().enumerate() {
         page.unbroken(&match label {

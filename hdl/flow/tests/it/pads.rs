@@ -1,25 +1,20 @@
 //! The boards' pins, in Icarus.
 
 use std::fs;
-use std::process::Command;
 
 use hsc_boards::Board;
 use hsc_flow::build::Image;
 use tempfile::TempDir;
+
+use crate::tool::run;
 
 /// What the module `slot` of `bench` prints about the board's default image.
 fn simulate(board: Board, bench: &str) -> String {
     let directory = TempDir::new().unwrap();
     let top = Image::new(board).job().unwrap().verilog;
     fs::write(directory.path().join("all.v"), top + bench).unwrap();
-    let run = |program: &str, arguments: &[&str]| {
-        let output = Command::new(program).args(arguments).current_dir(&directory).output();
-        let output = output.expect("Icarus is missing: scripts/install-tools installs it");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    };
-    run("iverilog", &["-s", "slot", "-o", "slot.vvp", "all.v"]);
-    run("vvp", &["-n", "slot.vvp"])
+    run(&directory, "iverilog", &["-s", "slot", "-o", "slot.vvp", "all.v"]);
+    run(&directory, "vvp", &["-n", "slot.vvp"])
 }
 
 #[test]

@@ -21,11 +21,13 @@ use crate::parts::{Relay, Synchronizer};
 /// The watched link. All of it is input.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct BLinkPins {
+    /// The link's clock, which may be unrelated to the monitor's.
     pub clk: Signal<In, Clock>,
     /// `data` holds a word of a packet.
     pub valid: Signal<In, Bit>,
     /// With `valid`: the word is its packet's first.
     pub first: Signal<In, Bit>,
+    /// One word of a packet.
     pub data: Signal<In, Bits<64>>,
 }
 

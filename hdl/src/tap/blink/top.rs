@@ -14,15 +14,22 @@ pub fn blink_tap() -> Box<dyn Design> {
     scheduled(Top { tap: BLinkTap::new(), ..Top::default() })
 }
 
-/// With no monitor, no command is ever pending and every loss counts.
+/// Turns a B-Link's packets into events. With no monitor, no command is pending and every loss counts.
 #[derive(LogicBlock, Settle, Default)]
 struct Top {
+    /// The clock of every port but the link's.
     clk: Signal<In, Clock>,
+    /// Active high. One clock of it is enough.
     rst: Signal<In, Bit>,
+    /// The id of the node that is watched, which decides what is outgoing.
     local_node: Signal<In, Bits<8>>,
+    /// The tap is out of reset, can pair responses, and has taken `local_node`.
     ready: Signal<Out, Bit>,
+    /// High for one clock for each event. It never waits.
     ev_valid: Signal<Out, Bit>,
+    /// The event: the ids `src` and `dst`, the word address `addr`, and nine bits of `type`.
     ev: Signal<Out, WideEvent>,
+    /// How many more packets have given no event.
     dropped: Signal<Out, Bits<8>>,
     blink: BLinkPins,
 

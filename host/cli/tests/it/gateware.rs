@@ -30,6 +30,49 @@ fn a_files_extension_chooses_the_language_unless_lang_does() {
         assert!(fs::read_to_string(shell.path(file)).unwrap().starts_with(first), "{file}");
     }
     shell.tool("ghdl", &["-a", "--std=08", "--warn-error", "a.vhd"]);
+    let marked = |more| shell.hsc(&format!("gen blink-tap {more}")).contains("X_INTERFACE_INFO");
+    assert_eq!(
+        ["", "--lang vhdl", "--lang vhdl --port-attributes"].map(marked),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn the_command_in_a_header_makes_the_same_file_again() {
+    let shell = Shell::new();
+    let output = shell.path("first.vhd");
+    shell.hsc(&format!(
+        "gen --no-initial-values --output={} --name=mine monitor --monitors stat,dyn --tap axi \
+         --tap-clock --constraints xdc --fusesoc",
+        output.display()
+    ));
+    let command = |file| {
+        let text = fs::read_to_string(shell.path(file)).unwrap();
+        let line = text.lines().find_map(|line| line.split_once("$ hsc ")).unwrap().1.to_owned();
+        (text, line)
+    };
+    let (text, line) = command("first.vhd");
+    assert_eq!(
+        line,
+        "gen monitor --monitors stat,dyn --tap axi --tap-clock --name mine --no-initial-values \
+         --lang vhdl"
+    );
+    assert!(shell.hsc(&line) == text);
+    let (constraints, line) = command("first.xdc");
+    shell.hsc(&line.replace("FILE", "second.vhd"));
+    assert_eq!(command("second.xdc").0, constraints);
+    assert!(constraints.contains("set_max_delay"));
+}
+
+#[test]
+fn a_file_beside_the_export_needs_a_name_to_follow() {
+    let shell = Shell::new();
+    for options in ["--constraints sdc", "--constraints sdc -o a.sdc", "--fusesoc"] {
+        let message = shell.refusal(2, &format!("gen blink-tap {options}"));
+        assert!(message.contains("name the export's file with -o"), "{message}");
+    }
+    assert!(shell.refusal(2, "gen blink-tap --constraints ucf -o a.v").contains("xdc, sdc"));
+    assert_eq!(fs::read_dir(shell.path(".")).unwrap().count(), 0);
 }
 
 /// Each process seeds its hash tables anew.
@@ -54,8 +97,9 @@ fn only_a_whole_monitor_takes_a_blink_tap() {
 fn a_word_address_is_scaled_by_the_width_of_the_data_bus() {
     let shell = Shell::new();
     let words = "gen monitor --tap wishbone --address-unit word";
-    assert_eq!(shell.hsc(words), shell.hsc(&format!("{words} --data-width 32")));
-    assert_ne!(shell.hsc(words), shell.hsc(&format!("{words} --data-width 64")));
+    let body =
+        |more| shell.hsc(&format!("{words} {more}")).split_once("\n\n").unwrap().1.to_owned();
+    assert!(body("") == body("--data-width 32") && body("") != body("--data-width 64"));
     assert!(shell.refusal(2, &format!("{words} --data-width 48")).contains("power of two"));
     let bytes = shell.refusal(2, "gen monitor --tap wishbone --data-width 64");
     assert!(bytes.contains("--address-unit word"));
