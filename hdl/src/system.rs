@@ -43,9 +43,12 @@ pub fn system(
     }))
 }
 
+/// A passive monitor: a tap, the counters and a control port.
 #[derive(LogicBlock, Settle)]
 struct System<const I: usize, const A: usize, const N: usize> {
+    /// The clock of the counters and the control port, and of each bus that has none of its own.
     clk: Signal<In, Clock>,
+    /// Active high. It leaves the monitor disabled and empty.
     rst: Signal<In, Bit>,
     tap: Socket<TapOutput<I, A>>,
     port: Socket<RegisterPort>,

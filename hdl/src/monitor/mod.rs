@@ -38,7 +38,9 @@ use crate::tap::{Books, LaneInput, TapInput};
 /// The pins that can start and stop FRL_map. They may be on any clock.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct CuePins {
+    /// Starts the counting, if `map_mode` says so.
     pub start: Signal<In, Bit>,
+    /// Stops it, likewise.
     pub stop: Signal<In, Bit>,
 }
 

@@ -80,6 +80,10 @@ impl<const I: usize, const A: usize> Settle for Named<I, A> {
     fn settle(&mut self) -> bool {
         self.tap.settle()
     }
+
+    fn document(&self, docs: &mut crate::Docs) {
+        self.tap.document(docs);
+    }
 }
 
 impl<const I: usize, const A: usize> Ports for Named<I, A> {

@@ -11,11 +11,17 @@ use crate::socket::plug;
 /// As wide as the widest profile, whichever is built.
 #[derive(LogicInterface, SettlePorts, Default)]
 pub struct EventPins {
+    /// One event in each clock in which it is high.
     pub valid: Signal<In, Bit>,
+    /// The requester's id.
     pub src: Signal<In, Bits<WIDEST_ID>>,
+    /// The responder's id.
     pub dst: Signal<In, Bits<WIDEST_ID>>,
+    /// A word address.
     pub addr: Signal<In, Bits<WIDEST_ADDRESS>>,
+    /// The nine transaction bits.
     pub type_: Signal<In, Bits<TYPE_BITS>>,
+    /// A source that holds `valid` low while this is low loses nothing.
     pub room: Signal<Out, Bit>,
 }
 
@@ -24,7 +30,9 @@ pub struct EventPins {
 struct TimingPins {
     /// The other two are known.
     timed: Signal<In, Bit>,
+    /// The clocks that the event took.
     latency: Signal<In, Bits<COST_BITS>>,
+    /// The part of those before its request was taken.
     waited: Signal<In, Bits<COST_BITS>>,
 }
 
@@ -34,8 +42,9 @@ pub struct EventTap<const I: usize, const A: usize> {
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
     ev: EventPins,
+    /// The bytes that the event asked for.
     ev_bytes: Fitted<Signal<In, Bits<COST_BITS>>>,
-    /// More pins that start with `ev_`.
+    // More pins that start with `ev_`.
     ev_: Fitted<TimingPins>,
     monitor: TapOutput<I, A>,
 

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::tool::run;
 
 /// An AXI tap on its own clock, with every kind of RAM that HSC has behind it.
-pub fn axi_monitor(monitors: Monitors) -> Box<dyn Design> {
+fn axi_monitor(monitors: Monitors) -> Box<dyn Design> {
     let mut build = Build::new(Profile::SOC);
     (build.tap, build.port, build.bus.own_clock) = (Tap::Axi, ControlPort::AxiLite, true);
     build.monitors = monitors;
@@ -116,7 +116,9 @@ fn a_bus_belongs_to_the_clock_that_samples_it_whatever_its_prefix() {
 #[test]
 fn slow_yosys_infers_every_ram_for_five_families() {
     let directory = written(&*axi_monitor(Monitors::All));
-    let parts = "read_verilog design.v; hierarchy -top top; write_rtlil design.il";
+    // The modules that hold no RAM keep only their instances, which saves most of the time.
+    let parts = "read_verilog design.v; hierarchy -top top; proc; delete m:* %m %n t:$* %i; \
+                 setattr -set keep 1 t:top_*; opt_clean -purge; write_rtlil design.il";
     run(&directory, "yosys", &["-q", "-p", parts]);
     for (synthesis, block_ram) in [
         ("synth_xilinx", "RAMB*"),

@@ -7,14 +7,13 @@ use std::fs;
 
 use hsc_flow::{ConstraintFormat, ExportOptions, Language, export_constraints, export_with};
 use hsc_hdl::parts::{ResetBridge, TwoClockFifo};
-use hsc_hdl::{Design, ImageRam, PciIds, ports};
-use hsc_regmap::{Build, ControlPort, Monitors, Profile};
+use hsc_hdl::{Design, ImageRam, NamedTap, PciIds, ports};
+use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
 use rust_hdl::prelude::*;
 use tempfile::TempDir;
 
 use self::netlist::Netlist;
 use crate::tool::run;
-use crate::vendors::axi_monitor;
 
 const TOOLS: [(&str, ConstraintFormat); 3] = [
     ("vivado", ConstraintFormat::Xdc),
@@ -90,9 +89,15 @@ fn the_b_link_tap_s_handshakes_and_fifo_are_covered() {
 }
 
 #[test]
-fn slow_a_whole_monitor_with_latency_on_its_own_clock_is_covered() {
-    let (crossings, untimed) = assert_covered(&*axi_monitor(Monitors::Map), true);
-    assert!(crossings > 15 && untimed == 2, "{crossings} {untimed}");
+fn slow_a_system_with_latency_and_three_clocks_is_covered() {
+    let mut build = Build::new(Profile::SOC);
+    (build.monitors, build.metrics) = (Monitors::Map, Metrics::Latency);
+    let mut taps = [("cpu", Tap::Ahb, 0), ("dma", Tap::Axi, 1), ("io", Tap::Apb, 2)]
+        .map(|(name, tap, source)| NamedTap::new(name, tap, source));
+    taps[1..].iter_mut().for_each(|tap| tap.bus.own_clock = true);
+    let system = hsc_hdl::system(build, &taps, PciIds::default()).unwrap();
+    let (crossings, untimed) = assert_covered(&*system, true);
+    assert!(crossings > 30 && untimed == 2, "{crossings} {untimed}");
 }
 
 #[test]

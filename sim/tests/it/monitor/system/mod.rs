@@ -15,6 +15,7 @@ use crate::bus_taps::lanes::BUSY;
 use crate::bus_taps::lanes::agents::{Habits, Transfer};
 use crate::dynamic::script::pages;
 use crate::export_gates::assert_faithful;
+use crate::slow_export_reset::assert_comes_up;
 
 const CALM: Habits = Habits { offer: 0.15, ..BUSY };
 const FLOOD: Habits = Habits { offer: 1.0, take: 1.0, answer: 1.0, ..BUSY };
@@ -212,4 +213,13 @@ fn under_traffic_every_tap_starts_and_stops_in_the_same_clock() {
         driver.totals().unwrap();
         assert!(driver.taps().iter().all(|tap| (tap.seen, tap.lost) == (Some(0), Some(0))));
     }
+}
+
+#[test]
+fn slow_four_taps_on_three_clocks_come_up_by_reset_alone() {
+    let (mut build, taps) = (build(Monitors::Map, Metrics::Latency), four_buses());
+    let soc = measure(build, &taps, &[CALM; 4]).0.into_bus();
+    build.port = hsc_regmap::ControlPort::Registers;
+    let fresh = hsc_hdl::system(build, &taps, Default::default()).unwrap();
+    assert_comes_up(&soc.bench.rerun_from_reset(fresh).unwrap(), &[]);
 }
