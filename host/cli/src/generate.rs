@@ -94,7 +94,10 @@ impl Args {
             build.monitors = Monitors::Map;
         }
         let build = self.monitor.build(build, matches!(self.block, Block::Monitor))?;
-        let design = self.block.design(build, self.loader()?)?;
+        let design = match (self.block, self.loader()?) {
+            (Block::Monitor, _) => self.monitor.design(build)?,
+            (block, loader) => block.design(build, loader)?,
+        };
         self.export.write(&*design, self.block.default_name(), &self.recipe)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use hsc_boards::Board;
 use hsc_flow::Language;
 use hsc_flow::build::{Figures, Image, Job};
-use hsc_hdl::{Design, PciIds};
+use hsc_hdl::{Design, NamedTap, PciIds};
 use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
 
 use crate::harness;
@@ -60,24 +60,48 @@ pub fn latency(directory: &Path) -> Result<()> {
     with_map(build, job, &SEEDS[..1], [Target::None, Target::None], directory)
 }
 
+/// Four taps on the monitor's clock in front of the default FRL_map.
+pub fn system(directory: &Path) -> Result<()> {
+    let buses =
+        [("cpu", Tap::Ahb), ("dma", Tap::Axi), ("video", Tap::Avalon), ("core", Tap::TileLink)];
+    let taps =
+        Vec::from_iter((0..).zip(buses).map(|(at, (name, tap))| NamedTap::new(name, tap, at)));
+    let monitor = hsc_hdl::system(axi_monitor(Monitors::Map), &taps, PciIds::default())?;
+    let mut image = Image::new(Board::ULX3S_25F);
+    image.monitors = Monitors::Map;
+    let what = "AHB, AXI, Avalon and TileLink taps, FRL_map, ring, AXI-Lite on ECP5";
+    rate_and_size(what, &*monitor, image.job()?, &SEEDS, [Target::None, Target::None], directory)
+}
+
 fn axi_monitor(monitors: Monitors) -> Build {
     let mut build = Build::new(Profile::SOC);
     (build.monitors, build.tap, build.port) = (monitors, Tap::Axi, ControlPort::AxiLite);
     build
 }
 
-/// The size includes the harness.
 fn with_map(
     build: Build,
     job: Job,
     seeds: &[u32],
-    [luts, rams]: [Target; 2],
+    limits: [Target; 2],
     directory: &Path,
 ) -> Result<()> {
     let (entries, metrics) = (build.map_entries, build.metrics.name());
     let what = format!("AXI tap, FRL_map of {entries} with {metrics}, ring, AXI-Lite on ECP5");
     let monitor = hsc_hdl::monitor(build, PciIds::default())?;
-    let figures = clock_rate(&what, &*monitor, job, seeds, 100.0, directory)?;
+    rate_and_size(&what, &*monitor, job, seeds, limits, directory)
+}
+
+/// The size includes the harness.
+fn rate_and_size(
+    what: &str,
+    monitor: &dyn Design,
+    job: Job,
+    seeds: &[u32],
+    [luts, rams]: [Target; 2],
+    directory: &Path,
+) -> Result<()> {
+    let figures = clock_rate(what, monitor, job, seeds, 100.0, directory)?;
     row("its logic", figures.cells.used.into(), "LUTs", luts, "carries and small RAMs included");
     row("its memory", figures.ram.used.into(), "block RAMs", rams, "");
     Ok(())

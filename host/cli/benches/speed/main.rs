@@ -38,6 +38,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("fabric", fabric::run),
     ("map-fabric", fabric::map),
     ("latency-fabric", fabric::latency),
+    ("system-fabric", fabric::system),
 ];
 
 fn main() -> Result<()> {

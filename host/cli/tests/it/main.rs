@@ -51,6 +51,8 @@ mod slow_verilator;
 mod small_inputs;
 mod static_counts;
 mod symbols;
+#[cfg(feature = "gateware")]
+mod system;
 mod top;
 mod topo;
 #[cfg(target_os = "linux")]
