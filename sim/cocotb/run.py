@@ -1,4 +1,4 @@
-"""Exports two monitors and runs an AXI bench on each in Icarus, in the current directory.
+"""Exports three monitors and runs a bench on each in Icarus, in the current directory.
 
 Usage: run.py [SEED]. The `hsc` that is used is $HSC, or the one on PATH.
 """
@@ -9,26 +9,31 @@ import subprocess
 import sys
 from pathlib import Path
 
+import system_bench
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
 HSC = os.environ.get("HSC", "hsc")
-EXPORT = "gen monitor --profile soc --tap axi --port axi-lite --ring-depth 32"
-METERED = "--monitors map --map-entries 256 --metrics latency"
-READ = "run bench.fst --prefix bench.axi_ --granularity 256 --json"
+HERE = Path(__file__).resolve().parent
+EXPORT = "gen monitor --profile soc --port axi-lite --ring-depth 32"
+METERED = ["--monitors", "map", "--map-entries", "256", "--metrics", "latency"]
+READ = "run bench.fst --granularity 256 --json"
 
 
-def simulate(module: str, seed: int, *, metered: bool) -> Path:
+def simulate(module: str, seed: int, options: list[str]) -> Path:
     """Runs a module's tests, and gives the directory that they ran in."""
     build = Path("hsc-build/cocotb", module).resolve()
     build.mkdir(parents=True, exist_ok=True)
-    monitor = build / "hsc_monitor.v"
-    options = f"{EXPORT} {METERED}" if metered else EXPORT
-    subprocess.run([HSC, *options.split(), "-o", str(monitor)], check=True)
+    monitor, bench = build / "hsc_monitor.v", HERE / "bench.v"
+    subprocess.run([HSC, *EXPORT.split(), *options, "-o", str(monitor)], check=True)
+    if "--system" in options:
+        bench = build / "bench.v"
+        bench.write_text(system_bench.around(monitor.read_text()))
+    metered = "--metrics" in options
 
     runner = get_runner("icarus")
     runner.build(
-        sources=[monitor, Path(__file__).resolve().with_name("bench.v")],
+        sources=[monitor, bench],
         hdl_toplevel="bench",
         defines={"METERED": 1} if metered else {},
         build_dir=build,
@@ -49,12 +54,14 @@ def simulate(module: str, seed: int, *, metered: bool) -> Path:
     return build
 
 
-def check_waveform(directory: Path) -> None:
+def check_waveform(directory: Path, options: list[str]) -> None:
     """Holds `hsc run` on the bench's waveform against the bench's own tally."""
-    output = subprocess.check_output([HSC, *READ.split()], cwd=directory)
+    output = subprocess.check_output([HSC, *READ.split(), *options], cwd=directory)
     report = json.loads(output)
     tally = json.loads((directory / "tally.json").read_text())
-    found = {f"{row['src']} {row['address']}": row for row in report["ranges"]}
+    names = {it["src"]: it["name"] or it["src"] for it in report["sources"]}
+    rows = (row for row in report["ranges"] if names[row["src"]] != "s_axil")
+    found = {f"{names[row['src']]} {row['address']}": row for row in rows}
     if not report["exact"] or found.keys() != tally.keys():
         sys.exit(f"the waveform has other ranges than the tally: {report}")
     for key, expected in tally.items():
@@ -65,8 +72,12 @@ def check_waveform(directory: Path) -> None:
 
 def main() -> None:
     seed = int(sys.argv[1]) if len(sys.argv) > 1 else 1
-    simulate("test_axi", seed, metered=False)
-    check_waveform(simulate("test_costs", seed, metered=True))
+    axi, system = ["--tap", "axi"], ["--system", str(HERE / "system.toml")]
+    simulate("test_axi", seed, axi)
+    check_waveform(
+        simulate("test_costs", seed, axi + METERED), ["--prefix", "bench.axi_"]
+    )
+    check_waveform(simulate("test_system", seed, system + METERED), ["--all-buses"])
 
 
 if __name__ == "__main__":

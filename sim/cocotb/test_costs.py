@@ -26,6 +26,7 @@ from cocotbext.axi.axi_channels import (
 from test_axi import (
     COMMAND_PENDING,
     IDS,
+    LOCK,
     RANGE_BYTES,
     READ,
     RING,
@@ -70,6 +71,19 @@ class MapHost(Host):
     def __init__(self, port):
         super().__init__(port)
         self.usage = defaultdict(Usage)
+
+    async def start_map(self):
+        # No command is taken while the table is wiped.
+        while await self.port.read_dword(STATUS) & COMMAND_PENDING:
+            pass
+        await self.port.write_dword(MAP_MODE, RANGE_BYTES.bit_length() - 1)
+        await self.start(type_mask=0)
+
+    async def sweep(self):
+        await self.command(SWAP_ALL)
+        while await self.port.read_dword(STATUS) & SWEEPING:
+            await self.drain()
+        await self.drain()
 
     async def read_record(self, slot):
         answer = await self.port.read(RING + 64 * slot, 56)
@@ -176,6 +190,7 @@ def as_reported(tally):
         names = {
             READ: ("reads", "read_bytes", "read_latency"),
             WRITE: ("writes", "written_bytes", "write_latency"),
+            LOCK: ("locks",),
         }[kind]
         rows[f"{source} {base:#x}"].update(zip(names, asdict(usage).values()))
     return rows
@@ -198,11 +213,7 @@ async def bytes_and_latency_equal_the_tally(dut):
     await ClockCycles(dut.clk, 4)
     dut.rst.value = 0
     await ClockCycles(dut.clk, 4)
-    # No command is taken while the table is wiped.
-    while await host.port.read_dword(STATUS) & COMMAND_PENDING:
-        pass
-    await host.port.write_dword(MAP_MODE, RANGE_BYTES.bit_length() - 1)
-    await host.start(type_mask=0)
+    await host.start_map()
 
     tally, corners, workers = defaultdict(Usage), Counter(), []
     for kind in (READ, WRITE):
@@ -213,10 +224,7 @@ async def bytes_and_latency_equal_the_tally(dut):
     for worker in workers:
         await worker
     await ClockCycles(dut.clk, 16)
-    await host.command(SWAP_ALL)
-    while await host.port.read_dword(STATUS) & SWEEPING:
-        await host.drain()
-    await host.drain()
+    await host.sweep()
 
     seen = sum(usage.count for usage in tally.values())
     cocotb.log.info("%d transfers, %s", seen, dict(corners))

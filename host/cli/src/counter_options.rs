@@ -69,7 +69,10 @@ pub fn blame(error: BuildError) -> anyhow::Error {
         BuildError::MapEntries { .. } => "--map-entries",
         BuildError::MapProfile { .. } => "--profile",
         BuildError::MetricsWithoutMap { .. } | BuildError::TapMetrics { .. } => "--metrics",
-        _ => "--baud",
+        BuildError::SourceBits { .. } => "--source-bits",
+        BuildError::BurstWidth { .. } => "--burst-width",
+        BuildError::Baud { .. } => "--baud",
+        _ => return error.into(),
     };
     wrong_call(option, error)
 }

@@ -22,9 +22,10 @@ fn run(shell: &Shell, program: &str, argument: &str) -> String {
 }
 
 #[test]
-fn the_histogram_of_random_axi_bursts_equals_the_tally_of_cocotbext_axi() {
+fn on_other_people_s_buses_the_tally_the_monitor_and_the_waveform_agree() {
     let log = run(&Shell::new(), ".tools/bin/python", &format!("{ROOT}/sim/cocotb/run.py"));
     assert!(log.contains("TESTS=2 PASS=2 FAIL=0"), "{log}");
+    assert_eq!(log.matches("The waveform gives the tally's").count(), 2, "{log}");
 }
 
 #[test]

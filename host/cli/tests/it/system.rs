@@ -96,6 +96,6 @@ fn ids_too_wide_for_the_profile_draw_a_warning_that_names_source_bits() {
     assert!(warning("--id-width 10 --source-bits 9:4").contains("source 32 and up will be lost"));
     assert_eq!(warning("--id-width 10 --source-bits 9:8"), "");
     assert_eq!(warning("--id-width 5"), "");
-    let message = shell.refusal(1, "gen monitor --tap axi --source-bits 9:8");
-    assert!(message.contains("give the id's whole width"), "{message}");
+    let message = shell.refusal(2, "gen monitor --tap axi --source-bits 9:8");
+    assert!(message.contains("--source-bits: bits 9:8 are not in an id of 4"), "{message}");
 }

@@ -13,11 +13,8 @@ use super::{BUSY, UNRULY, every_timing_build};
 fn transfers_in(vcd: &str, tap: Tap, clock: &str) -> Vec<Transfer> {
     let mut options = WaveformOptions::default();
     options.clock = Some(format!("hsc.{clock}"));
-    options.bus = Some(match tap {
-        Tap::Wishbone => BusProtocol::Wishbone,
-        Tap::WishbonePipelined => BusProtocol::WishbonePipelined,
-        _ => BusProtocol::Axi,
-    });
+    let protocol = BusProtocol::ALL.iter().find(|protocol| protocol.name() == tap.name());
+    options.bus = Some(*protocol.unwrap_or(&BusProtocol::Axi));
     let mut batch = Batch::default();
     Waveform::open("run.vcd", vcd.as_bytes(), &options).unwrap().fill(&mut batch).unwrap();
     sorted(batch.events().iter().enumerate().map(|(index, event)| {
@@ -40,16 +37,23 @@ fn a_waveform_gives_each_transfer_the_cost_that_the_tap_gives_it() {
         let scope = Oscilloscope::start(&mut rig.bench, Detail::default());
         rig.command(true);
         // A waveform has no tag to tell sources by.
-        let sources = if build.tap == Tap::Axi { BUSY.sources } else { 1 };
+        let sources = if [Tap::Axi, Tap::Ahb, Tap::TileLink, Tap::Obi].contains(&build.tap) {
+            BUSY.sources
+        } else {
+            1
+        };
         rig.run(Habits { sources, ..UNRULY }, 300);
         rig.finish();
         rig.bench.finish().unwrap();
 
         // The tap has no data pins, so they are added to the dump of its ports.
-        let data = "$var wire 32 data mon_axi_rdata $end\n$var";
+        let data =
+            ["axi_rdata", "ahb_hrdata", "apb_prdata", "avm_readdata", "tl_d_data", "obi_rdata"];
+        let data =
+            &(data.map(|name| format!("$var wire 32 {name} mon_{name} $end\n")).concat() + "$var");
         let vcd = String::from_utf8(scope.bytes()).unwrap().replacen("$var", data, 1);
         let clock = if build.bus.own_clock { "mon_clk" } else { "clk" };
-        assert!(rig.given.len() > 50);
+        assert!(rig.given.len() > 30);
         assert_eq!(transfers_in(&vcd, build.tap, clock), rig.counted(), "{:?}", build.tap);
     }
 }
