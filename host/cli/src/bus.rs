@@ -10,6 +10,9 @@ const HEADING: &str = "A bus in a VCD or FST waveform";
 #[derive(clap::Args)]
 #[group(id = "waveform", multiple = true, conflicts_with = "format")]
 pub struct Args {
+    /// Count every bus, each as a named source on its own clock; --bus and --prefix narrow the choice
+    #[arg(long, help_heading = HEADING)]
+    all_buses: bool,
     /// The protocol [default: told from the signals' names]
     #[arg(long, help_heading = HEADING, value_parser = one_of(BusProtocol::ALL, BusProtocol::name))]
     bus: Option<BusProtocol>,
@@ -34,6 +37,7 @@ pub struct Args {
 impl Args {
     pub fn options(&self) -> WaveformOptions {
         let mut options = WaveformOptions::default();
+        options.all_buses = self.all_buses;
         options.bus = self.bus;
         options.clock.clone_from(&self.clock);
         options.prefix.clone_from(&self.prefix);

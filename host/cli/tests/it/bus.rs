@@ -1,5 +1,7 @@
 //! `hsc run` on a waveform.
 
+mod sources;
+
 use crate::shell::Shell;
 
 const WAVES: &str = "$scope module tb $end $var wire 1 ! clk $end $var wire 1 c wb_cyc $end

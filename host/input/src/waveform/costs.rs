@@ -1,13 +1,13 @@
 //! Gives events their bytes and latency, and says what is missing from those.
 
-use hsc_host::{Batch, SourceFacts, Timing};
+use hsc_host::{SourceFacts, Timing};
 use hsc_regmap::Metrics;
 
 use super::protocol::Gauges;
 use super::stopwatch::Stopwatch;
 
 pub struct Costs {
-    metrics: Metrics,
+    pub metrics: Metrics,
     notes: Vec<String>,
     untimed: u64,
 }
@@ -17,22 +17,18 @@ impl Costs {
         Self { metrics: gauges.metrics(), notes: gauges.notes, untimed: 0 }
     }
 
-    /// For the event that the batch got last.
+    /// Takes the costs of an event, and gives its bytes if the bus still tells any.
     #[inline]
-    pub fn push(&mut self, bytes: Option<u32>, timing: Option<Timing>, batch: &mut Batch) {
+    pub fn take(&mut self, bytes: Option<u32>, timing: Option<Timing>) -> Option<u32> {
         if !self.metrics.has_bytes() {
-            return;
+            return None;
         }
-        let Some(bytes) = bytes else {
+        if bytes.is_none() {
             let note = "Bytes and latency are not known: a transfer's size has an unknown bit.";
             (self.metrics, self.notes) = (Metrics::Count, vec![note.to_owned()]);
-            return;
-        };
-        batch.push_bytes(bytes);
-        if self.metrics.has_latency() {
-            self.untimed += u64::from(timing.is_none());
-            batch.push_timing(timing);
         }
+        self.untimed += u64::from(timing.is_none());
+        bytes
     }
 
     /// The counts wait for the end, since a capture stores the facts whenever they change.

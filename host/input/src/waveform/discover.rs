@@ -3,7 +3,7 @@
 use super::bus::{Bus, Named, signal_option};
 use super::clocks::{Clocks, Timing, clock_option};
 use super::error::WaveformFault;
-use super::hierarchy::{Hierarchy, Signal};
+use super::hierarchy::{Hierarchy, Signal, limit};
 use super::naming::{Names, Stem};
 use super::options::{BusProtocol, WaveformOptions};
 use super::paths::{nearest, plain, quoted};
@@ -12,37 +12,9 @@ use super::role::RESET;
 use super::views::{View, distinct};
 
 const MOST_LISTED: usize = 40;
+const MOST_AT_ONCE: usize = 4096;
 
-/// The bus, its timing, and a note on the buses that were passed over.
-pub fn choose(
-    hierarchy: &Hierarchy,
-    options: &WaveformOptions,
-) -> Result<(Bus, Timing, Option<String>), WaveformFault> {
-    let resolve = |path: &str| (path != "none").then(|| hierarchy.resolve(path)).transpose();
-    let mut named = Named::new();
-    for (role, path) in &options.signals {
-        named.insert(*role, resolve(path)?);
-    }
-    let search = Search {
-        names: Names::new(hierarchy)?,
-        options,
-        named,
-        clock: options.clock.as_deref().map(resolve).transpose()?,
-        clocks: Clocks::new(hierarchy),
-    };
-
-    let (mut bus, others) = search.only_bus()?;
-    if let Some(&role) = search.named.keys().find(|&&role| !bus.protocol.row().knows(role)) {
-        return Err(WaveformFault::ForeignRole(role));
-    }
-    let timing = search.timing(&bus).map_err(WaveformFault::UnknownClock)?;
-    if !search.named.keys().any(|role| role.is(RESET)) {
-        bus.find_reset(&search.names, timing.clock());
-    }
-    Ok((bus, timing, others))
-}
-
-struct Search<'a> {
+pub struct Search<'a> {
     names: Names<'a>,
     options: &'a WaveformOptions,
     named: Named,
@@ -50,7 +22,97 @@ struct Search<'a> {
     clocks: Clocks<'a>,
 }
 
-impl Search<'_> {
+/// One of all the buses.
+pub struct Found {
+    pub bus: Bus,
+    /// The other scopes' prefixes for the same nets.
+    pub aliases: Vec<String>,
+    /// Or why it cannot be read.
+    pub timing: Result<Timing, WaveformFault>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        hierarchy: &'a Hierarchy,
+        options: &'a WaveformOptions,
+    ) -> Result<Self, WaveformFault> {
+        let resolve = |path: &str| (path != "none").then(|| hierarchy.resolve(path)).transpose();
+        let mut named = Named::new();
+        for (role, path) in &options.signals {
+            named.insert(*role, resolve(path)?);
+        }
+        Ok(Self {
+            names: Names::new(hierarchy)?,
+            options,
+            named,
+            clock: options.clock.as_deref().map(resolve).transpose()?,
+            clocks: Clocks::new(hierarchy),
+        })
+    }
+
+    /// The bus, its timing, and a note on the buses that were passed over.
+    pub fn one(&self) -> Result<(Bus, Timing, Option<String>), WaveformFault> {
+        let (mut bus, others) = self.only_bus()?;
+        if let Some(&role) = self.named.keys().find(|&&role| !bus.protocol.row().knows(role)) {
+            return Err(WaveformFault::ForeignRole(role));
+        }
+        let timing = self.complete(&mut bus)?;
+        Ok((bus, timing, others))
+    }
+
+    /// Every bus of the given protocol under the given prefix. Those that lack a signal come last.
+    pub fn all(&self) -> Result<Vec<Found>, WaveformFault> {
+        if let Some((&role, _)) =
+            self.named.iter().find(|(role, it)| it.is_some() && !role.is(RESET))
+        {
+            return Err(WaveformFault::SignalOfOneBus(role));
+        }
+        let prefix = plain(self.options.prefix.as_deref().unwrap_or_default()).to_ascii_lowercase();
+        let is_wanted = |stem: &&Stem| {
+            self.options.bus.is_none_or(|bus| bus.row().family == stem.family())
+                && [&stem.prefix.to_ascii_lowercase(), "_"].concat().starts_with(&prefix)
+        };
+        let (mut whole, mut partial) = (Vec::new(), Vec::new());
+        for stem in self.names.stems.iter().filter(is_wanted) {
+            let bus = self.gather(stem);
+            let has_address = bus.channels().any(|(_, channel)| bus.has(channel.address));
+            if bus.is_evident() && has_address {
+                if bus.missing().is_none() { &mut whole } else { &mut partial }
+                    .push(View::new(stem, &bus));
+            }
+        }
+        if whole.is_empty() {
+            // The search for one bus knows best what is amiss.
+            return Err(self.only_bus().err().unwrap_or(WaveformFault::NoBus));
+        }
+        let buses = [distinct(whole), distinct(partial)].concat();
+        limit(buses.len(), MOST_AT_ONCE, "buses to read at once")?;
+        let found = buses.into_iter().map(|views| {
+            let mut bus = self.gather(views[0]);
+            let timing = match bus.missing() {
+                Some(role) => Err(WaveformFault::MissingRole {
+                    role,
+                    prefix: bus.prefix.clone(),
+                    near: Vec::new(),
+                }),
+                None => self.complete(&mut bus),
+            };
+            let aliases =
+                views[1..].iter().map(|stem| [&stem.prefix, "*", &stem.port].concat()).collect();
+            Found { bus, aliases, timing }
+        });
+        Ok(found.collect())
+    }
+
+    /// Finds a bus's timing, and gives it its reset.
+    fn complete(&self, bus: &mut Bus) -> Result<Timing, WaveformFault> {
+        let timing = self.timing(bus).map_err(WaveformFault::UnknownClock)?;
+        if !self.named.keys().any(|role| role.is(RESET)) {
+            bus.find_reset(&self.names, timing.clock());
+        }
+        Ok(timing)
+    }
+
     fn gather(&self, stem: &Stem) -> Bus {
         Bus::gather(&self.names, stem, &self.named, self.options.bus)
     }
@@ -91,7 +153,7 @@ impl Search<'_> {
             ([stem], _) => Ok((self.gather(stem), None)),
             (_, [stem]) => {
                 let note = format!(
-                    "Other buses, which are not counted: {}. The first is {}.",
+                    "Other buses, which are not counted: {}. --all-buses counts them too, and this the first: {}",
                     later.len(),
                     options(&later[0])
                 );

@@ -66,10 +66,13 @@ pub enum WaveformFault {
     )]
     NoBus,
     /// There is a choice to make. Holds the options for each bus.
-    #[error("found {} buses; choose one:{}", .0.len(), lines(.0))]
+    #[error("found {} buses; count them all with --all-buses, or choose one:{}", .0.len(), lines(.0))]
     SeveralBuses(Vec<String>),
     /// There are more buses than a message should list.
-    #[error("found {count} buses; choose one with --prefix. The first are:{}", lines(first))]
+    #[error(
+        "found {count} buses; count them all with --all-buses, or choose one with --prefix. The first are:{}",
+        lines(first)
+    )]
     #[non_exhaustive]
     ManyBuses {
         /// How many there are.
@@ -187,6 +190,22 @@ pub enum WaveformFault {
         /// Its bits.
         width: u32,
     },
+    /// The buses with traffic need more sources than the monitor has.
+    #[error(
+        "its buses need more than {limit} sources: take fewer with --prefix or --bus, give fewer \
+         --source-bits or a larger --profile, or use --merge-sources"
+    )]
+    #[non_exhaustive]
+    ManySources {
+        /// How many there can be.
+        limit: u32,
+    },
+    /// A signal of one bus was given for all of them.
+    #[error(
+        "with --all-buses, --signal can only name the reset or leave a role out: to name {0}, read \
+         its bus alone with --prefix"
+    )]
+    SignalOfOneBus(SignalRole),
     /// Two options contradict each other.
     #[error("{0} and {1} do not go together: leave one out")]
     Clash(&'static str, &'static str),

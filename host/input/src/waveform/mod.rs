@@ -27,6 +27,7 @@ mod sampler;
 mod sources;
 mod steps;
 mod stopwatch;
+mod system;
 mod vcd;
 mod views;
 
@@ -34,6 +35,7 @@ use std::io::{self, Cursor, Read};
 
 use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
+use discover::Search;
 use dump::{Dump, DumpFormat, Placed};
 pub use error::{WaveformError, WaveformFault};
 use evidence::Timescale;
@@ -42,6 +44,7 @@ use nets::Nets;
 pub use options::{AddressUnit, BusProtocol, WaveformOptions};
 pub use role::SignalRole;
 use sampler::Sampler;
+use system::System;
 
 use crate::contents::contents;
 
@@ -58,14 +61,39 @@ const GHW: DumpFormat = DumpFormat {
 /// The first that recognises a file reads it.
 const FORMATS: [DumpFormat; 3] = [GHW, fst::FST, vcd::VCD];
 
-/// A bus in a waveform, as a source of events.
+/// A bus in a waveform, or all of them, as a source of events.
 pub struct Waveform<'a> {
     name: String,
     dump: Box<dyn Dump + 'a>,
     nets: Nets,
-    sampler: Sampler,
-    /// A note on the buses that are not read.
-    others: Option<String>,
+    buses: Buses,
+    /// That of the latest instant.
+    time: u64,
+}
+
+enum Buses {
+    /// With a note on those that are not read.
+    One(Box<Sampler>, Option<String>),
+    All(Box<System>),
+}
+
+impl Buses {
+    fn find(
+        hierarchy: &Hierarchy,
+        options: &WaveformOptions,
+        timescale: Timescale,
+        nets: &mut Nets,
+    ) -> Result<Self, WaveformFault> {
+        if options.merge_sources && options.source_bits.is_some() {
+            return Err(WaveformFault::Clash("--source-bits", "--merge-sources"));
+        }
+        let search = Search::new(hierarchy, options)?;
+        if options.all_buses {
+            return Ok(Self::All(Box::new(System::new(search.all()?, options, timescale, nets)?)));
+        }
+        let (bus, timing, others) = search.one()?;
+        Ok(Self::One(Box::new(Sampler::new(bus, timing, options, timescale, nets)?), others))
+    }
 }
 
 impl<'a> Waveform<'a> {
@@ -99,29 +127,36 @@ impl<'a> Waveform<'a> {
         let dump = dump.map_err(|(line, fault)| error(line, fault))?;
         hierarchy.finish();
 
-        let found = discover::choose(&hierarchy, options);
-        let (bus, timing, others) =
-            found.map_err(|fault| error(None, explain(fault, hierarchy.omission)))?;
-        let mut nets = Nets::default();
+        let mut nets = if options.all_buses { Nets::sparse() } else { Nets::default() };
         let mut facts = SourceFacts::default();
         dump.describe(&mut facts);
-        let sampler = Sampler::new(bus, timing, options, Timescale(facts.time_unit), &mut nets);
-        let sampler = sampler.map_err(|fault| error(None, fault))?;
-        Ok(Self { name: name.to_owned(), dump, nets, sampler, others })
+        let buses = Buses::find(&hierarchy, options, Timescale(facts.time_unit), &mut nets);
+        let buses = buses.map_err(|fault| error(None, explain(fault, hierarchy.omission)))?;
+        Ok(Self { name: name.to_owned(), dump, nets, buses, time: 0 })
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<(), Placed> {
+        let Self { dump, nets, buses, time, .. } = self;
         while !batch.is_full() {
-            if self.sampler.work(batch)? {
+            let (has_worked, has_ended) = match buses {
+                Buses::One(sampler, _) => (sampler.work(batch)?, sampler.has_ended()),
+                Buses::All(system) => (system.work(batch)?, system.has_ended),
+            };
+            if has_worked {
                 continue;
             }
-            if self.sampler.has_ended() {
+            if has_ended {
                 break;
             }
-            self.nets.settle();
-            match self.dump.advance(&mut self.nets).map_err(|fault| (self.dump.line(), fault))? {
-                Some(time) => self.sampler.observe(&self.nets, time, self.dump.line()),
-                None => self.sampler.end(&self.nets),
+            nets.settle();
+            let next = dump.advance(nets).map_err(|fault| (dump.line(), fault))?;
+            // A damaged FST's times may fall from one block to the next.
+            *time = next.unwrap_or(0).max(*time);
+            match (&mut *buses, next) {
+                (Buses::One(sampler, _), Some(_)) => sampler.observe(nets, *time, dump.line()),
+                (Buses::One(sampler, _), None) => sampler.end(nets, *time),
+                (Buses::All(system), Some(_)) => system.observe(nets, *time, dump.line()),
+                (Buses::All(system), None) => system.end(nets, *time),
             }
         }
         Ok(())
@@ -158,8 +193,14 @@ impl EventSource for Waveform<'_> {
     fn facts(&self) -> SourceFacts {
         let mut facts = SourceFacts::default();
         facts.time_unit = Some(TimeUnit::Ticks);
-        self.sampler.describe(&mut facts);
-        facts.notes.extend(self.others.clone());
+        match &self.buses {
+            Buses::One(sampler, others) => {
+                facts.notes.push(format!("The bus is {}.", sampler.headline()));
+                facts.notes.extend(others.clone());
+                sampler.describe(&mut facts);
+            }
+            Buses::All(system) => system.describe(&mut facts),
+        }
         self.dump.describe(&mut facts);
         facts
     }

@@ -1,5 +1,7 @@
 //! The values of the few nets that a bus is made of.
 
+use std::ops::Range;
+
 use super::hierarchy::{Piece, Signal};
 
 /// The lowest bit of each byte.
@@ -66,11 +68,22 @@ pub struct Nets {
     skips: Vec<usize>,
     before: Vec<Value>,
     after: Vec<Value>,
+    /// The slots that were set in this instant, if there are too many to go through them all.
+    touched: Option<Vec<usize>>,
     /// Dumping starts again at this instant.
     pub resumed: bool,
 }
 
 impl Nets {
+    /// For many buses, of which an instant changes few.
+    pub fn sparse() -> Self {
+        Self { touched: Some(Vec::new()), ..Self::default() }
+    }
+
+    pub fn touched(&self) -> &[usize] {
+        self.touched.as_deref().unwrap_or_default()
+    }
+
     pub fn watch(&mut self, signal: &Signal) -> Probe {
         let watch = |&piece: &Piece| {
             let slot = self.skips.len();
@@ -92,6 +105,14 @@ impl Nets {
     #[inline]
     pub fn set(&mut self, net: usize, digits: &[u8]) {
         for &slot in self.slots.get(net).into_iter().flatten() {
+            if let Some(touched) = &mut self.touched {
+                touched.push(slot);
+                // One instant may set a net any number of times.
+                if touched.len() > 2 * self.skips.len() {
+                    touched.sort_unstable();
+                    touched.dedup();
+                }
+            }
             self.after[slot] = match digits.len().saturating_sub(self.skips[slot]) {
                 // The piece lies wholly in the extension, which holds no ones.
                 0 => Value { ones: 0, ..Value::parse(digits.get(..1).unwrap_or_default()) },
@@ -102,7 +123,12 @@ impl Nets {
 
     /// Moves on to the next instant.
     pub fn settle(&mut self) {
-        self.before.copy_from_slice(&self.after);
+        match &mut self.touched {
+            Some(touched) if !self.resumed => {
+                touched.drain(..).for_each(|slot| self.before[slot] = self.after[slot]);
+            }
+            _ => self.before.copy_from_slice(&self.after),
+        }
         self.resumed = false;
     }
 
@@ -126,9 +152,9 @@ impl Nets {
         self.skips.len()
     }
 
-    /// How the first `count` pieces changed in this instant.
-    pub fn change(&self, count: usize) -> Change {
-        let pairs = self.before[..count].iter().zip(&self.after);
+    /// How these pieces changed in this instant.
+    pub fn change(&self, slots: Range<usize>) -> Change {
+        let pairs = self.before[slots.clone()].iter().zip(&self.after[slots]);
         let changes = pairs.filter(|(before, after)| before != after);
         let kind = |(before, after): (&Value, &Value)| match before.unknown | after.unknown {
             0 => Change::BetweenLevels,

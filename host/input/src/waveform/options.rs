@@ -70,6 +70,9 @@ pub struct WaveformOptions {
     /// How many sources the monitor tells apart. One beyond them is an error that says which bits
     /// of the id would fit.
     pub source_limit: Option<u32>,
+    /// Reads every bus, each as a named source on its own clock. `bus` and `prefix` then narrow the
+    /// choice, and `source_bits` gives the buses that have those bits a source for each value.
+    pub all_buses: bool,
 }
 
 impl WaveformOptions {
@@ -83,6 +86,7 @@ impl WaveformOptions {
             source_bits,
             merge_sources: _,
             source_limit: _,
+            all_buses,
         } = self;
         bus.is_some()
             || clock.is_some()
@@ -90,5 +94,6 @@ impl WaveformOptions {
             || !signals.is_empty()
             || address_unit.is_some()
             || source_bits.is_some()
+            || *all_buses
     }
 }

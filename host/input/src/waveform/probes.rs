@@ -1,5 +1,7 @@
 //! The nets of a bus, from which its samples are taken.
 
+use std::ops::Range;
+
 use super::bus::Bus;
 use super::error::WaveformFault;
 use super::hierarchy::Signal;
@@ -56,8 +58,8 @@ pub struct Probes {
     levels: Vec<(Roles, Probe)>,
     /// The roles that the bus does without, as if they were tied high or low.
     tied: [Roles; 2],
-    /// How many of the first watched pieces are the bus's, the reset and the gauges aside.
-    pieces: usize,
+    /// The watched pieces that are the bus's, the reset and the gauges aside.
+    pieces: Range<usize>,
 }
 
 impl Probes {
@@ -67,7 +69,7 @@ impl Probes {
         merge_sources: bool,
         nets: &mut Nets,
     ) -> Result<Self, WaveformFault> {
-        let (mut probes, mut pieces) = (Vec::new(), 0);
+        let (mut probes, mut pieces) = (Vec::new(), nets.count()..nets.count());
         let mut signals: Vec<_> = bus.signals.iter().collect();
         signals.retain(|(role, _)| !(role.is(UNREAD) || role.is(ID) && merge_sources));
         signals.sort_by_key(|(role, _)| role.is(RESET));
@@ -75,7 +77,7 @@ impl Probes {
             check_width(signal, role.name(), role.widest())?;
             let top = role.is(TOP_BIT).then(|| signal.part(signal.width.checked_sub(1)?, 1));
             probes.push((role, nets.watch(top.flatten().as_ref().unwrap_or(signal))));
-            pieces = if role.is(RESET) { pieces } else { nets.count() };
+            pieces.end = if role.is(RESET) { pieces.end } else { nets.count() };
         }
         let probe = |role: &Role| probes.iter().find(|one| one.0 == *role).map(|one| one.1.clone());
         let row = bus.protocol.row();
@@ -104,7 +106,7 @@ impl Probes {
     }
 
     pub fn change(&self, nets: &Nets) -> Change {
-        nets.change(self.pieces)
+        nets.change(self.pieces.clone())
     }
 
     pub fn requests(&self, value: impl Fn(&Probe) -> Option<u64>) -> Requests {

@@ -20,9 +20,6 @@ impl Sources {
         let roles = || bus.channels().map(|(_, channel)| channel.id);
         let ids = || roles().map(|role| bus.signals.get(&role?));
         if let Some(bits) = options.source_bits {
-            if options.merge_sources {
-                return Err(WaveformFault::Clash("--source-bits", "--merge-sources"));
-            }
             for (role, id) in roles().zip(ids()) {
                 let Signal { path, width, .. } = id.ok_or(WaveformFault::NoId(role))?.clone();
                 if bits.high() >= width {

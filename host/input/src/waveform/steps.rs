@@ -57,8 +57,14 @@ impl Steps {
         self.samples.push_back(sample);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.samples.is_empty()
+    /// The time of the first sample that has not been taken.
+    pub fn front(&self) -> Option<u64> {
+        self.samples.front().map(|sample| sample.time)
+    }
+
+    /// The samples that could be taken.
+    pub fn held(&self) -> usize {
+        self.step.map_or(0, |_| self.samples.len())
     }
 
     /// The next sample, once it is known how long it stands.

@@ -10,7 +10,7 @@ fn several_buses_are_listed_as_options_and_stay_distinct() {
     let text = vcd(signals, &["a c b=100 d=1000"]);
     assert_eq!(
         read(&text, &options(|_| ())).unwrap_err(),
-        "w: found 2 buses; choose one:
+        "w: found 2 buses; count them all with --all-buses, or choose one:
   --bus wishbone --clock tb.clk --prefix 'tb.g[0].'
   --bus wishbone --clock tb.clk --prefix 'tb.g[1].'"
     );

@@ -42,6 +42,7 @@ fn an_answer_with_no_request_makes_a_classic_count_inexact_if_the_rule_matters()
     let cut = vcd(WISHBONE, &[&end[..], &["cyc stb adr=10000", ""]].concat());
     assert_eq!(outcome(&found(&cut)), (3, false));
     found(&cut).assert_notes("no request, as on a pipelined bus: 1. See --bus wishbone-pipelined");
+    found(&cut).assert_notes("The first breach is at 450 ns (#45).");
     let pipelined = options(|o| o.bus = Some(BusProtocol::WishbonePipelined));
     assert_eq!(outcome(&read(&cut, &pipelined).unwrap()), (5, true));
     assert_eq!(outcome(&found(vcd(WISHBONE, &end))), (3, true));
@@ -74,6 +75,15 @@ fn axi_responses_that_nothing_asked_for_are_not_exact() {
     let after_reset = found(vcd(signals, &[&["rst"][..], &traffic].concat()));
     assert_eq!(outcome(&after_reset), (1, false));
     after_reset.assert_notes("1 read requests meet 2 responses");
+    after_reset.assert_notes("The first breach is at 250 ns (#25).");
+}
+
+#[test]
+fn an_axi_request_that_goes_before_its_ready_is_not_exact() {
+    let clocks = ["arvalid arready araddr=0", "arready=0", "arvalid=0"];
+    let reading = found(vcd("arvalid arready araddr:32", &clocks));
+    assert_eq!(outcome(&reading), (1, false));
+    reading.assert_notes("breaks its protocol at 350 ns (#35): a request went or changed");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Buses in VCD and FST waveforms.
 
+mod all_buses;
 mod costs;
 mod discovery;
 mod evidence;
 mod formats;
 mod protocols;
+mod sources;
 mod tools;
 mod transfers;
 
@@ -24,6 +26,8 @@ struct Reading {
     /// Such as `R 0x10 from 3`.
     events: Vec<String>,
     costs: Vec<Cost>,
+    /// Each that was set, in order.
+    times: Vec<u64>,
     lost: u64,
     facts: SourceFacts,
 }
@@ -38,13 +42,15 @@ impl Reading {
 fn read(file: impl AsRef<[u8]>, options: &WaveformOptions) -> Result<Reading, String> {
     let mut waves = Waveform::open("w", file.as_ref(), options).map_err(|e| e.to_string())?;
     let (mut events, mut costs, mut lost) = (Vec::new(), Vec::new(), 0);
+    let mut times = Vec::new();
     loop {
         let mut batch = Batch::default();
         waves.fill(&mut batch).map_err(|error| error.to_string())?;
         if batch.is_empty() {
-            return Ok(Reading { events, costs, lost, facts: waves.facts() });
+            return Ok(Reading { events, costs, times, lost, facts: waves.facts() });
         }
         costs.extend((0..batch.events().len()).map(|index| batch.costs().get(index)));
+        times.extend(batch.times().iter().map(|&(_, time)| time));
         lost += batch.lost();
         events.extend(batch.events().iter().map(|event| {
             let kind = match event.transaction {

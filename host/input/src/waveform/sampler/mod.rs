@@ -4,7 +4,14 @@
 //! a reading. The rest of the waveform is then checked against that choice. Events keep the order of
 //! their requests, so later ones are held back too while a transfer is in flight.
 
-use hsc_host::{Batch, ByteAddress, Event, SourceFacts};
+mod notes;
+mod transfer;
+
+use std::ops::Range;
+
+use hsc_host::{Batch, ByteAddress, Event};
+use hsc_regmap::Metrics;
+pub use transfer::{Sighting, Transfer};
 
 use super::address::Addresses;
 use super::bus::Bus;
@@ -46,6 +53,8 @@ pub struct Sampler {
     costs: Costs,
     sources: Sources,
     progress: Progress,
+    /// The watched pieces that it follows.
+    slots: Range<usize>,
     /// The time and the line of the last instant.
     now: (u64, Option<u64>),
     has_begun: bool,
@@ -65,7 +74,7 @@ impl Sampler {
         nets: &mut Nets,
     ) -> Result<Self, WaveformFault> {
         timing.clock().map(|clock| check_width(clock, "a clock", 1)).transpose()?;
-        let gauges = bus.gauges();
+        let (gauges, first) = (bus.gauges(), nets.count());
         let probes = Probes::new(&bus, &gauges, options.merge_sources, nets)?;
         let (clocks, steps) = match timing {
             Timing::Clocks(clocks) => (
@@ -85,6 +94,7 @@ impl Sampler {
             judge: Judge::new(bus, options, timescale),
             reading: None,
             progress: Progress::Reading,
+            slots: first..nets.count(),
             now: (0, None),
             has_begun: false,
             has_flushed: false,
@@ -96,10 +106,8 @@ impl Sampler {
 
     /// Takes one instant of the waveform.
     pub fn observe(&mut self, nets: &Nets, time: u64, line: Option<u64>) {
-        // A damaged FST's times may fall from one block to the next.
-        let time = time.max(self.now.0);
         self.now = (time, line);
-        if !self.has_begun && nets.change(nets.count()) != Change::None {
+        if !self.has_begun && nets.change(self.slots.clone()) != Change::None {
             self.has_begun = true;
             // Only a simulator's dump from time 0 shows all that the bus has ever done.
             let is_capture =
@@ -133,8 +141,8 @@ impl Sampler {
         }
     }
 
-    pub fn end(&mut self, nets: &Nets) {
-        self.progress = Progress::Ended;
+    pub fn end(&mut self, nets: &Nets, time: u64) {
+        (self.progress, self.now.0) = (Progress::Ended, time);
         let (time, line) = self.now;
         for lane in &mut self.lanes {
             let Some((clock, path)) = &lane.clock else { continue };
@@ -150,131 +158,148 @@ impl Sampler {
         self.progress != Progress::Reading
     }
 
-    /// Does a part of what needs no more of the waveform, and tells whether there was any.
+    pub fn bus(&self) -> &Bus {
+        &self.judge.bus
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        self.costs.metrics
+    }
+
+    /// Whether it has no clock, and so needs every instant.
+    pub fn counts_steps(&self) -> bool {
+        self.steps.is_some()
+    }
+
+    /// The requests and samples that it keeps.
+    pub fn held(&self) -> usize {
+        let offers = self.lanes.iter().map(|lane| lane.offers.len());
+        offers.sum::<usize>() + self.steps.as_ref().map_or(0, Steps::held)
+    }
+
+    /// The earliest time that one of those may give a transfer.
+    pub fn front(&self) -> Option<u64> {
+        let offers = self.lanes.iter().filter_map(|lane| Some(lane.offers.front()?.time));
+        offers.min().or_else(|| self.steps.as_ref()?.front())
+    }
+
+    pub fn has_offers(&self) -> bool {
+        self.lanes.iter().any(|lane| !lane.offers.is_empty())
+    }
+
+    fn is_full(&self) -> bool {
+        self.lanes.iter().any(|lane| lane.offers.len() >= HELD_OFFERS)
+    }
+
+    /// Whether to wait for more of the waveform would be of no use, or take too much memory.
+    pub fn is_due(&self) -> bool {
+        self.has_flushed || self.is_full()
+    }
+
+    /// As the only bus: does a part of what needs no more of the waveform, and tells whether there
+    /// was any.
     #[inline]
     pub fn work(&mut self, batch: &mut Batch) -> Result<bool, Placed> {
-        let may_wait =
-            self.progress != Progress::Concluded && self.lanes[0].offers.len() < HELD_OFFERS;
-        if let Some(reading) = self.reading
-            && let Some((offer, timing)) = self.lanes[0].pop(may_wait)
-        {
-            self.emit(&offer, timing, reading, batch).map_err(|fault| (offer.line, fault))?;
-            return Ok(true);
-        }
-        if self.reading.is_some() && self.steps.is_none() && !self.has_ended() {
-            return Ok(false);
+        if self.reading.is_some() {
+            if let Some(transfer) = self.pop(!self.is_due())? {
+                transfer.inspect(|it| it.push(0, self.costs.metrics, batch));
+                return Ok(true);
+            }
+            if self.steps.is_none() && !self.has_ended() {
+                return Ok(false);
+            }
         }
         self.weigh().map_err(|fault| (None, fault))
     }
 
     fn weigh(&mut self) -> Result<bool, WaveformFault> {
-        let has_ended = self.has_ended();
-        let is_full = self.lanes.iter().any(|lane| lane.offers.len() >= HELD_OFFERS);
-        if !is_full
-            && let Some(steps) = &mut self.steps
-            && let Some(sample) = steps.pop(has_ended, self.judge.bus.protocol.row())?
-        {
-            self.lanes[0].take_at(&sample, sample.time / steps.step.unwrap_or(1));
+        if self.feed()? {
             return Ok(true);
         }
         match self.reading {
-            _ if has_ended
-                && !self.has_flushed
-                && self.steps.as_ref().is_none_or(Steps::is_empty) =>
-            {
-                self.has_flushed = true;
-                self.lanes.iter_mut().for_each(|lane| lane.restart(self.now.0));
-            }
-            None if is_full || has_ended => {
-                self.judge.choose_clock(&mut self.lanes);
-                let reading = *self.reading.insert(self.judge.choose(&self.lanes[0], None)?);
-                self.lanes[0].stopwatches.retain(|it| it.protocol == reading.protocol);
-                self.addresses.settle(self.lanes[0].follower.strides());
-            }
-            Some(reading) if self.progress == Progress::Ended => {
-                self.judge.conclude(&self.lanes[0], reading)?;
-                self.addresses.settle(self.lanes[0].follower.strides());
-                self.progress = Progress::Concluded;
-            }
+            None if self.is_due() => self.choose()?,
+            Some(_) if self.progress == Progress::Ended => self.conclude()?,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn emit(
-        &mut self,
-        offer: &Offer,
-        timing: Option<hsc_host::Timing>,
-        reading: Reading,
-        batch: &mut Batch,
-    ) -> Result<(), WaveformFault> {
-        if offer.except == Some(reading.protocol) {
-            return Ok(());
+    /// Takes a time step that waits, or the burst that the end cuts short. Tells whether it did.
+    pub fn feed(&mut self) -> Result<bool, WaveformFault> {
+        let has_ended = self.has_ended();
+        if self.steps.is_some() && self.is_full() {
+            return Ok(false);
         }
-        if reading.polarity.holds(offer.reset) {
-            self.in_reset += 1;
-            return Ok(());
+        if let Some(steps) = &mut self.steps
+            && let Some(sample) = steps.pop(has_ended, self.judge.bus.protocol.row())?
+        {
+            self.lanes[0].take_at(&sample, sample.time / steps.step.unwrap_or(1));
+            return Ok(true);
         }
-        self.transfers += 1;
-        batch.set_time(offer.time);
-        let id = self.sources.of(offer.id);
-        let (Some(address), Some(id), Some(kind)) = (offer.address, id, offer.transaction) else {
-            self.lost += 1;
-            batch.push_lost();
-            return Ok(());
-        };
-        let address = ByteAddress::new(self.addresses.bytes(offer.address_role, address)?);
-        let source = self.sources.check(id)?;
-        batch.push(
-            Event::new(source, 0, address.to_word(), kind),
-            offer.line.unwrap_or(self.transfers),
-        );
-        let bytes = offer.bytes.or_else(|| self.lanes[0].follower.usual_bytes());
-        self.costs.push(bytes, timing, batch);
+        let flushes = has_ended && !std::mem::replace(&mut self.has_flushed, true);
+        if flushes {
+            self.lanes.iter_mut().for_each(|lane| lane.restart(self.now.0));
+        }
+        Ok(flushes)
+    }
+
+    /// Settles the reading on the evidence so far, unless that has been done.
+    pub fn choose(&mut self) -> Result<(), WaveformFault> {
+        if self.reading.is_none() {
+            self.judge.choose_clock(&mut self.lanes);
+            let reading = *self.reading.insert(self.judge.choose(&self.lanes[0], None)?);
+            self.lanes[0].stopwatches.retain(|it| it.protocol == reading.protocol);
+            self.addresses.settle(self.lanes[0].follower.strides());
+        }
         Ok(())
     }
 
-    /// Says which bus was taken and how, and whether anything speaks against that.
-    pub fn describe(&self, facts: &mut SourceFacts) {
-        facts.tells_sources_apart = Some(self.sources.are_told_apart());
-        let Self { transfers, lost, in_reset, judge, addresses, .. } = self;
-        let (bus, lane) = (&judge.bus, &self.lanes[0]);
-        let protocol = self.reading.map_or(bus.protocol, |reading| reading.protocol);
-        let timing = match (lane.clock_path(), self.steps.as_ref().and_then(|steps| steps.step)) {
-            (Some(clock), _) => format!("on the clock {clock}"),
-            (None, Some(step @ 2..)) => {
-                format!("with no clock: there is a sample every {step} ticks")
-            }
-            (None, _) => "with no clock: each tick is a sample".to_owned(),
-        };
-        let notes = &mut facts.notes;
-        notes.push(format!("The bus is {} at {}, {timing}.", protocol.name(), bus.place()));
-        notes.extend(bus.remarks(protocol).chain(self.sources.note()));
-        notes.extend(judge.notes.iter().chain(&addresses.notes).chain(&judge.doubts).cloned());
-        facts.cut_short |= !judge.doubts.is_empty() || addresses.are_assumed && *transfers > 0;
+    /// Holds the reading against the whole waveform.
+    pub fn conclude(&mut self) -> Result<(), WaveformFault> {
+        self.progress = Progress::Concluded;
+        self.addresses.settle(self.lanes[0].follower.strides());
+        self.reading.map_or(Ok(()), |reading| self.judge.conclude(&self.lanes[0], reading))
+    }
 
-        let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
-        let is_idle = self.has_ended() && *transfers == 0;
-        note(is_idle, format!("No transfer was seen in {} clocks.", lane.samples));
-        note(*lost > 0, format!("Transfers lost to an unknown address, id or WE: {lost}."));
-        let reset = bus.reset().map_or("", |(_, reset)| &reset.path);
-        note(
-            *in_reset > 0,
-            format!(
-                "Handshakes left out while {reset} held the bus in reset: {in_reset}; \
-                 --signal reset=none counts them."
-            ),
-        );
-        let rules = &lane.rules[self.reading.map_or(0, |reading| reading.polarity as usize)];
-        rules.note(protocol).into_iter().for_each(|text| note(true, text));
-        note(
-            addresses.unaligned > 0,
-            format!(
-                "{} of {transfers} addresses are not on a word boundary, \
-                 so this bus may count words: see --address-unit.",
-                addresses.unaligned
-            ),
-        );
-        self.costs.describe(lane.stopwatches.first(), self.has_ended(), facts);
+    /// The transfers that it holds under the chosen reading.
+    pub fn preview(&self) -> impl Iterator<Item = Sighting> {
+        let counts = |offer: &&Offer| {
+            self.reading.is_some_and(|it| {
+                offer.except != Some(it.protocol) && !it.polarity.holds(offer.reset)
+            })
+        };
+        self.lanes[0].offers.iter().filter(counts).map(Sighting::of)
+    }
+
+    /// Takes out the first request, unless it is in flight and the caller `may_wait`. It may turn
+    /// out to be no transfer.
+    #[inline]
+    pub fn pop(&mut self, may_wait: bool) -> Result<Option<Option<Transfer>>, Placed> {
+        let Some(reading) = self.reading else { return Ok(None) };
+        let Some((offer, timing)) = self.lanes[0].pop(may_wait) else { return Ok(None) };
+        if offer.except == Some(reading.protocol) {
+            return Ok(Some(None));
+        }
+        if reading.polarity.holds(offer.reset) {
+            self.in_reset += 1;
+            return Ok(Some(None));
+        }
+        self.transfers += 1;
+        let event = self.event(&offer).map_err(|fault| (offer.line, fault))?;
+        self.lost += u64::from(event.is_none());
+        let bytes = offer.bytes.or_else(|| self.lanes[0].follower.usual_bytes());
+        let bytes = event.and_then(|_| self.costs.take(bytes, timing));
+        let line = offer.line.unwrap_or(self.transfers);
+        Ok(Some(Some(Transfer { sighting: Sighting::of(&offer), line, event, bytes, timing })))
+    }
+
+    #[inline]
+    fn event(&mut self, offer: &Offer) -> Result<Option<Event>, WaveformFault> {
+        let id = self.sources.of(offer.id);
+        let (Some(address), Some(id), Some(kind)) = (offer.address, id, offer.transaction) else {
+            return Ok(None);
+        };
+        let address = ByteAddress::new(self.addresses.bytes(offer.address_role, address)?);
+        Ok(Some(Event::new(self.sources.check(id)?, 0, address.to_word(), kind)))
     }
 }
