@@ -9,8 +9,10 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::member::{Member, Standing};
+use super::names::side;
 use crate::waveform::bus::Bus;
-use crate::waveform::paths::scope_of;
+use crate::waveform::clocks::own_name;
+use crate::waveform::paths::{scope_of, words};
 use crate::waveform::sampler::{Sampler, Sighting};
 
 /// What two views of a bus can be compared in. A target often takes only the low address bits.
@@ -121,8 +123,13 @@ fn shadow(members: &[Member], original: usize, copy: usize) -> Option<Shadow> {
     agree.then(|| Shadow { original, overlap, expected: VecDeque::new(), confirmed: 0 })
 }
 
-/// Two ports of one scope, or of numbered instances, are two buses even if they run in lockstep.
+/// Numbered instances are two buses even if they run in lockstep, and so are two ports of one scope.
+/// But a scope also has a wire for each end of a bus: for its master's port and its target's, or for
+/// all the `in` and `out` ports along the way, as Chisel names them.
 fn are_twins(one: &str, other: &str) -> bool {
     let letters = |place: &str| place.replace(|digit: char| digit.is_ascii_digit(), "");
-    scope_of(one) == scope_of(other) || letters(one) == letters(other)
+    let is_chained = |place| words(own_name(place)).any(|word| word == "in" || word == "out");
+    let are_ends = side(one).zip(side(other)).is_some_and(|(one, other)| one != other)
+        || is_chained(one) && is_chained(other);
+    letters(one) == letters(other) || scope_of(one) == scope_of(other) && !are_ends
 }

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::Member;
+use crate::waveform::clocks::own_name;
 use crate::waveform::paths::words;
 
 /// Words that a master's port has, and those of a target's.
@@ -50,6 +51,25 @@ const PLAIN: [&str; 37] = [
     "obi",
 ];
 
+/// A name with more letters is taken only for want of another.
+const LONG_NAME: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Master,
+    Target,
+}
+
+/// Whose port a place is, by the last word of its name that says so.
+pub fn side(place: &str) -> Option<Side> {
+    words(&own_name(place).to_ascii_lowercase()).rev().find_map(|word| {
+        MASTERS
+            .contains(&word)
+            .then_some(Side::Master)
+            .or(TARGETS.contains(&word).then_some(Side::Target))
+    })
+}
+
 /// Names the members that are listed. Each takes the first of its choices that no other wants.
 pub fn give(members: &mut [Member]) {
     let listed: Vec<_> = (0..members.len()).filter(|&number| members[number].is_listed()).collect();
@@ -81,11 +101,17 @@ fn choices(members: &[Member], number: usize) -> Vec<String> {
     let views = [&number].into_iter().chain(&members[number].copies).map(|&view| &members[view]);
     let places = views.flat_map(|view| [&view.place].into_iter().chain(&view.aliases));
     let rank = |place: &&String| {
-        let port = place.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-        let has = |side: [&str; 7]| words(&port).any(|word| side.contains(&word));
-        let names_itself = !telling(&port).is_empty() && !has(TARGETS);
-        let is_mute = parts(place).is_empty();
-        (is_mute, !(names_itself || has(MASTERS)), has(TARGETS), place.matches('.').count())
+        let (side, name) = (side(place), parts(place).pop());
+        let names_itself = side.is_none() && !telling(own_name(place)).is_empty();
+        let is_long = name.as_ref().is_some_and(|name| name.len() > LONG_NAME);
+        let side = if names_itself { Some(Side::Master) } else { side };
+        (
+            name.is_none(),
+            is_long,
+            side != Some(Side::Master),
+            side.is_some(),
+            place.matches('.').count(),
+        )
     };
     let place = places.min_by_key(rank).unwrap_or(&members[number].place);
     let protocol =
@@ -93,7 +119,7 @@ fn choices(members: &[Member], number: usize) -> Vec<String> {
     let parts = parts(place);
     let mut choices: Vec<_> =
         (0..parts.len()).rev().take(2).map(|first| parts[first..].join("_")).collect();
-    let port = words(place.rsplit('.').next().unwrap_or_default()).collect::<Vec<_>>().join("_");
+    let port = words(own_name(place)).collect::<Vec<_>>().join("_");
     let own = if port.is_empty() { protocol } else { &port };
     choices.extend(parts.is_empty().then(|| protocol.to_owned()));
     let scope = place.rsplit_once('.').map_or(Vec::new(), |(scope, _)| self::parts(scope));

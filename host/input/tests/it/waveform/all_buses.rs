@@ -105,6 +105,15 @@ fn a_bus_in_several_scopes_counts_once_whatever_its_codes() {
 }
 
 #[test]
+fn the_wires_for_both_ends_of_a_bus_are_one_bus() {
+    for ends in [["cpu_m_", "ram_s_"], ["cpu_auto_out_", "xbar_auto_in_0_"]] {
+        let signals = wishbone(ends[0], "a") + &wishbone(ends[1], "b");
+        let reading = read_all(vcd(&signals, &["sel a b aA=100 bA=100", "a=0 b=0"]));
+        assert_eq!(taps(&reading), ["cpu 0..=0 1-0"]);
+    }
+}
+
+#[test]
 fn masters_in_lockstep_are_not_copies() {
     let signals = [wishbone("x_", "a"), wishbone("y_", "b")].concat();
     let clocks = ["sel a b aA=100 bA=100", "a=0 b=0"];
