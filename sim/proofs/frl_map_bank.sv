@@ -189,6 +189,7 @@
         && `SWEEPER.slot < (part[6] ? 8 : 2) && (probing & probing - 12'd1) == 0
         && (phase == FINE) == (part[3:0] != 0) && (phase == SETTLING || phase == COARSE) == (part[6:4] != 0)
         && (phase != SETTLING || part[4] && slot == 0)
+        && `SWEEPER.at_last_slot == (part != 0 && slot == (part[6] ? 7 : 1))
         && (!`SWEEPER.probing_fine || phase == FINE) && (!`SWEEPER.probing_coarse || phase == COARSE)
         && (!`SWEEPER.wants || age[9:1] == 0 && !age[0] && !held && (phase == COARSE || phase == CLOSING))
         && (!`SWEEPER.probing_coarse || `BANK.u_spill.refused_reason == 0)

@@ -25,6 +25,8 @@ bundle! {
     }
 }
 
+const _: () = assert!(LEAST_RANGE_LOG2 == 2 && MOST_RANGE_LOG2 == 30);
+
 constants! {
     struct Map {
         capability: 15 = map_capability::OFFSET / 4,
@@ -104,9 +106,10 @@ impl<const A: usize> Logic for Options<A> {
         self.staged.reset.next = self.reset.val();
         self.staged.access.next = self.access.val();
         self.asked.next = self.staged.word.val().get_bits::<5>(self.at.range.val().index());
-        if self.asked.val() < self.map.least.val() {
+        // A comparison would become a carry chain, and slow.
+        if !(self.asked.val() >> 1).any() {
             self.asked.next = self.map.least.val();
-        } else if self.asked.val() > self.map.most.val() {
+        } else if self.asked.val().all() {
             self.asked.next = self.map.most.val();
         }
         if self.init.val() {

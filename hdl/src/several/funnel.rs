@@ -46,15 +46,15 @@ pub struct Funnel<T: Synth> {
     giver: DFF<Bits<TAPS>>,
     given: DFF<T>,
     refused: DFF<Bits<TAPS>>,
-    /// The taps after the last that had a turn.
-    later: DFF<Bits<TAPS>>,
+    /// The tap that may give a word in this clock, as one high bit. It had one in the last.
+    turn: DFF<Bits<TAPS>>,
     losses: DFF<Bits<8>>,
     first: Lowest<TAPS>,
     first_later: Lowest<TAPS>,
     wanting: Signal<Local, Bits<TAPS>>,
-    granted: Signal<Local, Bits<TAPS>>,
     is_later: Signal<Local, Bit>,
-    turns: Signal<Local, Bits<TAPS>>,
+    /// The taps after that one.
+    later: Signal<Local, Bits<TAPS>>,
     share: Signal<Local, Share>,
     lost: Signal<Local, Bits<16>>,
 }
@@ -75,7 +75,7 @@ impl<T: Synth> Funnel<T> {
 impl<T: Synth> Logic for Funnel<T> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, era, released, giver, given, refused, later, losses);
+        dff_setup!(self, clock, era, released, giver, given, refused, turn, losses);
         self.wanting.next = 0.into();
         self.lost.next = 0.into();
         self.ready.next = true;
@@ -96,25 +96,25 @@ impl<T: Synth> Logic for Funnel<T> {
         self.losses.d.next = bit_cast::<8, 16>(self.lost.val());
         self.dropped.next = self.losses.q.val();
 
-        self.first.all.next = self.wanting.val();
-        self.first_later.all.next = self.wanting.val() & self.later.q.val();
-        self.granted.next = self.first.first.val();
-        if (self.wanting.val() & self.later.q.val()).any() {
-            self.granted.next = self.first_later.first.val();
-        }
-        self.giver.d.next = self.granted.val();
+        self.giver.d.next = self.turn.q.val() & self.wanting.val();
         self.given.d.next = self.queues[0].head.val();
         self.is_later.next = false;
-        self.turns.next = 0.into();
+        self.later.next = 0.into();
         for i in 0..self.queues.len() {
-            self.queues[i].pop.next = self.granted.val().get_bit(i);
-            if self.granted.val().get_bit(i) {
+            self.queues[i].has_turn.next = self.turn.q.val().get_bit(i);
+            if self.turn.q.val().get_bit(i) {
                 self.given.d.next = self.queues[i].head.val();
             }
-            self.turns.next = self.turns.val().replace_bit(i, self.is_later.val());
-            self.is_later.next = self.is_later.val() || self.granted.val().get_bit(i);
+            self.later.next = self.later.val().replace_bit(i, self.is_later.val());
+            self.is_later.next = self.is_later.val() || self.turn.q.val().get_bit(i);
         }
-        self.later.d.next = self.turns.val();
+        // A tap keeps the turn only while no other wants it, so none is wasted that another needs.
+        self.first.all.next = self.wanting.val();
+        self.first_later.all.next = self.wanting.val() & self.later.val();
+        self.turn.d.next = self.first.first.val();
+        if (self.wanting.val() & self.later.val()).any() {
+            self.turn.d.next = self.first_later.first.val();
+        }
         self.valid.next = self.giver.q.val().any();
         self.word.next = self.given.q.val();
         self.refused.d.next = 0.into();

@@ -46,8 +46,8 @@ pub struct Queue<T: Synth> {
     pub wants: Signal<Out, Bit>,
     /// The oldest word.
     pub head: Signal<Out, T>,
-    /// It leaves at this edge. Only with `wants`.
-    pub pop: Signal<In, Bit>,
+    /// With `wants`: it leaves at this edge.
+    pub has_turn: Signal<In, Bit>,
     /// All that is ahead of the pending command left in earlier clocks.
     pub drained: Signal<Out, Bit>,
     /// The events of the clock before.
@@ -90,13 +90,13 @@ impl<T: Synth> Logic for Queue<T> {
         self.words.reset.next = self.reset.val();
         self.words.push.next = self.counts.val();
         self.words.tail.next = self.word.val();
-        self.words.pop.next = self.pop.val();
         self.eras.reset.next = self.reset.val();
         self.eras.push.next = self.counts.val();
         self.eras.tail.next = self.own_era.q.val();
-        self.eras.pop.next = self.pop.val();
         self.head.next = self.words.head.val();
         self.wants.next = self.eras.head_valid.val() && self.eras.head.val() == self.era.val();
+        self.words.pop.next = self.has_turn.val() && self.wants.val();
+        self.eras.pop.next = self.has_turn.val() && self.wants.val();
 
         self.was_drained.d.next = self.is_behind.val()
             && (self.was_drained.q.val()

@@ -67,7 +67,9 @@ pub struct Sweeper {
     /// The link has refused something, so the sweep no longer gives way to evictions.
     overloaded: DFF<Bit>,
     owed: DFF<Bits<5>>,
-    at_last_slot: Signal<Local, Bit>,
+    /// `slot` is the last of its part.
+    at_last_slot: DFF<Bit>,
+    next_is_last: Signal<Local, Bit>,
     last_slot: [Parameter<Bits<16>>; PARTS],
     any_slot: Parameter<Bits<16>>,
 }
@@ -89,7 +91,7 @@ impl Logic for Sweeper {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, phase, is_wipe, part, slot, probing_fine, probing_coarse, wants);
-        dff_setup!(self, clock, age, streak, overloaded, owed);
+        dff_setup!(self, clock, age, streak, overloaded, owed, at_last_slot);
         self.wiping.next = self.is_wipe.q.val();
         self.sweeping.next = self.phase.q.val() != Phase::Idle && !self.is_wipe.q.val();
         self.wanting.next = self.wants.q.val();
@@ -104,17 +106,18 @@ impl Logic for Sweeper {
             self.coarse.next.part = bit_cast::<4, 3>(self.part.q.val().get_bits::<3>(4));
         }
 
-        self.at_last_slot.next = false;
+        self.next_is_last.next = false;
         for i in 0..self.last_slot.len() {
             if self.part.q.val().get_bit(i)
-                && (self.slot.q.val() & self.last_slot[i].val()) == self.last_slot[i].val()
+                && (self.slot.q.val() & self.last_slot[i].val()) == self.last_slot[i].val() - 1
             {
-                self.at_last_slot.next = true;
+                self.next_is_last.next = true;
             }
         }
         if self.probing_fine.q.val() || self.probing_coarse.q.val() {
             self.slot.d.next = (self.slot.q.val() + 1) & self.any_slot.val();
-            if self.at_last_slot.val() {
+            self.at_last_slot.d.next = self.next_is_last.val();
+            if self.at_last_slot.q.val() {
                 self.slot.d.next = 0.into();
                 self.part.d.next = self.part.q.val() << 1;
             }
@@ -137,9 +140,10 @@ impl Logic for Sweeper {
                     || (!self.probing_fine.q.val()
                         && !self.age.q.val().get_bits::<2>(0).any()
                         && (!self.event_is_next.val() || self.streak.q.val().get_bit(15))
-                        && (self.level.val() < 2 || (self.overloaded.q.val() && self.loose.val())));
+                        && (!(self.level.val() >> 1).any()
+                            || (self.overloaded.q.val() && self.loose.val())));
                 if self.probing_fine.q.val()
-                    && self.at_last_slot.val()
+                    && self.at_last_slot.q.val()
                     && self.part.q.val().get_bit(3)
                 {
                     self.probing_fine.d.next = false;
@@ -156,7 +160,7 @@ impl Logic for Sweeper {
                 self.probing_coarse.d.next = self.is_wipe.q.val()
                     || (self.wants.q.val() && !self.probing_coarse.q.val() && !self.refusing.val());
                 if self.probing_coarse.q.val()
-                    && self.at_last_slot.val()
+                    && self.at_last_slot.q.val()
                     && self.part.q.val().get_bit(6)
                 {
                     self.probing_coarse.d.next = false;
@@ -186,6 +190,7 @@ impl Logic for Sweeper {
             self.phase.d.next = Phase::Fine;
             self.is_wipe.d.next = self.reset.val();
             self.part.d.next = 1.into();
+            self.at_last_slot.d.next = false;
             self.slot.d.next = 0.into();
             self.probing_fine.d.next = false;
             self.probing_coarse.d.next = false;
