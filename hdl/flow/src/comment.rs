@@ -70,10 +70,12 @@ pub fn header(top: &Module, standard: &str, options: &ExportOptions) -> Vec<Stri
         true => "Registers and RAM start at zero, and change at rising edges.",
         false => {
             "Registers and RAM start unknown, and change at rising edges. The reset clears every\n\
-             register without a clock, so it must not glitch. It ends three edges after its pin falls."
+             register without a clock, so it must not glitch. When it has ended, the RAM is wiped:"
         }
     };
-    lines.extend(format!("\n{start}\n\nPort  Bits  Name").lines().map(str::to_owned));
+    lines.extend(format!("\n{start}").lines().map(str::to_owned));
+    lines.extend(top.notes.iter().map(|note| format!("  {note}")));
+    lines.extend(["", "Port  Bits  Name"].map(str::to_owned));
     lines.extend(top.ports().map(|port| {
         let direction = if port.role == Role::Input { "in" } else { "out" };
         format!("{direction:4}  {:4}  {}", port.width, port.name)

@@ -5,7 +5,6 @@
 //! width, and prints that.
 
 pub mod build;
-mod clear;
 mod comment;
 mod domains;
 mod error;
@@ -17,6 +16,7 @@ mod lower;
 mod names;
 mod options;
 mod page;
+mod power_up;
 mod registers;
 mod system_file;
 mod tree;
@@ -80,6 +80,6 @@ fn modules(
     let modules = lower::design(design, top_name, options.doc_comments)?;
     match options.initial_values {
         true => Ok(modules),
-        false => clear::by_reset(modules, options.doc_comments),
+        false => power_up::by_reset(modules, options.doc_comments),
     }
 }

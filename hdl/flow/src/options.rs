@@ -30,7 +30,7 @@ pub struct ExportOptions {
     /// The language.
     pub language: Language,
     /// Registers and RAM start at zero. Otherwise they start unknown, as an ASIC's do, and the
-    /// input `rst` or `reset` clears every register without a clock.
+    /// input `rst` or `reset` clears every register without a clock, and starts a wipe of the RAM.
     pub initial_values: bool,
     /// Modules, ports and registers keep their doc comments.
     pub doc_comments: bool,

@@ -11,7 +11,7 @@ pub struct Delay<T: Synth, const CLOCKS: usize> {
     pub clock: Signal<In, Clock>,
     /// Taken at every edge.
     pub early: Signal<In, T>,
-    /// Not promised until the first value arrives.
+    /// Zero until the first value arrives.
     pub late: Signal<Out, T>,
 
     stage: Vec<DFF<T>>,

@@ -10,9 +10,9 @@ mod interval;
 mod lowest;
 mod narrow;
 mod parameter;
+mod power_up;
 mod ram;
 mod reset_bridge;
-mod reset_release;
 mod synchronizer;
 mod two_clock_fifo;
 
@@ -24,9 +24,9 @@ pub use interval::Interval;
 pub use lowest::Lowest;
 pub use narrow::Narrow;
 pub use parameter::Parameter;
+pub use power_up::{ResetRelease, WipedRam};
 pub use ram::Ram;
 pub use reset_bridge::ResetBridge;
-pub use reset_release::ResetRelease;
 pub use synchronizer::{Relay, Synchronizer};
 pub use two_clock_fifo::TwoClockFifo;
 

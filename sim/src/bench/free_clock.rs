@@ -18,7 +18,7 @@ impl<F: FnMut(&mut Pins)> Source for F {
 }
 
 pub(super) struct FreeClock {
-    pub(super) pin: Pin,
+    pin: Pin,
     period: u64,
     start: u64,
     edges: u64,

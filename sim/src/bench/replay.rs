@@ -45,8 +45,8 @@ pub(super) trait Replayer {
     fn replay(&self, text: &str, ports: &[Port], directory: &Path) -> Result<(), CheckError>;
 }
 
-/// Whether an output is compared: it is given the step, the port, and every port's value.
-type Matters<'a> = &'a dyn Fn(usize, usize, &[u128]) -> bool;
+/// Whether the outputs of a step are compared.
+type Matters<'a> = &'a dyn Fn(usize) -> bool;
 
 #[derive(Default)]
 pub(super) struct Recording {
@@ -72,7 +72,7 @@ impl Recording {
         text: &str,
         ports: &[Port],
     ) -> Result<(), CheckError> {
-        self.check_where(replayer, text, ports, &|_, _, _| true)
+        self.check_where(replayer, text, ports, &|_| true)
     }
 
     pub(super) fn check_where(
@@ -112,10 +112,10 @@ impl Recording {
         for (done, (time, step)) in self.steps(ports.len()).enumerate() {
             let line = lines.next().ok_or(CheckError::Incomplete { done, steps: self.times.len() });
             let mut words = line?.split_whitespace();
-            for (id, port) in ports.iter().enumerate().filter(|(_, port)| !port.is_input) {
+            for (port, &expected) in ports.iter().zip(step).filter(|(port, _)| !port.is_input) {
                 // A word with an X or a Z in it is no number, and so equals none.
-                let (expected, found) = (step[id], words.next().unwrap_or("missing"));
-                if u128::from_str_radix(found, 16) != Ok(expected) && matters(done, id, step) {
+                let found = words.next().unwrap_or("missing");
+                if u128::from_str_radix(found, 16) != Ok(expected) && matters(done) {
                     let (port, found) = (port.name.clone(), found.to_owned());
                     return Err(CheckError::Mismatch { port, time, expected, found, simulator });
                 }

@@ -4,10 +4,7 @@ use hsc_flow::Language;
 use hsc_hdl::Design;
 
 use super::replay::{CheckError, Recording};
-use super::{Bench, PCI_PERIOD, Pin, Pins, ghdl, icarus};
-
-/// The edges of each clock for which such an export's registers stay cleared after `rst`.
-const CLEARING_EDGES: usize = 2;
+use super::{Bench, Pin, ghdl, icarus};
 
 impl Bench {
     /// A recorded run of `fresh` on this bench's inputs, but with `rst` at the first edge only.
@@ -16,9 +13,6 @@ impl Bench {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
         let mut bench = Self::new(fresh, self.clock_name());
         bench.record();
-        for clock in &self.free_clocks {
-            bench.add_clock(&self.pins.port(clock.pin).name, PCI_PERIOD, |_: &mut Pins| ());
-        }
         let (reset, mut resetting) = (bench.pin("rst"), true);
         for (time, values) in recording.steps(self.ports().len()) {
             resetting &= !bench.is_high(bench.clock) || values[bench.clock.0] == 1;
@@ -32,15 +26,9 @@ impl Bench {
     /// Replays in `text`, an export without initial values, and after a second reset once more.
     ///
     /// The recording must start with one clock of `rst`, and is used up to its next reset. In the
-    /// replay, that clock follows a pulse on `rst` in which no clock ticks. Every output must match,
-    /// but for each pair of `qualified`: those that start with the first only while the second is high.
+    /// replay, that clock follows a pulse on `rst` in which no clock ticks.
     #[doc(hidden)]
-    pub fn check_from_unknown(
-        &self,
-        language: Language,
-        text: &str,
-        qualified: &[(&str, &str)],
-    ) -> Result<(), CheckError> {
+    pub fn check_from_unknown(&self, language: Language, text: &str) -> Result<(), CheckError> {
         let recording = self.recording.as_ref().ok_or(CheckError::NothingRecorded)?;
         let (ports, reset) = (self.ports(), self.pin("rst").0);
         let steps: Vec<_> = recording.steps(ports.len()).collect();
@@ -54,7 +42,7 @@ impl Bench {
 
         let (mut replay, mut compared) = (Recording::default(), Vec::new());
         for _ in 0..2 {
-            for values in self.reset_steps() {
+            for values in self.reset_steps(text) {
                 replay.push(0, &values);
                 compared.push(false);
             }
@@ -66,32 +54,29 @@ impl Bench {
                 compared.push(step + 1 < after || steps[step].1[reset] == 0);
             }
         }
-        let qualifier = |name: &str| {
-            let pair =
-                qualified.iter().find(|(data, valid)| name.starts_with(data) && name != *valid);
-            pair.map(|(_, valid)| self.pin(valid).0)
-        };
-        let qualifiers: Vec<_> = ports.iter().map(|port| qualifier(&port.name)).collect();
-        let matters = |step: usize, port: usize, values: &[u128]| {
-            compared[step] && qualifiers[port].is_none_or(|valid| values[valid] != 0)
-        };
+        let matters = |step: usize| compared[step];
         match language {
             Language::Vhdl => replay.check_where(&ghdl::Ghdl::LENIENT, text, ports, &matters),
             _ => replay.check_where(&icarus::Icarus, text, ports, &matters),
         }
     }
 
-    /// A pulse on `rst`, and then the edges that end the clearing.
-    fn reset_steps(&self) -> Vec<Vec<u128>> {
+    /// A pulse on `rst`, and then as many edges of each clock as the header of `text` asks for.
+    fn reset_steps(&self, text: &str) -> Vec<Vec<u128>> {
         let with = |high: &[Pin]| {
             let mut values = vec![0; self.ports().len()];
             high.iter().for_each(|pin| values[pin.0] = 1);
             values
         };
-        let clocks: Vec<_> =
-            self.free_clocks.iter().map(|free| free.pin).chain([self.clock]).collect();
         let mut steps = vec![with(&[]), with(&[self.pin("rst")]), with(&[])];
-        (0..CLEARING_EDGES).for_each(|_| steps.extend([with(&clocks), with(&[])]));
+        for line in text.lines().take_while(|line| !line.is_empty()) {
+            if let [_, clock, "stays", "cleared", "for", edges, _] =
+                Vec::from_iter(line.split_whitespace())[..]
+            {
+                let edges = edges.parse().unwrap_or(0);
+                (0..edges).for_each(|_| steps.extend([with(&[self.pin(clock)]), with(&[])]));
+            }
+        }
         steps
     }
 }

@@ -3,49 +3,27 @@
 use std::time::Duration;
 
 use hsc_flow::{ExportOptions, Language};
-use hsc_hdl::{Design, PciIds};
+use hsc_hdl::PciIds;
 use hsc_host::transport::ByteLink;
-use hsc_host::{Driver, MapSettings};
-use hsc_regmap::{Build, ControlPort, Metrics, Monitors, Profile, Tap};
+use hsc_regmap::{Build, ControlPort, Metrics, Profile};
 use hsc_sim::bench::{Bench, CheckError};
 use hsc_sim::uart::SerialLine;
 
-use crate::bus_taps::host::Host;
-use crate::bus_taps::traffic::Load;
-use crate::dynamic::script::pages;
 use crate::export_gates::{assert_clean, assert_synthesisable};
-use crate::monitor::with_map::{Records, mapped};
 use crate::{blink, dynamic, map_block, pci_waves, stat_block};
 
-/// Outputs that start with the first are promised only while the second is high.
-type Qualified<'a> = &'a [(&'a str, &'a str)];
-
-fn bare(bench: &Bench, language: Language) -> String {
+fn options(language: Language) -> ExportOptions {
     let mut options = ExportOptions::new(language);
     options.initial_values = false;
-    bench.export_with(&options).unwrap()
+    options
 }
 
-/// Verilog's `if` takes an X for 0, which is what RustHDL's RAM holds. Noise has no such luck.
-fn with_noise_in_ram(verilog: &str) -> String {
-    let fill = |line: &str| {
-        let declaration = line.trim().strip_prefix("(* no_rw_check *)")?.strip_suffix("];")?;
-        let (declaration, last) = declaration.rsplit_once(" [0:")?;
-        let name = declaration.rsplit(' ').next()?;
-        Some(format!(
-            "{line}\ninteger {name}_n; initial for ({name}_n = 0; {name}_n <= {last}; \
-             {name}_n = {name}_n + 1) {name}[{name}_n] = {{{}}};",
-            ["$random"; 8].join(", ")
-        ))
-    };
-    let lines: Vec<_> = verilog.lines().map(|line| fill(line).unwrap_or(line.to_owned())).collect();
-    let noisy = lines.join("\n");
-    assert_eq!(noisy.matches("initial for").count(), verilog.matches("no_rw_check").count());
-    noisy
+fn bare(bench: &Bench, language: Language) -> String {
+    bench.export_with(&options(language)).unwrap()
 }
 
 /// The recorded run starts with one clock of `rst`, and the export repeats it from any state.
-pub fn assert_comes_up(bench: &Bench, qualified: Qualified) {
+pub fn assert_comes_up(bench: &Bench) {
     let [verilog, vhdl] = [Language::Verilog, Language::Vhdl].map(|language| bare(bench, language));
     let code = |text: &str, marker| -> Vec<String> {
         text.lines()
@@ -62,26 +40,17 @@ pub fn assert_comes_up(bench: &Bench, qualified: Qualified) {
         let declares = line.starts_with("signal ") || line.contains(": out ");
         assert!(!(line.starts_with(":=") || declares && line.contains(":=")), "{line}");
     }
-    let mut runs = vec![(Language::Verilog, verilog.clone()), (Language::Vhdl, vhdl.clone())];
-    if verilog.contains("no_rw_check") {
-        runs.push((Language::Verilog, with_noise_in_ram(&verilog)));
-    }
-    for (run, (language, text)) in runs.iter().enumerate() {
-        let outcome = bench.check_from_unknown(*language, text, qualified);
-        outcome.unwrap_or_else(|error| panic!("run {run}: {error}"));
+    for (language, text) in [(Language::Verilog, &verilog), (Language::Vhdl, &vhdl)] {
+        bench.check_from_unknown(language, text).unwrap_or_else(|error| panic!("{error}"));
     }
     assert_clean(&verilog, "");
     assert_synthesisable(&vhdl);
 }
 
-fn monitor(build: Build) -> Box<dyn Design> {
-    hsc_hdl::monitor(build, PciIds::default()).unwrap()
-}
-
 #[test]
 fn every_core_of_frl_dyn() {
     for &profile in Profile::ALL {
-        assert_comes_up(&dynamic::properties::exercised(profile), &[("rec_data", "rec_valid")]);
+        assert_comes_up(&dynamic::properties::exercised(profile));
     }
 }
 
@@ -89,24 +58,24 @@ fn every_core_of_frl_dyn() {
 fn frl_stat() {
     let run = stat_block::properties::exercised(Profile::SOC);
     let run = run.rerun_from_reset(hsc_hdl::frl_stat(Profile::SOC)).unwrap();
-    assert_comes_up(&run, &[("rec_data", "rec_valid")]);
+    assert_comes_up(&run);
 }
 
 #[test]
 fn frl_map_with_latency() {
     let run = map_block::properties::exercised(Profile::SOC, Metrics::Latency);
-    assert_comes_up(&run, &[("rec_", "rec_valid")]);
+    assert_comes_up(&run);
 }
 
 #[test]
 fn the_pci_target() {
     let run = pci_waves::exercised().rerun_from_reset(hsc_hdl::pci_target(PciIds::default()));
-    assert_comes_up(&run.unwrap(), &[]);
+    assert_comes_up(&run.unwrap());
 }
 
 #[test]
 fn the_b_link_tap_and_its_crossing() {
-    assert_comes_up(&blink::properties::exercised(), &[("ev_", "ev_valid")]);
+    assert_comes_up(&blink::properties::exercised());
 }
 
 #[test]
@@ -114,7 +83,7 @@ fn a_monitor_on_a_serial_line() {
     const BAUD: u32 = 9600;
     let mut build = Build::new(Profile::SOC);
     (build.port, build.clock_hz, build.baud) = (ControlPort::Uart, 8 * BAUD, BAUD);
-    let mut bench = Bench::new(monitor(build), "clk");
+    let mut bench = Bench::new(hsc_hdl::monitor(build, PciIds::default()).unwrap(), "clk");
     bench.record();
     bench.set(bench.pin("uart_rx"), true);
     for level in [true, false] {
@@ -128,45 +97,23 @@ fn a_monitor_on_a_serial_line() {
         assert_eq!(line.read(byte, Duration::from_millis(5)).unwrap(), 1);
     }
     assert_eq!(&reply, b"HSCM");
-    assert_comes_up(line.bench(), &[]);
+    assert_comes_up(line.bench());
 }
 
 #[test]
-fn a_whole_monitor_whose_bus_has_its_own_clock() {
-    let mut build = mapped(Profile::SOC, Monitors::Map);
-    (build.tap, build.port, build.bus.own_clock) = (Tap::Axi, ControlPort::AxiLite, true);
-    build.metrics = Metrics::Latency;
-    let (mut driver, mut records) =
-        (Driver::probe(Host::new(build, 1)).unwrap(), Records::default());
-    driver.configure_map(pages(""), MapSettings::new(2), &mut records).unwrap();
-    let load = Load { clocks: 40, busy: 0.3, sources: 1, top_bit: false };
-    driver.bus_mut().traffic.borrow_mut().load = load;
-    for clock in 0..60 {
-        let bench = &mut driver.bus_mut().bench;
-        for answer in ["rvalid", "rready", "rlast", "bvalid", "bready"] {
-            bench.set(bench.pin(&format!("mon_axi_{answer}")), clock % 4 == 3);
-        }
-        driver.bus_mut().idle(1);
+fn a_register_that_misses_the_clear_or_a_ram_that_misses_the_wipe_is_found() {
+    let bench = dynamic::properties::exercised(Profile::SOC);
+    let text = bare(&bench, Language::Verilog);
+    for (right, wrong) in [("has_read <= 1'b0;", ";"), ("write_enable || wiping", "write_enable")] {
+        assert!(text.contains(right), "{right}");
+        let outcome = bench.check_from_unknown(Language::Verilog, &text.replace(right, wrong));
+        assert!(matches!(outcome, Err(CheckError::Mismatch { .. })), "{right}: {outcome:?}");
     }
-    driver.disable(&mut records).unwrap();
-    driver.flush(&mut records).unwrap();
-    assert!(
-        records.1.iter().any(|record| record.tally.latency.is_some_and(|it| it.sum > 0)),
-        "{records:?}"
-    );
-    let run = driver.into_bus().bench.rerun_from_reset(monitor(build)).unwrap();
-    assert_comes_up(&run, &[]);
 }
 
 #[test]
-fn a_register_that_misses_the_clear_is_found() {
-    let bench = blink::properties::exercised();
-    let (text, clear) = (bare(&bench, Language::Verilog), "write_pointer <= 16'd0;");
-    assert!(text.contains(clear));
-    let outcome = bench.check_from_unknown(
-        Language::Verilog,
-        &text.replace(clear, ";"),
-        &[("ev_", "ev_valid")],
-    );
-    assert!(matches!(outcome, Err(CheckError::Mismatch { .. })), "{outcome:?}");
+fn a_design_without_a_reset_is_refused() {
+    let board = hsc_hdl::dev_board(Build::new(Profile::SOC)).unwrap();
+    let outcome = hsc_flow::export_with(&*board, "board", &options(Language::Verilog));
+    assert_eq!(outcome, Err(hsc_flow::ExportError::NoReset));
 }

@@ -18,6 +18,8 @@ pub type NetId = usize;
 pub struct Module {
     pub name: String,
     pub comment: Comment,
+    /// What the file's header says of a top's reset.
+    pub notes: Vec<String>,
     /// In capitals, so a language that ignores case must keep them apart from the nets.
     pub constants: Vec<Constant>,
     /// The ports come first. Only a top's ports can be named as keywords are.
@@ -134,6 +136,12 @@ pub struct Instance {
     pub module: usize,
     /// For each of that module's ports: a net, a slice of one, or a constant.
     pub connections: Vec<Expression>,
+}
+
+impl Instance {
+    pub fn new(name: String, module: usize, connections: Vec<Expression>) -> Self {
+        Self { name, comment: Comment::default(), module, connections }
+    }
 }
 
 impl Module {

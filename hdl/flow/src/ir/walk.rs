@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ClockedProcess, Expression, Kind, Logic, Module, Net, NetId, Statement};
+use super::{ClockedProcess, Expression, Kind, Logic, Module, Net, NetId, Role, Statement};
 use crate::names::Names;
 
 /// Visits every expression that `statements` read.
@@ -120,6 +120,12 @@ impl Module {
         let connections = self.instances.iter().flat_map(|instance| &instance.connections);
         let others = pins.chain(connections).flat_map(Expression::nets);
         logic.chain(clocked.flatten()).chain(others).collect()
+    }
+
+    /// Declares a wire, under a name like `wanted`.
+    pub fn add_wire(&mut self, wanted: &str, width: usize) -> Expression {
+        self.nets.push(Net::new(self.names().claim(wanted), width, Role::Wire));
+        Expression::net(self.nets.len() - 1, width)
     }
 
     /// Puts `ports` after those that it has, and renumbers the nets that follow.

@@ -33,9 +33,26 @@ pub fn design(
         return Err(ExportError::TopName(top_name.to_owned()));
     }
     let mut library = Library::default();
-    let docs = if comments { design.docs() } else { Docs::default() };
-    library.add(&Node::of(design, &docs), &[top_name], Some(&ports))?;
+    library.add(&tree(design, comments), &[top_name], Some(&ports))?;
     Ok(library.named(top_name))
+}
+
+/// A block of primitives alone, with `width` bits in each signal whose name ends in `_data`.
+pub fn with_data_width(
+    design: &dyn Design,
+    width: usize,
+    comments: bool,
+) -> Result<Module, ExportError> {
+    let mut node = tree(design, comments);
+    let inner = node.children.iter_mut().flat_map(|child| &mut child.members);
+    for member in inner.chain(&mut node.members).filter(|member| member.path.ends_with("_data")) {
+        member.leaves[0].0.width = width;
+    }
+    lower_block(&node, &[], None).map_err(|fault| ExportError::Block { block: node.path, fault })
+}
+
+fn tree(design: &dyn Design, comments: bool) -> Node {
+    Node::of(design, &if comments { design.docs() } else { Docs::default() })
 }
 
 #[derive(Default)]

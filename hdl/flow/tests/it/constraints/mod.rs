@@ -85,7 +85,8 @@ fn assert_covered(design: &dyn Design, initial_values: bool) -> (usize, usize) {
 fn the_b_link_tap_s_handshakes_and_fifo_are_covered() {
     let (crossings, untimed) = assert_covered(&*hsc_hdl::blink_tap(), true);
     assert!(crossings > 15 && untimed == 0, "{crossings} {untimed}");
-    assert_eq!(assert_covered(&*hsc_hdl::blink_tap(), false), (crossings, 6));
+    // The four fields that the FIFO reads are one word there.
+    assert_eq!(assert_covered(&*hsc_hdl::blink_tap(), false), (crossings - 3, 2 * 6));
 }
 
 #[test]
@@ -152,9 +153,9 @@ fn each_instance_of_one_module_is_judged_by_its_own_clocks() {
     let (clk, rst, cpu_clk, dma_clk, sum, bridge) = Default::default();
     let fifo = [(); 3].map(|()| TwoClockFifo::new(4));
     let design = Gather { clk, rst, cpu_clk, dma_clk, sum, fifo, bridge };
-    // Two pointers, the RAM, a request and its answer; and three registers to release each clock.
+    // Two pointers, the RAM, a request and its answer; and six registers to release each clock.
     assert_eq!(assert_covered(&design, true), (2 * 5, 0));
-    assert_eq!(assert_covered(&design, false), (2 * 5, 3 * 3));
+    assert_eq!(assert_covered(&design, false), (2 * 5, 3 * 6));
 }
 
 #[test]

@@ -221,5 +221,5 @@ fn slow_four_taps_on_three_clocks_come_up_by_reset_alone() {
     let soc = measure(build, &taps, &[CALM; 4]).0.into_bus();
     build.port = hsc_regmap::ControlPort::Registers;
     let fresh = hsc_hdl::system(build, &taps, Default::default()).unwrap();
-    assert_comes_up(&soc.bench.rerun_from_reset(fresh).unwrap(), &[]);
+    assert_comes_up(&soc.bench.rerun_from_reset(fresh).unwrap());
 }
