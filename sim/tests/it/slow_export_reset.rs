@@ -102,9 +102,11 @@ fn a_monitor_on_a_serial_line() {
 
 #[test]
 fn a_register_that_misses_the_clear_or_a_ram_that_misses_the_wipe_is_found() {
-    let bench = dynamic::properties::exercised(Profile::SOC);
-    let text = bare(&bench, Language::Verilog);
-    for (right, wrong) in [("has_read <= 1'b0;", ";"), ("write_enable || wiping", "write_enable")] {
+    for (bench, right, wrong) in [
+        (blink::properties::exercised(), "has_read <= 1'b0;", ";"),
+        (dynamic::properties::exercised(Profile::SOC), "write_enable || wiping", "write_enable"),
+    ] {
+        let text = bare(&bench, Language::Verilog);
         assert!(text.contains(right), "{right}");
         let outcome = bench.check_from_unknown(Language::Verilog, &text.replace(right, wrong));
         assert!(matches!(outcome, Err(CheckError::Mismatch { .. })), "{right}: {outcome:?}");

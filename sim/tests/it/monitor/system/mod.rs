@@ -218,7 +218,16 @@ fn under_traffic_every_tap_starts_and_stops_in_the_same_clock() {
 #[test]
 fn slow_four_taps_on_three_clocks_come_up_by_reset_alone() {
     let (mut build, taps) = (build(Monitors::Map, Metrics::Latency), four_buses());
-    let soc = measure(build, &taps, &[CALM; 4]).0.into_bus();
+    let (mut driver, mut records) =
+        (Driver::probe(Soc::new(build, &taps)).unwrap(), Records::default());
+    enable(&mut driver, build, &mut records);
+    for habits in [CALM, ENDING] {
+        driver.bus_mut().behave(repeat(habits));
+        driver.bus_mut().idle(25);
+    }
+    driver.flush(&mut records).unwrap();
+    assert!(records.1.len() > 4, "{records:?}");
+    let soc = driver.into_bus();
     build.port = hsc_regmap::ControlPort::Registers;
     let fresh = hsc_hdl::system(build, &taps, Default::default()).unwrap();
     assert_comes_up(&soc.bench.rerun_from_reset(fresh).unwrap());
