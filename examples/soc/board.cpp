@@ -22,17 +22,17 @@ struct Board {
   Vsoc soc;
   VerilatedVcdC waves;
   int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-  uint64_t picoseconds = 0;
+  uint64_t steps_dumped = 0;
   int clocks_into_byte = 0, quiet_clocks = 0;
   unsigned char byte = 0;
 
-  // One clock of the CPU, and two of the DMA engine a little later.
+  // One clock of the CPU and two of the DMA engine, in steps of 2500 ps.
   void tick() {
     for (int step = 0; step < 8; step++) {
       soc.cpu_clk = step >= 4;
       soc.dma_clk = (step + 1) / 2 % 2;
       soc.eval();
-      if (waves.isOpen()) waves.dump(picoseconds += 2500);
+      if (waves.isOpen()) waves.dump(2500 * steps_dumped++);
     }
     listen();
   }

@@ -59,8 +59,9 @@ def check_waveform(directory: Path, options: list[str]) -> None:
     output = subprocess.check_output([HSC, *READ.split(), *options], cwd=directory)
     report = json.loads(output)
     tally = json.loads((directory / "tally.json").read_text())
+    # Of several buses, the tally knows each by its protocol. The AXI bus is the control port.
     names = {it["src"]: it["name"] or it["src"] for it in report["sources"]}
-    rows = (row for row in report["ranges"] if names[row["src"]] != "s_axil")
+    rows = (row for row in report["ranges"] if names[row["src"]] != "axi")
     found = {f"{names[row['src']]} {row['address']}": row for row in rows}
     if not report["exact"] or found.keys() != tally.keys():
         sys.exit(f"the waveform has other ranges than the tally: {report}")

@@ -6,6 +6,7 @@ The tally is left in tally.json, which run.py holds against the waveform of this
 import json
 import logging
 import random
+import tomllib
 from pathlib import Path
 
 import cocotb
@@ -80,5 +81,8 @@ async def every_bus_equals_its_tally(dut):
     assert await host.port.read_qwords(SYSTEM_LOST, len(seen)) == [0] * len(seen)
     assert (await host.port.read(SYSTEM_NAMES, 12)).data == b"ahb\0ahb\0apb\0"
     assert host.usage == usage
-    named = {(list(kept)[source], *key): it for (source, *key), it in usage.items()}
+    taps = tomllib.loads(Path(__file__).with_name("system.toml").read_text())["tap"]
+    named = {
+        (taps[source]["protocol"], *key): it for (source, *key), it in usage.items()
+    }
     Path("tally.json").write_text(json.dumps(as_reported(named)))
