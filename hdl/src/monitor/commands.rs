@@ -94,6 +94,8 @@ pub struct Commands {
     staged_mode: Setting,
     operation: Signal<Local, Bits<8>>,
     argument: Signal<Local, Bits<4>>,
+    sequence: Signal<Local, Bits<8>>,
+    previous: Signal<Local, Bits<8>>,
     in_sequence: Signal<Local, Bit>,
     asked: Signal<Local, Bits<8>>,
     asks_reset: Signal<Local, Bit>,
@@ -193,9 +195,11 @@ impl Logic for Commands {
             }
         }
 
-        self.in_sequence.next =
-            self.access.val().data.get_bits::<8>(self.at.sequence.val().index())
-                == self.last.q.val().get_bits::<8>(self.at.sequence.val().index()) + 1;
+        self.sequence.next = self.access.val().data.get_bits::<8>(self.at.sequence.val().index());
+        self.previous.next = self.last.q.val().get_bits::<8>(self.at.sequence.val().index());
+        // One more, without a carry chain: bit 0 flips, and each bit above one that falls.
+        self.in_sequence.next = (self.sequence.val() ^ self.previous.val())
+            == (((self.previous.val() & !self.sequence.val()) << 1) | 1);
         self.asked.next = self.access.val().data.get_bits::<8>(self.at.opcode.val().index());
         self.asks_reset.next = self.asked.val() == self.opcode.reset.val();
         self.clearing.d.next = self.reset.val();

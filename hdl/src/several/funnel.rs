@@ -22,7 +22,7 @@ pub struct Funnel<T: Synth> {
     pub offers: Vec<Signal<In, Offer>>,
     /// Likewise.
     pub words: Vec<Signal<In, T>>,
-    /// Likewise: its events, a clock later.
+    /// Likewise: its events, two clocks later.
     pub shares: Vec<Signal<Out, Share>>,
     /// High for one clock for each word.
     pub valid: Signal<Out, Bit>,
@@ -30,7 +30,7 @@ pub struct Funnel<T: Synth> {
     pub word: Signal<Out, T>,
     /// The monitor loses this clock's word. That is in its tap's share, and not in `dropped`.
     pub refusing: Signal<In, Bit>,
-    /// What the taps and the queues lost two clocks before.
+    /// What the taps and the queues lost three clocks before.
     pub dropped: Signal<Out, Bits<8>>,
     /// Every queue has come to the pending command.
     pub ready: Signal<Out, Bit>,

@@ -16,7 +16,7 @@ pub struct SharedLanes<const I: usize, const A: usize> {
     pub reset: Signal<In, Bit>,
     /// One for each tap.
     pub taps: Vec<LaneInput<I, A>>,
-    /// Likewise: its transfers, a clock later.
+    /// Likewise: its transfers, two clocks later.
     pub shares: Vec<Signal<Out, Share>>,
     /// A transfer that finds its queue full is among `dropped`.
     pub monitor: LaneOutput<I, A>,

@@ -50,7 +50,7 @@ pub struct Queue<T: Synth> {
     pub has_turn: Signal<In, Bit>,
     /// All that is ahead of the pending command left in earlier clocks.
     pub drained: Signal<Out, Bit>,
-    /// The events of the clock before.
+    /// The events of two clocks before.
     pub share: Signal<Out, Share>,
 
     words: Fifo<T>,
@@ -59,8 +59,13 @@ pub struct Queue<T: Synth> {
     own_era: DFF<Bit>,
     was_drained: DFF<Bit>,
     tally: DFF<Share>,
-    is_behind: Signal<Local, Bit>,
-    counts: Signal<Local, Bit>,
+    /// The offer of the clock before, if it counts.
+    entering: DFF<Bit>,
+    entering_word: DFF<T>,
+    entering_era: DFF<Bit>,
+    dropped: DFF<Bits<8>>,
+    /// The last word ahead of the command has entered.
+    closed: DFF<Bit>,
 }
 
 impl<T: Synth> Queue<T> {
@@ -78,41 +83,50 @@ impl<T: Synth> Logic for Queue<T> {
     fn update(&mut self) {
         dff_setup!(self, clock, behind, own_era, was_drained, tally);
         clock!(self, clock, words, eras);
-        self.is_behind.next = self.behind.q.val() && self.order.val().pending;
+        dff_setup!(self, clock, entering, entering_word, entering_era, dropped, closed);
         self.behind.d.next = self.offer.val().passed && self.order.val().pending;
+        self.closed.d.next = self.behind.q.val() && self.order.val().pending;
         if self.offer.val().passed && self.order.val().pending && !self.behind.q.val() {
             self.own_era.d.next = !self.own_era.q.val();
         }
-        self.counts.next = self.offer.val().valid
-            && ((self.is_behind.val() && self.order.val().counts_behind)
-                || (!self.is_behind.val() && self.order.val().counts_ahead));
+        // `behind` outlasts the command by a clock, in which both sides count alike.
+        self.entering.d.next = self.offer.val().valid
+            && ((self.behind.q.val() && self.order.val().counts_behind)
+                || (!self.behind.q.val() && self.order.val().counts_ahead));
+        self.entering_word.d.next = self.word.val();
+        self.entering_era.d.next = self.own_era.q.val();
+        self.dropped.d.next = self.offer.val().dropped;
 
         self.words.reset.next = self.reset.val();
-        self.words.push.next = self.counts.val();
-        self.words.tail.next = self.word.val();
+        self.words.push.next = self.entering.q.val();
+        self.words.tail.next = self.entering_word.q.val();
         self.eras.reset.next = self.reset.val();
-        self.eras.push.next = self.counts.val();
-        self.eras.tail.next = self.own_era.q.val();
+        self.eras.push.next = self.entering.q.val();
+        self.eras.tail.next = self.entering_era.q.val();
         self.head.next = self.words.head.val();
         self.wants.next = self.eras.head_valid.val() && self.eras.head.val() == self.era.val();
         self.words.pop.next = self.has_turn.val() && self.wants.val();
         self.eras.pop.next = self.has_turn.val() && self.wants.val();
 
-        self.was_drained.d.next = self.is_behind.val()
+        self.was_drained.d.next = self.closed.q.val()
+            && self.order.val().pending
             && (self.was_drained.q.val()
                 || !self.eras.level.val().any()
                 || (self.eras.head_valid.val() && !self.wants.val()));
         self.drained.next = self.was_drained.q.val();
 
-        self.tally.d.next.seen = bit_cast::<16, 8>(self.offer.val().dropped) + self.counts.val();
-        self.tally.d.next.lost = bit_cast::<16, 8>(self.offer.val().dropped)
-            + (self.counts.val() && self.words.full.val());
+        self.tally.d.next.seen = bit_cast::<16, 8>(self.dropped.q.val()) + self.entering.q.val();
+        self.tally.d.next.lost = bit_cast::<16, 8>(self.dropped.q.val())
+            + (self.entering.q.val() && self.words.full.val());
         self.share.next = self.tally.q.val();
 
         if self.reset.val() {
             self.behind.d.next = false;
             self.own_era.d.next = false;
             self.was_drained.d.next = false;
+            self.closed.d.next = false;
+            self.entering.d.next = false;
+            self.dropped.d.next = 0.into();
             self.tally.d.next.seen = 0.into();
             self.tally.d.next.lost = 0.into();
         }
