@@ -17,6 +17,8 @@ mod field;
 pub mod map;
 mod metrics;
 mod monitors;
+#[doc(hidden)]
+pub mod printout;
 mod profile;
 pub mod record;
 pub mod reg;

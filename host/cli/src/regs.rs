@@ -15,7 +15,7 @@ pub struct Args {
     /// The form of the map
     #[arg(long, value_parser = values::one_of(RegisterFormat::ALL, RegisterFormat::name))]
     format: RegisterFormat,
-    /// The monitor's byte address, for c, svd and litex-csv [default: 0]
+    /// The monitor's byte address, for c, c-driver, svd and litex-csv [default: 0]
     #[arg(long, value_name = "ADDRESS", value_parser = values::number)]
     base: Option<u64>,
     /// The file to write; `-` is standard output

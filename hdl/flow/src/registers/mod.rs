@@ -1,5 +1,6 @@
 //! The register table, written out for people and for other tools.
 
+mod c_driver;
 mod c_header;
 mod litex;
 mod markdown;
@@ -22,16 +23,20 @@ pub enum RegisterFormat {
     LitexCsv,
     /// The manual's register page.
     Markdown,
+    /// The C header, with a driver for firmware.
+    CDriver,
 }
 
 impl RegisterFormat {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::C, Self::Svd, Self::Rdl, Self::LitexCsv, Self::Markdown];
+    pub const ALL: &[Self] =
+        &[Self::C, Self::CDriver, Self::Svd, Self::Rdl, Self::LitexCsv, Self::Markdown];
 
     /// The name on the command line.
     pub const fn name(self) -> &'static str {
         match self {
             Self::C => "c",
+            Self::CDriver => "c-driver",
             Self::Svd => "svd",
             Self::Rdl => "rdl",
             Self::LitexCsv => "litex-csv",
@@ -41,7 +46,7 @@ impl RegisterFormat {
 
     /// Whether it says where the map lies, and not only what is in it.
     pub const fn has_base(self) -> bool {
-        matches!(self, Self::C | Self::Svd | Self::LitexCsv)
+        matches!(self, Self::C | Self::CDriver | Self::Svd | Self::LitexCsv)
     }
 }
 
@@ -49,6 +54,7 @@ impl RegisterFormat {
 pub fn export_registers(format: RegisterFormat, base: u64) -> String {
     let lines = match format {
         RegisterFormat::C => c_header::lines(base),
+        RegisterFormat::CDriver => c_driver::lines(base),
         RegisterFormat::Svd => svd::lines(base),
         RegisterFormat::Rdl => rdl::lines(),
         RegisterFormat::LitexCsv => litex::lines(base),

@@ -1,5 +1,7 @@
 //! Other people's tools accept the register map and the core file.
 
+mod firmware;
+
 use std::fs;
 
 use crate::shell::Shell;
