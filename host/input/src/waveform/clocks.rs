@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::bus::Bus;
 use super::hierarchy::{Hierarchy, Signal};
 use super::naming::undirected;
-use super::paths::{nearest, quoted, scope_of};
+use super::paths::{nearest, quoted, scope_of, words};
 
 const MOST_RIVALS: usize = 7;
 const MOST_SUSPECTS: usize = 64;
@@ -77,8 +77,11 @@ impl<'h> Clocks<'h> {
             let (inner, name) = name.split_at(scope_of(name).len());
             let rest = prefix.strip_prefix(scope)?.strip_prefix(inner)?;
             let shared = if name.starts_with(rest) { rest.len() } else { 0 };
+            // `dma_clk` is nearer to `dma_m_axi_` than `cpu_clk` is.
+            let kin = words(name).zip(words(rest)).take_while(|(one, other)| one == other).count();
             let name = &name[shared..];
-            Some(((scope.len() + inner.len() + shared, is_own(name, bus), is_plain(name)), number))
+            let nearness = scope.len() + inner.len() + shared;
+            Some(((nearness, is_own(name, bus), is_plain(name), kin), number))
         };
         let mut ranked: Vec<_> = self.numbers.iter().filter_map(rank).collect();
         let best = ranked.iter().map(|(rank, _)| *rank).max();

@@ -82,10 +82,10 @@ impl Lane {
         let handshakes = self.follower.take(sample, &mut self.offers, &mut self.findings);
         for stopwatch in &mut self.stopwatches {
             let moves = self.follower.moves(sample, stopwatch.protocol);
-            stopwatch.observe(sample, clock, moves, self.offers.range(earlier..));
+            stopwatch.observe(sample, clock, &moves, self.offers.range(earlier..));
         }
         let before = std::mem::replace(&mut self.handshakes, handshakes);
-        if handshakes != Requests::default() {
+        if handshakes.iter().any(Option::is_some) {
             self.activity.handshakes += 1;
             self.activity.new_handshakes += u64::from(handshakes != before);
         }

@@ -53,10 +53,27 @@ pub enum Change {
 /// A signal whose value is followed.
 #[derive(Clone)]
 pub struct Probe {
-    /// Each with the slot that holds it.
-    pieces: Vec<(usize, Piece)>,
+    /// Nearly every signal is one piece, which is then read with no loop.
+    first: Followed,
+    others: Vec<Followed>,
     /// The bits that are read as the opposite.
     inverted: u64,
+}
+
+/// A piece: the slot that holds it, its bits there, and where they go in the signal.
+#[derive(Clone, Copy, Default)]
+struct Followed {
+    slot: usize,
+    mask: u64,
+    position: u32,
+}
+
+impl Followed {
+    #[inline(always)]
+    fn read(&self, values: &[Value]) -> Option<u64> {
+        let Value { ones, unknown } = values[self.slot];
+        (unknown & self.mask == 0).then_some((ones & self.mask).unbounded_shl(self.position))
+    }
 }
 
 /// Each watched piece of a net, before the present instant and after it.
@@ -92,26 +109,22 @@ impl Nets {
             self.skips.push(piece.skip as usize);
             self.before.push(Value::UNKNOWN);
             self.after.push(Value::UNKNOWN);
-            (slot, piece)
+            Followed { slot, mask: !u64::MAX.unbounded_shl(piece.width), position: piece.position }
         };
         let inverted = if signal.is_inverted { !u64::MAX.unbounded_shl(signal.width) } else { 0 };
-        Probe { pieces: signal.pieces.iter().map(watch).collect(), inverted }
+        let mut pieces = signal.pieces.iter().map(watch);
+        Probe { first: pieces.next().unwrap_or_default(), others: pieces.collect(), inverted }
     }
 
     pub fn is_watched(&self, net: usize) -> bool {
         self.slots.get(net).is_some_and(|slots| !slots.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, net: usize, digits: &[u8]) {
         for &slot in self.slots.get(net).into_iter().flatten() {
             if let Some(touched) = &mut self.touched {
-                touched.push(slot);
-                // One instant may set a net any number of times.
-                if touched.len() > 2 * self.skips.len() {
-                    touched.sort_unstable();
-                    touched.dedup();
-                }
+                touch(touched, slot, self.skips.len());
             }
             self.after[slot] = match digits.len().saturating_sub(self.skips[slot]) {
                 // The piece lies wholly in the extension, which holds no ones.
@@ -139,10 +152,12 @@ impl Nets {
     }
 
     /// The value just before this instant, which is what a flip-flop takes, if all of it is known.
+    #[inline(always)]
     pub fn before(&self, probe: &Probe) -> Option<u64> {
         gather(&self.before, probe)
     }
 
+    #[inline(always)]
     pub fn after(&self, probe: &Probe) -> Option<u64> {
         gather(&self.after, probe)
     }
@@ -153,21 +168,38 @@ impl Nets {
     }
 
     /// How these pieces changed in this instant.
+    #[inline]
     pub fn change(&self, slots: Range<usize>) -> Change {
         let pairs = self.before[slots.clone()].iter().zip(&self.after[slots]);
-        let changes = pairs.filter(|(before, after)| before != after);
-        let kind = |(before, after): (&Value, &Value)| match before.unknown | after.unknown {
-            0 => Change::BetweenLevels,
-            _ => Change::WithUnknown,
-        };
-        changes.map(kind).max().unwrap_or(Change::None)
+        let mut change = Change::None;
+        for (before, after) in pairs.filter(|(before, after)| before != after) {
+            if before.unknown | after.unknown == 0 {
+                return Change::BetweenLevels;
+            }
+            change = Change::WithUnknown;
+        }
+        change
     }
 }
 
+/// Kept out of the loop that a single bus runs.
+#[inline(never)]
+fn touch(touched: &mut Vec<usize>, slot: usize, slots: usize) {
+    touched.push(slot);
+    // One instant may set a net any number of times.
+    if touched.len() > 2 * slots {
+        touched.sort_unstable();
+        touched.dedup();
+    }
+}
+
+#[inline(always)]
 fn gather(values: &[Value], probe: &Probe) -> Option<u64> {
-    probe.pieces.iter().try_fold(probe.inverted, |whole, &(slot, piece)| {
-        let mask = !u64::MAX.unbounded_shl(piece.width);
-        let Value { ones, unknown } = values[slot];
-        (unknown & mask == 0).then(|| whole ^ (ones & mask).unbounded_shl(piece.position))
-    })
+    let first = probe.first.read(values)? ^ probe.inverted;
+    if probe.others.is_empty() { Some(first) } else { gather_others(values, probe, first) }
+}
+
+#[inline(never)]
+fn gather_others(values: &[Value], probe: &Probe, first: u64) -> Option<u64> {
+    probe.others.iter().try_fold(first, |whole, piece| Some(whole ^ piece.read(values)?))
 }

@@ -116,7 +116,7 @@ impl Stopwatch {
         &mut self,
         sample: &Sample,
         clock: u64,
-        moves: Moves,
+        moves: &Moves,
         offers: impl Iterator<Item = &'a Offer>,
     ) {
         self.clock = clock;
@@ -134,14 +134,14 @@ impl Stopwatch {
             *waiting = request.and(waiting.or(Some(since)));
         }
 
-        for queue in (0..MOST_QUEUES).filter(|&queue| moves.disproves[queue]) {
-            self.answer((queue, 0), Answer::Refused, moves.is_unsure);
+        if moves.disproves {
+            self.answer((0, 0), Answer::Refused, moves.is_unsure);
         }
         offers.for_each(|offer| self.start(offer, clock));
         if let Some(channel) = moves.begins {
             self.burst = Some((self.waiting[channel].flatten(), clock));
         }
-        for (queue, answer) in moves.answers.into_iter().enumerate() {
+        for (queue, answer) in moves.answers.iter().copied().enumerate() {
             match (answer.filter(|_| self.timed[queue]), sample.answer_ids[queue]) {
                 (None, _) => {}
                 (Some(Answer::Unknown), _) | (_, None) => self.is_blind[queue] |= self.close(queue),

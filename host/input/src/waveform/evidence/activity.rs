@@ -44,6 +44,7 @@ pub struct Activity {
 
 impl Activity {
     /// `requests` are those after the instant, if the bus changed in it.
+    #[inline]
     pub fn observe(&mut self, time: u64, edge: Edge, change: Change, requests: Option<Requests>) {
         if edge == Edge::Rising {
             self.rise(time);

@@ -3,7 +3,7 @@
 use hsc_host::TimeUnit;
 
 use super::reset::Polarity;
-use crate::waveform::sample::{Requests, Sample};
+use crate::waveform::sample::Sample;
 
 /// The clocks with a request after which an answer is no longer put down to an unseen one. Until
 /// then no event has left the reader, so latencies can still be withdrawn.
@@ -48,7 +48,7 @@ impl Findings {
     #[inline]
     pub fn begin(&mut self, sample: &Sample) -> bool {
         if let Start::Quiet | Start::Unsure = self.start {
-            let asks = sample.requests != Requests::default();
+            let asks = sample.requests.iter().any(Option::is_some);
             self.requests += u64::from(asks);
             if !std::mem::replace(&mut self.has_begun, true) && asks {
                 self.start = Start::Unsure;
@@ -82,7 +82,7 @@ impl Findings {
 
     /// An answer came with no request, which is a breach unless that may have been made unseen.
     pub fn add_unasked(&mut self, sample: &Sample, breach: &'static str) {
-        let asks = sample.requests != Requests::default();
+        let asks = sample.requests.iter().any(Option::is_some);
         if self.start == Start::Quiet && self.requests == u64::from(asks) {
             self.start = Start::Unsure;
         }

@@ -84,6 +84,17 @@ struct Axi {
 #[derive(Default)]
 struct Channels([Held; 3]);
 
+impl Channels {
+    /// For a channel whose request waits, or did in the last clock.
+    #[inline(never)]
+    fn check(&mut self, sample: &Sample, number: usize, findings: &mut Findings) {
+        let fields = sample.requests[number].map(|address| [address, sample.ids[number], None]);
+        if self.0[number].is_broken(fields, sample.is_high(READY[number])) {
+            findings.add(sample, Finding::Breach("a request went or changed before its READY"));
+        }
+    }
+}
+
 pub fn follower(_: Widths) -> Box<dyn Follower> {
     Box::new(Channels::default())
 }
@@ -95,15 +106,15 @@ impl Follower for Channels {
         offers: &mut VecDeque<Offer>,
         findings: &mut Findings,
     ) -> Requests {
-        let mut handshakes = sample.requests;
+        let mut handshakes = Requests::default();
         for (number, channel) in AXI.channels.iter().enumerate() {
             let is_ready = sample.is_high(READY[number]);
-            let fields = handshakes[number].map(|address| [address, sample.ids[number], None]);
-            if self.0[number].is_broken(fields, is_ready) {
-                findings.add(sample, Finding::Breach("a request went or changed before its READY"));
+            let asks = sample.requests[number].is_some();
+            if self.0[number].waits() || asks && !is_ready {
+                self.check(sample, number, findings);
             }
-            handshakes[number] = handshakes[number].filter(|_| is_ready);
-            if handshakes[number].is_some() {
+            if asks && is_ready {
+                handshakes[number] = sample.requests[number];
                 let writes = [Some(false), Some(true), sample.level(ArwWrite)][number];
                 let offer = Offer::new(sample, (number, channel), writes);
                 let locked = sample.is_high(LOCK[number]).then_some(TransactionType::LOCK);

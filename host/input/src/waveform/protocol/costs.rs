@@ -122,8 +122,8 @@ pub struct Moves {
     pub begins: Option<usize>,
     /// The waveform may have started amid the traffic, though its time does not say so.
     pub is_unsure: bool,
-    /// For each queue: an answer came that is for no request so far, not even this sample's.
-    pub disproves: [bool; MOST_QUEUES],
+    /// An answer came in the first queue that is for no request so far, not even this sample's.
+    pub disproves: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -118,15 +118,21 @@ impl Offer {
 pub struct Held(Option<[Option<u64>; 3]>);
 
 impl Held {
+    pub fn waits(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Takes the fields of this clock's request, if there is one. Tells whether the one that waited
     /// has gone or changed.
+    #[inline]
     pub fn is_broken(&mut self, request: Option<[Option<u64>; 3]>, is_taken: bool) -> bool {
-        let before = std::mem::replace(&mut self.0, request.filter(|_| !is_taken));
-        before.is_some_and(|before| request.is_none_or(|now| differ(before, now)))
+        let is_broken = self.0.is_some_and(|before| request.is_none_or(|now| differ(before, now)));
+        self.0 = request.filter(|_| !is_taken);
+        is_broken
     }
 }
 
 /// Whether some field is known to have changed.
 pub fn differ<const N: usize>(before: [Option<u64>; N], now: [Option<u64>; N]) -> bool {
-    before.into_iter().zip(now).any(|pair| matches!(pair, (Some(one), Some(other)) if one != other))
+    before.iter().zip(&now).any(|pair| matches!(pair, (Some(one), Some(other)) if one != other))
 }

@@ -83,7 +83,7 @@ impl Follower for Obi {
             releases: [is_granted, false, false],
             answers: [answers.then_some(Answer::Completed), None],
             is_unsure: findings.start == Start::Unsure,
-            disproves: [is_valid && is_ready && !answers, false],
+            disproves: is_valid && is_ready && !answers,
             ..Moves::default()
         };
         [taken, None, None]

@@ -201,7 +201,9 @@ impl Sampler {
     #[inline]
     pub fn work(&mut self, batch: &mut Batch) -> Result<bool, Placed> {
         if self.reading.is_some() {
-            if let Some(transfer) = self.pop(!self.is_due())? {
+            if !self.lanes[0].offers.is_empty()
+                && let Some(transfer) = self.pop(!self.is_due())?
+            {
                 transfer.inspect(|it| it.push(0, self.costs.metrics, batch));
                 return Ok(true);
             }
@@ -273,7 +275,7 @@ impl Sampler {
 
     /// Takes out the first request, unless it is in flight and the caller `may_wait`. It may turn
     /// out to be no transfer.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, may_wait: bool) -> Result<Option<Option<Transfer>>, Placed> {
         let Some(reading) = self.reading else { return Ok(None) };
         let Some((offer, timing)) = self.lanes[0].pop(may_wait) else { return Ok(None) };
@@ -293,7 +295,7 @@ impl Sampler {
         Ok(Some(Some(Transfer { sighting: Sighting::of(&offer), line, event, bytes, timing })))
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(&mut self, offer: &Offer) -> Result<Option<Event>, WaveformFault> {
         let id = self.sources.of(offer.id);
         let (Some(address), Some(id), Some(kind)) = (offer.address, id, offer.transaction) else {

@@ -33,7 +33,7 @@ pub struct Transfer {
 
 impl Transfer {
     /// Adds it with these of its costs, and its source counted from `first_source`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, first_source: u16, metrics: Metrics, batch: &mut Batch) {
         batch.set_time(self.sighting.time);
         let Some(mut event) = self.event else { return batch.push_lost() };

@@ -32,10 +32,12 @@ impl Codes {
         Ok(net)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn net(&self, code: &[u8]) -> Option<usize> {
-        let net =
-            number(code).map_or_else(|| self.long.get(code), |number| self.short.get(&number));
+        let net = match number(code) {
+            Some(number) => self.short.get(&number),
+            None => self.long.get(code),
+        };
         net.map(|&net| net as usize)
     }
 

@@ -53,6 +53,12 @@ fn one_port_can_be_taken_from_packed_vectors() {
 }
 
 #[test]
+fn of_two_clocks_the_one_that_starts_like_the_bus_is_nearer() {
+    let text = vcd("cpu_clk dma_m_cyc:1:c dma_m_ack:1:c dma_m_adr:32:a", &["c a=0"]);
+    found(text.replace("! clk", "! dma_clk")).assert_notes("on the clock tb.dma_clk");
+}
+
+#[test]
 fn a_wrong_name_brings_near_ones() {
     let text = vcd(AXI, &[]);
     let error = read(&text, &options(|o| o.clock = Some("clk".to_owned()))).unwrap_err();
