@@ -6,9 +6,12 @@ use hsc_sim::{Detail, Oscilloscope};
 use super::build;
 use super::rig::Rig;
 
+/// Bytes, then latency and wait.
+type Cost = (u64, Option<(u64, u64)>);
+
 /// Drives each pin `mon_{prefix}{name}` with a hexadecimal digit a clock, and then with its last.
-/// Gives the diagram, and each transfer's bytes, latency and wait.
-fn run(tap: Tap, prefix: &str, pins: &[(&str, &str)]) -> (String, Vec<(u64, Option<(u64, u64)>)>) {
+/// Gives the diagram, and each transfer's cost.
+fn run(tap: Tap, prefix: &str, pins: &[(&str, &str)]) -> (String, Vec<Cost>) {
     let mut rig = Rig::enabled(build(tap, Metrics::Latency, false), 0);
     let names: Vec<_> = pins.iter().map(|(name, _)| format!("mon_{prefix}{name}")).collect();
     rig.quieten();
