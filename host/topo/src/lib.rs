@@ -46,6 +46,7 @@ pub use shape::Shape;
 pub use time::{LinkRate, Rates, TimeBound};
 pub use traffic::{Traffic, TrafficError, Unit};
 pub use value::ValueError;
+pub use write::FjmpiFile;
 
 /// A process's number in its communicator.
 pub type Rank = u32;

@@ -165,10 +165,14 @@ pub struct Communicator<'a> {
 impl Layout {
     /// `MPI_COMM_WORLD`.
     pub fn world(&self) -> Communicator<'_> {
+        Communicator::new(self, Launch::default(), (0..self.rank_count()).collect(), self.spans())
+    }
+
+    /// What the job covers of each axis.
+    pub(super) fn spans(&self) -> [Span; 6] {
         let machine = self.network().map(Network::machine);
         let nodes = || self.sites.iter().map(|site| site.node);
-        let spans = Axis::ALL.map(|axis| Span::of(nodes(), axis, machine));
-        Communicator::new(self, Launch::default(), (0..self.rank_count()).collect(), spans)
+        Axis::ALL.map(|axis| Span::of(nodes(), axis, machine))
     }
 }
 

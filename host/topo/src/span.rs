@@ -8,10 +8,10 @@ use super::node::{Axis, Node};
 /// On a ring it may cross the seam, and so run 22, 23, 0, 1.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
-    first: u32,
+    pub first: u32,
     pub length: u32,
     /// The length of the ring. An open axis has one that no coordinate reaches.
-    period: u32,
+    pub period: u32,
 }
 
 impl Span {

@@ -1,5 +1,6 @@
 //! `hsc topo`.
 
+mod export;
 mod job;
 mod load;
 mod network;
@@ -22,6 +23,8 @@ pub enum Action {
     /// Answer Fujitsu MPI's rank queries
     #[command(subcommand)]
     Query(query::Question),
+    /// Write those queries as a C and Fortran library, for a job under Open MPI
+    Export(export::Args),
     /// Route a job's traffic: its hottest links, and the least time it takes
     Load(load::Args),
     /// Find a placement of ranks that needs fewer hops
@@ -34,6 +37,7 @@ impl Action {
             Self::Route(args) => args.execute(),
             Self::Ranks(args) => args.execute(),
             Self::Query(question) => question.execute(),
+            Self::Export(args) => args.execute(),
             Self::Load(args) => args.execute(),
             Self::Place(args) => args.execute(),
         }

@@ -1,5 +1,6 @@
 //! Results for people, for programs and for launchers.
 
+mod fjmpi;
 mod html;
 mod json;
 mod lattice;
@@ -7,3 +8,5 @@ mod launch;
 mod load;
 mod maps;
 mod text;
+
+pub use fjmpi::FjmpiFile;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::shell::Shell;
 
 /// The shape, the node of each rank, and the pairs of neighbours at one hop, two and so on.
-const SAMPLES: [(&[usize], &str, &[u32]); 3] = [
+pub const SAMPLES: [(&[usize], &str, &[u32]); 3] = [
     (
         &[12],
         "18,19,19,0,1,1 18,19,19,0,2,1 18,19,19,1,1,1 18,19,19,1,2,1 \
@@ -31,7 +31,7 @@ const SAMPLES: [(&[usize], &str, &[u32]); 3] = [
     ),
 ];
 
-fn row(shape: &[usize], rank: usize, node: &str) -> Value {
+pub fn row(shape: &[usize], rank: usize, node: &str) -> Value {
     let along = |axis| rank / shape[..axis].iter().product::<usize>() % shape[axis];
     let tofu: Value = serde_json::from_str(&format!("[{node}]")).unwrap();
     json!({"rank": rank, "logical": Vec::from_iter((0..shape.len()).map(along)), "tofu": tofu})

@@ -1,5 +1,7 @@
 //! `hsc topo`.
 
+#[cfg(unix)]
+mod export;
 mod inputs;
 mod manual;
 #[cfg(unix)]
