@@ -33,6 +33,8 @@ pub struct Lane {
     is_paused: bool,
     /// Dumping was off between two samples.
     pub has_hole: bool,
+    /// The bursts that a reset kept from their last beat.
+    pub cut_by_reset: u64,
     has_reset: bool,
 }
 
@@ -57,6 +59,7 @@ impl Lane {
             handshakes: Requests::default(),
             is_paused: false,
             has_hole: false,
+            cut_by_reset: 0,
             has_reset: bus.reset().is_some(),
         }
     }
@@ -76,7 +79,8 @@ impl Lane {
         self.has_hole |= self.is_paused;
         self.last = (sample.time, sample.line);
         if self.findings.begin(sample) {
-            self.restart(sample.time);
+            // A tap counts a burst at its last beat, which now never comes.
+            self.cut_by_reset += u64::from(self.follower.restart().is_some());
         }
         let earlier = self.offers.len();
         let handshakes = self.follower.take(sample, &mut self.offers, &mut self.findings);
@@ -97,7 +101,7 @@ impl Lane {
         }
     }
 
-    /// Counts what was seen of a burst that a reset, a pause or the end cuts short at this time.
+    /// Counts what was seen of a burst that a pause or the end cuts short at this time.
     pub fn restart(&mut self, time: u64) {
         let Some(burst) = self.follower.restart() else { return };
         let offer =

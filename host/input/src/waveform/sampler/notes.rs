@@ -48,6 +48,8 @@ impl Sampler {
                  --signal reset=none counts them."
             ),
         );
+        let cut = lane.cut_by_reset;
+        note(cut > 0, format!("Write bursts left out since {reset} cut them short: {cut}."));
         let rules = &lane.rules[self.reading.map_or(0, |reading| reading.polarity as usize)];
         rules.note(protocol).into_iter().for_each(|text| note(true, text));
         note(
