@@ -1,4 +1,4 @@
-.PHONY: demo test quick bench tools lint lint-default bitfiles package release-surface
+.PHONY: demo test quick bench tools lint lint-default windows bitfiles package release-surface
 
 # Last, so that a native tool comes first and the environment's Python shadows nothing.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
@@ -20,7 +20,7 @@ bench: tools
 tools:
 	scripts/install-tools
 
-lint: lint-default
+lint: lint-default windows
 	cargo clippy --locked -p hsc-cli -p hsc-sim --no-default-features --all-targets -- -D warnings
 
 lint-default: tools
@@ -29,6 +29,11 @@ lint-default: tools
 	.tools/bin/ruff format --no-cache --check .
 	.tools/bin/mypy --strict --cache-dir target/mypy scripts sim/cocotb/run.py
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+# Compiles, and neither links nor runs. scripts/install-tools leaves .tools/windows if rustup cannot help.
+windows: tools
+	CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="$$(test -d .tools/windows && echo --sysroot=$(CURDIR)/.tools/windows)" \
+	cargo clippy --locked --workspace --target x86_64-pc-windows-msvc -- -D warnings
 
 bitfiles: tools
 	cargo run --locked --bin hsc -- build --refresh bitfiles -o target/bitfiles

@@ -1,5 +1,6 @@
 //! A UARTBone bridge in software.
 
+use hsc_host::transport::{Base, BaseError};
 use hsc_host::{Bus, BusError};
 use hsc_regmap::reg::SPAN;
 use hsc_regmap::uart::{READ, READ_CHECKED, READ_FIXED, WRITE, WRITE_CHECKED, WRITE_FIXED};
@@ -9,6 +10,8 @@ use hsc_regmap::uart::{READ, READ_CHECKED, READ_FIXED, WRITE, WRITE_CHECKED, WRI
 pub struct Bridge<B> {
     bus: B,
     has_checksum: bool,
+    /// The word address of the first register.
+    base: u32,
     /// The request so far, and then its reply.
     bytes: Vec<u8>,
 }
@@ -19,12 +22,17 @@ pub type RequestHeader = (u8, u8, u32);
 impl<B: Bus> Bridge<B> {
     /// A bridge that awaits a command.
     pub fn new(bus: B) -> Self {
-        Self { bus, has_checksum: true, bytes: Vec::new() }
+        Self { bus, has_checksum: true, base: 0, bytes: Vec::new() }
     }
 
     /// One that knows only LiteX's four commands.
     pub fn without_checksum(bus: B) -> Self {
         Self { has_checksum: false, ..Self::new(bus) }
+    }
+
+    /// Moves the registers to `base`, as on a SoC's bus.
+    pub fn at(self, base: Base) -> Result<Self, BaseError> {
+        Ok(Self { base: (base.within(u32::BITS + 2)?.get() / 4) as u32, ..self })
     }
 
     /// Drops an unfinished request, as a silence on the line does.
@@ -42,8 +50,9 @@ impl<B: Bus> Bridge<B> {
         let [command, count, a, b, c, d, ref data @ ..] = self.bytes[..] else { return Ok(None) };
         let first = u32::from_be_bytes([a, b, c, d]);
         let step = u32::from(!matches!(command, READ_FIXED | WRITE_FIXED));
+        let start = first.wrapping_sub(self.base);
         let offset = |index: u32| {
-            first.wrapping_add(index * step).checked_mul(4).filter(|&offset| offset < SPAN)
+            start.wrapping_add(index * step).checked_mul(4).filter(|&offset| offset < SPAN)
         };
         let header = data.is_empty().then_some((command, count, first));
         let is_checked = self.has_checksum && matches!(command, READ_CHECKED | WRITE_CHECKED);

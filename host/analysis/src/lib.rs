@@ -25,6 +25,7 @@ pub use device::{Connection, DeviceAddress};
 pub use error::{AddressError, Error, Hint};
 pub use generated::{GeneratedError, measure_generated};
 pub use hsc_host::Driver;
+pub use hsc_host::transport::{Base, BaseError};
 pub use hsc_input::{
     AddressUnit, BusProtocol, Format, Input, InputError, InputOptions, Radix, SignalRole, Trace,
     TraceError, TraceFault, TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions,

@@ -30,6 +30,8 @@ pub struct Args {
     #[arg(help = device::help("Run a board's traffic generator, and no simulation"))]
     #[arg(long, conflicts_with = "output")]
     device: Option<DeviceAddress>,
+    #[command(flatten)]
+    place: device::Place,
     /// How many events the board generates
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "device")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=EVENTS.max() as i64))]
@@ -39,7 +41,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         match &self.device {
-            Some(device) => self.on_board(device),
+            Some(device) => self.on_board(&self.place.on(device)),
             None => self.in_simulation(),
         }
     }

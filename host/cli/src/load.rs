@@ -28,6 +28,8 @@ pub struct Args {
     #[arg(help = device::help("`sim` for a simulated board that lasts for this call, or one of"))]
     #[arg(long, value_parser = Target::parse)]
     device: Target,
+    #[command(flatten)]
+    place: device::Place,
     /// The slot to load [default: 0, if an image is given]
     #[arg(long, value_parser = values::one_of(&Slot::ALL, |slot| ["0", "1"][slot as usize]))]
     slot: Option<Slot>,
@@ -71,7 +73,7 @@ impl Args {
             *file = Some((name, bitfile::read(path)?));
         }
         let bus = match &self.device {
-            Target::Real(address) => Box::new(device::open(address)?),
+            Target::Real(address) => Box::new(device::open(&self.place.on(address))?),
             Target::Simulated => simulated(self.mode.unwrap_or(Mode::Serial), &files)?,
         };
         // Printed after a failure too: it may hold records that are nowhere else.

@@ -19,10 +19,13 @@ use crate::{counting, device, device_counters, files, interrupt, launcher, overw
   hsc record --device serial:/dev/ttyUSB1 -o board.hsc --duration 10s --epoch 500ms
   hsc record --device sim:ls.lackey -o ls.hsc --granularity 64
   hsc record --device serial:/dev/ttyUSB1 -o dma.hsc --addresses 0x40000000+64KiB --sources 1
+  hsc record --device litex:localhost:1234 --base 0x30000000 -o soc.hsc
   srun hsc record --device pci:03:00.0 -o job.{rank}.hsc --duration 1min")]
 pub struct Args {
     #[arg(long, help = device::help("The monitor"))]
     device: DeviceAddress,
+    #[command(flatten)]
+    place: device::Place,
     /// The capture to write, for `hsc report` and `hsc diff`
     #[arg(short, long, value_name = "CAPTURE")]
     output: PathBuf,
@@ -56,7 +59,7 @@ impl Args {
             path.map_or(Ok(()), |path| process.expand(option, path))?;
         }
         self.check_output()?;
-        let connection = self.counters.open(&self.device)?;
+        let connection = self.counters.open(&self.place.on(&self.device))?;
         // A trace waits for the ring, so no link is too slow for it.
         let (baud, is_live) = (connection.baud, connection.trace().is_none());
         let mut driver = Driver::probe(connection)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hsc_analysis::{DeviceAddress, Report};
+use hsc_analysis::{Base, DeviceAddress, Report};
 use hsc_host::TypeMask;
 
 /// The options that a report chooses anew, and those that would write over this run's files.
@@ -34,9 +34,8 @@ fn of_arguments(arguments: &[String]) -> Option<String> {
 /// A capture keeps only the last part of its input's name, so `DEVICE` may have to stand for it.
 pub fn of_capture(report: &Report) -> String {
     let (name, settings) = (report.name.as_str(), report.plan.settings());
-    let record = |device: &str| format!("hsc record --device {} -o zoom.hsc", quoted(device));
-    let mut command = if name.parse::<DeviceAddress>().is_ok() {
-        record(name)
+    let mut command = if let Some(command) = of_device(name) {
+        command
     } else if Path::new(name).is_file() {
         let path = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
         format!("hsc run {} --profile {}", quoted(&path), report.profile)
@@ -52,6 +51,17 @@ pub fn of_capture(report: &Report) -> String {
     command + if settings.split { "" } else { " --no-split" }
 }
 
+/// A device with no file is named in full, and with its base.
+fn of_device(name: &str) -> Option<String> {
+    let (device, base) = name.split_once(" at ").unwrap_or((name, ""));
+    let base = base.parse().map(|base: Base| format!(" --base {base}")).unwrap_or_default();
+    device.parse::<DeviceAddress>().is_ok().then(|| record(device) + &base)
+}
+
+fn record(device: &str) -> String {
+    format!("hsc record --device {} -o zoom.hsc", quoted(device))
+}
+
 fn quoted(word: &str) -> String {
     shlex::try_quote(&hsc_analysis::printable(word)).unwrap_or_default().into_owned()
 }
@@ -64,5 +74,11 @@ mod tests {
         let line = "run 'a $(b); c' -o x --html=y -oz --link 9600 --addresses 0+64 --sources=1";
         assert_eq!(of(line).unwrap(), "hsc run 'a $(b); c' --link 9600");
         assert_eq!(of("run -- -trace"), None);
+    }
+
+    #[test]
+    fn a_device_s_repeat_keeps_its_base() {
+        let command = super::of_device("litex:lab:7 at 0x30000000").unwrap();
+        assert_eq!(command, "hsc record --device litex:lab:7 -o zoom.hsc --base 0x30000000");
     }
 }

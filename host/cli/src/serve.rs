@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hsc_analysis::playback;
+use hsc_analysis::{Base, playback};
 use hsc_regmap::{Build, Metrics, Monitors, Profile};
 use hsc_sim::{Bridge, PseudoTerminal};
 
-use crate::failure::say;
+use crate::failure::{say, wrong_call};
 use crate::{counter_options, files, input, interrupt, values};
 
 const MONITORS_HELP: &str = "The counters, joined by commas: FRL_dyn, FRL_stat, FRL_map; `both` is dyn,stat [default: both]";
@@ -35,6 +35,9 @@ pub struct Args {
     /// Leave out the checked commands, as LiteX's own bridge does
     #[arg(long)]
     no_checksum: bool,
+    /// The byte address of the monitor's registers behind the bridge
+    #[arg(long, value_name = "ADDRESS", default_value = "0")]
+    base: Base,
 }
 
 impl Args {
@@ -46,15 +49,18 @@ impl Args {
             .with_thread_numbers(|thread, id| {
                 say(format_args!("note: thread {thread} is served as source {id}"));
             });
+        let bridge = if self.no_checksum { Bridge::without_checksum } else { Bridge::new };
+        let bridge = bridge(board).at(self.base).map_err(|cause| wrong_call("--base", cause))?;
         let stop = interrupt::flag()?;
         let terminal = PseudoTerminal::open().context("cannot make a pseudo-terminal")?;
         let _link =
             self.link.as_deref().map(|link| Link::new(terminal.path(), link)).transpose()?;
         files::print(|out| writeln!(out, "{}", terminal.path().display()))?;
         let path = self.link.as_deref().unwrap_or(terminal.path());
-        say(format_args!("Serving --device serial:{}; Ctrl-C stops.", path.display()));
-        let bridge = if self.no_checksum { Bridge::without_checksum } else { Bridge::new };
-        Ok(terminal.serve_through(bridge(board), &stop)?)
+        let base =
+            if self.base.get() == 0 { String::new() } else { format!(" --base {}", self.base) };
+        say(format_args!("Serving --device serial:{}{base}; Ctrl-C stops.", path.display()));
+        Ok(terminal.serve_through(bridge, &stop)?)
     }
 }
 

@@ -30,7 +30,7 @@ pub enum DriverError {
     /// The device is something else.
     #[error(
         "the device's identity is {0:#010x}, not an HSC monitor's {IDENTITY:#010x}: check its \
-         address and its bitstream"
+         address, its base and its bitstream"
     )]
     Identity(u32),
     /// The device has another register map.

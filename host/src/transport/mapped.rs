@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use memmap2::{MmapOptions, MmapRaw};
 
+use super::Base;
 use super::uio::{self, Place};
 use crate::{Bus, BusError};
 
@@ -121,12 +122,24 @@ impl Mapped {
     ///
     /// Until it is dropped, another client of the same file and offset gets [`MapError::InUse`].
     pub fn open(path: impl AsRef<Path>, offset: u64) -> Result<Self, MapError> {
-        Self::open_span(path.as_ref(), offset, SPAN)
+        Self::open_at(path, offset, Base::default())
     }
 
-    pub(super) fn open_span(path: &Path, offset: u64, span: u64) -> Result<Self, MapError> {
-        if !offset.is_multiple_of(4) {
-            return Err(MapError::Unaligned(offset));
+    /// The same for registers that start `base` bytes further on, in the same map of a UIO device.
+    pub fn open_at(path: impl AsRef<Path>, offset: u64, base: Base) -> Result<Self, MapError> {
+        Self::open_span(path.as_ref(), offset, base, SPAN)
+    }
+
+    pub(super) fn open_span(
+        path: &Path,
+        origin: u64,
+        base: Base,
+        span: u64,
+    ) -> Result<Self, MapError> {
+        // No file reaches as far as a sum that saturates.
+        let offset = origin.saturating_add(base.get());
+        if !origin.is_multiple_of(4) {
+            return Err(MapError::Unaligned(origin));
         }
         let cannot_open = |cause| MapError::Open { path: path.to_owned(), cause };
         // O_SYNC asks /dev/mem for an uncached mapping.
@@ -140,9 +153,12 @@ impl Mapped {
         let cannot_map = |cause| MapError::Map { path: path.to_owned(), offset, cause };
         let Place { base, skip } = match uio::maps(&metadata) {
             Some(maps) => {
-                uio::place(&maps, offset, span, uio::page_size()).map_err(|(map, size)| {
-                    MapError::SmallMap { path: path.to_owned(), offset, map, size }
-                })?
+                let reach = base.get().saturating_add(span);
+                let place =
+                    uio::place(&maps, origin, reach, uio::page_size()).map_err(|(map, size)| {
+                        MapError::SmallMap { path: path.to_owned(), offset, map, size }
+                    })?;
+                Place { skip: place.skip + base.get(), ..place }
             }
             None => Place { base: offset, skip: 0 },
         };

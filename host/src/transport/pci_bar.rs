@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::Base;
 use super::mapped::{MapError, Mapped, SPAN, advice};
 use crate::{Bus, BusError, text};
 
@@ -66,12 +67,21 @@ impl PciBar {
     /// Maps BAR 0 of the device at `03:00.0` or `0000:03:00.0`, and enables the device if it is
     /// not enabled yet and has a monitor's class.
     pub fn open(address: &str) -> Result<Self, PciError> {
-        Self::open_under(Path::new("/sys"), address)
+        Self::open_at(address, Base::default())
+    }
+
+    /// The same for registers that start `base` bytes into the BAR.
+    pub fn open_at(address: &str, base: Base) -> Result<Self, PciError> {
+        Self::map(Path::new("/sys"), address, base)
     }
 
     /// As [`open`](Self::open), with sysfs at another root.
     #[doc(hidden)]
     pub fn open_under(sysfs: &Path, address: &str) -> Result<Self, PciError> {
+        Self::map(sysfs, address, Base::default())
+    }
+
+    fn map(sysfs: &Path, address: &str, base: Base) -> Result<Self, PciError> {
         let address = full_address(address)
             .ok_or_else(|| PciError::NotAnAddress(text::excerpt(address.as_bytes())))?;
         let device = sysfs.join("bus/pci/devices").join(&address);
@@ -90,7 +100,7 @@ impl PciBar {
             return Err(PciError::BarTooSmall { address, size });
         }
         // Mapped first, so that a device that cannot be used is left as it was.
-        let mapped = Mapped::open_span(&bar, 0, size)?;
+        let mapped = Mapped::open_span(&bar, 0, base, size.saturating_sub(base.get()).max(SPAN))?;
         let path = device.join("enable");
         let cannot_enable = |cause| PciError::Enable { path: path.clone(), cause };
         // `enable` is a counter, which a write at every opening would run up.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use hsc_host::transport::Base;
 use hsc_host::{Bus, BusError, SourceFacts};
 use hsc_sim::Position;
 
@@ -17,7 +18,7 @@ pub(super) struct DeviceKind {
     pub is_file: bool,
     /// Reads what follows the colon as a place and a number, or says how to write it.
     pub parse: fn(&str) -> Result<(&str, u64), String>,
-    pub open: fn(&Path, u64) -> Result<Connection, Error>,
+    pub open: fn(&Path, u64, Base) -> Result<Connection, Error>,
 }
 
 /// Takes `PLACE[@NUMBER]` apart.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hsc_host::transport::Base;
 use hsc_host::{BusError, text};
 
 use super::kind::{Connection, DeviceKind, split};
@@ -21,12 +22,12 @@ fn parse(given: &str) -> Result<(&str, u64), String> {
 }
 
 #[cfg(target_os = "linux")]
-fn open(path: &Path, offset: u64) -> Result<Connection, Error> {
-    let mapped = hsc_host::transport::Mapped::open(path, offset).map_err(BusError::new)?;
+fn open(path: &Path, offset: u64, base: Base) -> Result<Connection, Error> {
+    let mapped = hsc_host::transport::Mapped::open_at(path, offset, base).map_err(BusError::new)?;
     Ok(Connection { mapping: Some(mapped.addresses()), ..Connection::new(mapped) })
 }
 
 #[cfg(not(target_os = "linux"))]
-fn open(_: &Path, _: u64) -> Result<Connection, Error> {
+fn open(_: &Path, _: u64, _: Base) -> Result<Connection, Error> {
     Err(BusError::new(std::io::Error::other("registers can be mapped only on Linux")).into())
 }

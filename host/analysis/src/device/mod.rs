@@ -1,9 +1,12 @@
 //! The ways to a monitor, real or simulated. A new one is a file here and a row in [`KINDS`].
 
 mod kind;
+mod litex;
 mod mapped;
+mod openocd;
 mod pci;
 mod serial;
+mod server;
 mod simulated;
 mod steady;
 
@@ -11,13 +14,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use hsc_host::transport::Base;
 pub use kind::Connection;
 use kind::DeviceKind;
 pub use simulated::playback;
 
 use crate::{AddressError, Error};
 
-const KINDS: &[DeviceKind] = &[serial::KIND, pci::KIND, mapped::KIND, simulated::KIND];
+const KINDS: &[DeviceKind] =
+    &[serial::KIND, pci::KIND, mapped::KIND, litex::KIND, openocd::KIND, simulated::KIND];
 
 /// Where a monitor is. It parses from text such as `serial:/dev/ttyUSB1@921600` or `pci:03:00.0`.
 #[derive(Clone, Debug)]
@@ -25,6 +30,7 @@ pub struct DeviceAddress {
     kind: &'static DeviceKind,
     place: PathBuf,
     number: u64,
+    base: Base,
 }
 
 impl DeviceAddress {
@@ -36,7 +42,16 @@ impl DeviceAddress {
 
     /// Opens the link. [`Driver::probe`](hsc_host::Driver::probe) finds the monitor behind it.
     pub fn open(&self) -> Result<Connection, Error> {
-        Ok(Connection { name: self.to_string(), ..(self.kind.open)(&self.place, self.number)? })
+        Ok(Connection {
+            name: self.to_string(),
+            ..(self.kind.open)(&self.place, self.number, self.base)?
+        })
+    }
+
+    /// Says where the registers start in the device's address space. The default is 0.
+    #[must_use]
+    pub fn with_base(self, base: Base) -> Self {
+        Self { base, ..self }
     }
 
     /// Fits a simulated device with FRL_map, beside FRL_dyn and FRL_stat. Any other stays as it is.
@@ -66,17 +81,18 @@ impl FromStr for DeviceAddress {
         let unknown = || AddressError(format!("use one of {}; {example}", Self::forms()));
         let kind = KINDS.iter().find(|kind| kind.scheme == scheme).ok_or_else(unknown)?;
         let (place, number) = (kind.parse)(rest).map_err(AddressError)?;
-        Ok(Self { kind, place: place.into(), number })
+        Ok(Self { kind, place: place.into(), number, base: Base::default() })
     }
 }
 
 /// What a report calls it.
 impl fmt::Display for DeviceAddress {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.kind.is_file {
-            write!(formatter, "{}:", self.kind.scheme)?;
+        if self.kind.is_file {
+            return self.place.display().fmt(formatter);
         }
-        self.place.display().fmt(formatter)
+        write!(formatter, "{}:{}", self.kind.scheme, self.place.display())?;
+        if self.base == Base::default() { Ok(()) } else { write!(formatter, " at {}", self.base) }
     }
 }
 
@@ -93,6 +109,7 @@ mod tests {
             ("mmap:uio", "uio", 0),
             ("sim:a@1", "a@1", 0),
             ("pci:03:00.0", "pci:03:00.0", 0),
+            ("litex:[::1]:7@64", "litex:[::1]:7@64", 0),
         ] {
             let address: DeviceAddress = text.parse().unwrap();
             assert_eq!((&*address.to_string(), address.number), (name, number));

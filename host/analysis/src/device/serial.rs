@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hsc_host::BusError;
-use hsc_host::transport::{Serial, UartBone};
+use hsc_host::transport::{Base, Serial, UartBone};
 use hsc_regmap::uart::{DEFAULT_BAUD, LEAST_BAUD};
 
 use super::kind::{Connection, DeviceKind, split};
@@ -23,7 +23,8 @@ fn parse(text: &str) -> Result<(&str, u64), String> {
     }
 }
 
-fn open(path: &Path, baud: u64) -> Result<Connection, Error> {
+fn open(path: &Path, baud: u64, base: Base) -> Result<Connection, Error> {
     let line = Serial::open(path, baud as u32).map_err(BusError::new)?;
-    Ok(Connection { baud: Some(baud as u32), ..Connection::new(UartBone::new(line)) })
+    let bridge = UartBone::at(line, base).map_err(BusError::new)?;
+    Ok(Connection { baud: Some(baud as u32), ..Connection::new(bridge) })
 }

@@ -4,6 +4,7 @@ use std::error::Error as _;
 use std::io;
 use std::path::Path;
 
+use hsc_host::transport::Base;
 use hsc_host::{BusError, EventSource};
 use hsc_input::{Input, InputError, InputOptions};
 use hsc_regmap::{Build, Metrics, Monitors, Profile};
@@ -23,7 +24,8 @@ fn parse(text: &str) -> Result<(&str, u64), String> {
 /// The number of an address whose monitor has FRL_map too.
 pub const WITH_MAP: u64 = 1;
 
-fn open(trace: &Path, number: u64) -> Result<Connection, Error> {
+/// The model is alone in its address space, and so lies at whatever base is asked for.
+fn open(trace: &Path, number: u64, _: Base) -> Result<Connection, Error> {
     let mut build = Build::new(Profile::WIDE);
     build.monitors = if number == WITH_MAP { Monitors::All } else { Monitors::Both };
     // Its client follows the trace's facts, and so needs no promise.

@@ -29,6 +29,8 @@ use view::View;
 pub struct Args {
     #[arg(long, help = device::help("The monitor"))]
     device: DeviceAddress,
+    #[command(flatten)]
+    place: device::Place,
     /// Name ranges by the symbols of this program
     #[arg(long, value_name = "FILE")]
     elf: Option<PathBuf>,
@@ -58,7 +60,8 @@ impl Args {
             return Err(wrong_call("hsc top", "standard output is not a terminal: use --json"));
         }
         let symbols = self.elf.map(|elf| symbols::read(&elf, self.load_address)).transpose()?;
-        let (sampler, notes) = Sampler::spawn(self.device, self.start, self.period, self.count)?;
+        let device = self.place.on(&self.device);
+        let (sampler, notes) = Sampler::spawn(device, self.start, self.period, self.count)?;
         notes.iter().for_each(|note| say(format_args!("note: {note}")));
         if self.json {
             print_json(&sampler, self.top, symbols.as_ref())

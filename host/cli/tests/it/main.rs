@@ -34,6 +34,8 @@ mod record;
 #[cfg(feature = "gateware")]
 mod registers;
 mod release;
+#[cfg(target_os = "linux")]
+mod remote;
 mod resets;
 mod run;
 mod shell;

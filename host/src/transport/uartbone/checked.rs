@@ -3,8 +3,9 @@
 use hsc_regmap::code::IDENTITY;
 use hsc_regmap::uart::{READ_CHECKED, WRITE_CHECKED};
 
-use super::line::{Line, request};
+use super::line::Line;
 use super::{ByteLink, UartError, plain};
+use crate::transport::confirm::Unchecked;
 
 /// The checksum of some bytes, as the word that they are followed by on the line.
 fn checksum(bytes: &[u8]) -> u32 {
@@ -17,7 +18,8 @@ fn checksum(bytes: &[u8]) -> u32 {
 /// is eight unknown commands and a fence.
 pub(super) fn is_offered(line: &mut Line<impl ByteLink>) -> Result<bool, UartError> {
     const WORDS: usize = 6;
-    let (mut question, fence) = (request(WRITE_CHECKED, WORDS, 0, &[]), plain::fence_request());
+    let (mut question, fence) =
+        (line.request(WRITE_CHECKED, WORDS, 0, &[]), plain::fence_request(line));
     question.extend(vec![0xff; 8 * WORDS - fence.len()]);
     question.extend(fence);
     // Twice, because a damaged first byte gets the other bridge's answer.
@@ -37,9 +39,9 @@ pub(super) fn read(
     offset: u32,
     count: usize,
 ) -> Result<Vec<u32>, UartError> {
-    let mut words = line.ask(&request(READ_CHECKED, count, offset, &[]), count + 1)?;
+    let mut words = line.ask(&line.request(READ_CHECKED, count, offset, &[]), count + 1)?;
     let sum = words.pop();
-    let whole = sum == Some(checksum(&request(READ_CHECKED, count, offset, &words)));
+    let whole = sum == Some(checksum(&line.request(READ_CHECKED, count, offset, &words)));
     if whole { Ok(words) } else { Err(line.damaged()) }
 }
 
@@ -48,7 +50,7 @@ pub(super) fn write(
     offset: u32,
     word: u32,
 ) -> Result<(), UartError> {
-    let mut bytes = request(WRITE_CHECKED, 1, offset, &[word]);
+    let mut bytes = line.request(WRITE_CHECKED, 1, offset, &[word]);
     bytes.extend(checksum(&bytes).to_be_bytes());
     if line.ask(&bytes, 1)? == [0] { Ok(()) } else { Err(line.damaged()) }
 }

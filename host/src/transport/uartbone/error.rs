@@ -27,7 +27,7 @@ pub enum UartError {
     /// Something answers, and not as a monitor does.
     #[error(
         "the board's identity reads {0:#010x}, not an HSC monitor's {IDENTITY:#010x}: check the \
-         rate and the bitstream, and that no other program has the port open"
+         rate, the base and the bitstream, and that no other program has the port open"
     )]
     Identity(u32),
     /// Bytes come that nobody asked for.

@@ -32,13 +32,15 @@ pub trait ByteLink {
 pub(super) struct Line<L> {
     pub link: L,
     pub timeout: Duration,
+    /// The word address of the first register.
+    pub first_word: u32,
     /// The bytes since the last reply, which may still be on their way to the bridge.
     ahead: usize,
 }
 
 impl<L: ByteLink> Line<L> {
     pub fn new(link: L) -> Self {
-        Self { link, timeout: Duration::from_millis(250), ahead: 0 }
+        Self { link, timeout: Duration::from_millis(250), first_word: 0, ahead: 0 }
     }
 
     pub fn send(&mut self, request: &[u8]) -> Result<(), UartError> {
@@ -78,8 +80,11 @@ impl<L: ByteLink> Line<L> {
         (bytes.saturating_sub(HEADER_BYTES) / 4).clamp(1, MOST_WORDS)
     }
 
-    pub fn damaged(&self) -> UartError {
-        UartError::Damaged { baud: self.link.baud() }
+    /// The bytes of a request for `count` words from a byte offset on, and then of `words`.
+    pub fn request(&self, command: u8, count: usize, offset: u32, words: &[u32]) -> Vec<u8> {
+        let words =
+            [self.first_word.wrapping_add(offset / 4)].into_iter().chain(words.iter().copied());
+        [command, count as u8].into_iter().chain(words.flat_map(u32::to_be_bytes)).collect()
     }
 
     fn read_some(&mut self, bytes: &mut [u8]) -> Result<usize, UartError> {
@@ -90,10 +95,4 @@ impl<L: ByteLink> Line<L> {
     fn byte_time(&self) -> Duration {
         Duration::from_secs(FRAME_BITS.into()) / self.link.baud().max(1)
     }
-}
-
-/// The bytes of a request for `count` words from a byte offset on, and then of `words`.
-pub(super) fn request(command: u8, count: usize, offset: u32, words: &[u32]) -> Vec<u8> {
-    let words = [offset / 4].into_iter().chain(words.iter().copied());
-    [command, count as u8].into_iter().chain(words.flat_map(u32::to_be_bytes)).collect()
 }

@@ -2,7 +2,6 @@
 
 mod checked;
 mod error;
-mod held;
 mod line;
 mod plain;
 
@@ -11,10 +10,12 @@ use std::time::Duration;
 use hsc_regmap::uart::SILENCE_MS;
 
 pub use error::UartError;
-use held::Held;
 pub use line::ByteLink;
 use line::{Line, MOST_WORDS};
 
+use super::confirm::{Unchecked, after, placed};
+use super::held::Held;
+use super::{Base, BaseError};
 use crate::{Bus, BusError};
 
 const ATTEMPTS: usize = 16;
@@ -45,6 +46,14 @@ impl<L: ByteLink> UartBone<L> {
     pub fn new(link: L) -> Self {
         let (line, held) = (Line::new(link), Held::default());
         Self { line, is_checked: None, most_words: MOST_WORDS, held }
+    }
+
+    /// The same, for a bridge on a bus that has the registers at `base`.
+    pub fn at(link: L, base: Base) -> Result<Self, BaseError> {
+        let mut this = Self::new(link);
+        // A request has a word address of 32 bits.
+        this.line.first_word = (base.within(u32::BITS + 2)?.get() / 4) as u32;
+        Ok(this)
     }
 
     /// Sets how long a reply may pause, which is also the silence that resets the bridge after a
@@ -107,7 +116,7 @@ impl<L: ByteLink> UartBone<L> {
                 return checked::read(&mut this.line, offset, count.min(this.most_words));
             }
             let count = count.min(this.words_per_plain_read());
-            plain::read(&mut this.line, offset, count)
+            this.line.read(offset, count)
         })?;
         self.most_words = MOST_WORDS.min(self.most_words + words.len().div_ceil(4));
         placed(offset, &words).for_each(|(offset, word)| self.held.note_read(offset, word));
@@ -126,18 +135,9 @@ impl<L: ByteLink> UartBone<L> {
                 this.held.note_write(offset, word);
                 this.held.check_before(&mut this.line, (offset, word), most_words)?;
             }
-            plain::write(&mut this.line, offset, words).map(|()| words.len())
+            this.line.write(offset, words).map(|()| words.len())
         })
     }
-}
-
-/// Each word with its offset.
-fn placed(offset: u32, words: &[u32]) -> impl Iterator<Item = (u32, u32)> {
-    words.iter().enumerate().map(move |(index, &word)| (after(offset, index), word))
-}
-
-fn after(offset: u32, words: usize) -> u32 {
-    offset.wrapping_add(4 * words as u32)
 }
 
 fn require_aligned(offset: u32) -> Result<(), BusError> {

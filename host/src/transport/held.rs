@@ -10,8 +10,7 @@ use hsc_regmap::Access;
 use hsc_regmap::code::{KEY, opcode};
 use hsc_regmap::reg::{self, command, generator_command, generator_events, local_node};
 
-use super::line::Line;
-use super::{ByteLink, UartError, plain};
+use super::confirm::Unchecked;
 
 /// The RESET command leaves these alone.
 const LASTING: [u32; 2] = [local_node::OFFSET, generator_events::OFFSET];
@@ -40,12 +39,12 @@ impl Held {
 
     /// Checks what writing `word` could put to use. If anything has changed, it is written again and
     /// the attempt fails, so that the next one checks the repair.
-    pub fn check_before(
+    pub fn check_before<L: Unchecked>(
         &self,
-        line: &mut Line<impl ByteLink>,
+        line: &mut L,
         (offset, word): (u32, u32),
         most_words: usize,
-    ) -> Result<(), UartError> {
+    ) -> Result<(), L::Error> {
         let with_tables = match opcode_of(offset, word) {
             Some(opcode::INIT) => true,
             // One flipped bit can make an INIT of another command.
@@ -59,10 +58,10 @@ impl Held {
             .collect();
         let mut intact = true;
         for run in held.chunk_by(|a, b| a.0 + 4 == b.0).flat_map(|run| run.chunks(most_words)) {
-            let found = plain::read(line, run[0].0, run.len())?;
+            let found = line.read(run[0].0, run.len())?;
             for (&(offset, word), _) in run.iter().zip(found).filter(|(held, now)| held.1 != *now) {
                 let key = if offset == generator_events::OFFSET { KEY } else { 0 };
-                plain::write(line, offset, &[word | key])?;
+                line.write(offset, &[word | key])?;
                 intact = false;
             }
         }
