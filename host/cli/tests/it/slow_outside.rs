@@ -1,16 +1,19 @@
 //! The exported monitor among parts that others wrote.
 
+mod python;
+
 use std::process::Command;
 
 use crate::shell::Shell;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-/// The output of a script that must succeed, run with the `hsc` under test.
-fn run(shell: &Shell, program: &str, argument: &str) -> String {
+/// The output of a script that must succeed, run with the `hsc` and the Python package under test.
+fn run(shell: &Shell, program: &str, arguments: &[&str]) -> String {
     let output = Command::new(format!("{ROOT}/{program}"))
-        .arg(argument)
+        .args(arguments)
         .env("HSC", env!("CARGO_BIN_EXE_hsc"))
+        .env("PYTHONPATH", format!("{ROOT}/host/python/src"))
         .current_dir(shell.path("."))
         .output()
         .unwrap_or_else(|error| {
@@ -23,7 +26,7 @@ fn run(shell: &Shell, program: &str, argument: &str) -> String {
 
 #[test]
 fn on_other_people_s_buses_the_tally_the_monitor_and_the_waveform_agree() {
-    let log = run(&Shell::new(), ".tools/bin/python", &format!("{ROOT}/sim/cocotb/run.py"));
+    let log = run(&Shell::new(), ".tools/bin/python", &[&format!("{ROOT}/sim/cocotb/run.py")]);
     assert!(log.contains("TESTS=2 PASS=2 FAIL=0"), "{log}");
     assert_eq!(log.matches("The waveform gives the tally's").count(), 2, "{log}");
 }
@@ -31,7 +34,7 @@ fn on_other_people_s_buses_the_tally_the_monitor_and_the_waveform_agree() {
 #[test]
 fn the_monitor_on_picorv32_names_the_hot_array_and_agrees_with_the_waveform() {
     let shell = Shell::new();
-    run(&shell, "examples/picorv32/run.sh", ".");
+    run(&shell, "examples/picorv32/run.sh", &["."]);
     let report = shell.json("report monitor.hsc --elf program.elf");
     assert_eq!(report["exact"], true);
     assert_eq!(report["ranges"][0]["symbol"], "histogram");
@@ -48,7 +51,7 @@ fn the_monitor_on_picorv32_names_the_hot_array_and_agrees_with_the_waveform() {
 #[test]
 fn the_soc_example_shows_that_the_dma_engine_takes_the_bytes_and_the_cpu_waits() {
     let shell = Shell::new();
-    let output = run(&shell, "examples/soc/run.sh", ".");
+    let output = run(&shell, "examples/soc/run.sh", &["."]);
     let tables = include_str!("../../../../examples/soc/README.md").split("```text\n").skip(1);
     let tables = Vec::from_iter(tables.filter_map(|rest| rest.split("```").next()));
     assert!(tables.len() == 2 && tables.iter().all(|table| output.contains(table)), "{output}");
