@@ -84,7 +84,7 @@ class Bench(GenericPlatform):  # type: ignore[misc]
         verilator = "verilator --cc --exe --build -j 2 --top-module soc -o bench"
         verilator += " -MAKEFLAGS OPT_FAST=-O0 -CFLAGS -I../../software/include"
         verilator += " -Wno-fatal -Wno-lint -Wno-COMBDLY"
-        sources = ["soc.v", HERE / "bench.cpp", *(file for file, *_ in self.sources)]
+        sources = ["soc.v", f"{HERE}/bench.cpp", *(file for file, *_ in self.sources)]
         with chdir(build_dir), open("verilator.log", "w") as log:
             verilog.write("soc.v")
             subprocess.run([*verilator.split(), *sources], stdout=log, check=True)
