@@ -1,4 +1,4 @@
-.PHONY: demo test quick bench tools lint lint-default windows bitfiles package release-surface
+.PHONY: demo test quick bench tools lint lint-default windows wheel bitfiles package release-surface
 
 # Last, so that a native tool comes first and the environment's Python shadows nothing.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
@@ -28,12 +28,17 @@ lint-default: tools
 	.tools/bin/ruff check --no-cache .
 	.tools/bin/ruff format --no-cache --check .
 	.tools/bin/mypy --strict --cache-dir target/mypy scripts sim/cocotb/run.py
+	.tools/bin/mypy --config-file host/python/pyproject.toml --cache-dir target/mypy \
+		host/python/src/hsc host/python/tests/built_cargo.py examples/litex
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 # Compiles, and neither links nor runs. scripts/install-tools leaves .tools/windows if rustup cannot help.
 windows: tools
 	CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="$$(test -d .tools/windows && echo --sysroot=$(CURDIR)/.tools/windows)" \
 	cargo clippy --locked --workspace --target x86_64-pc-windows-msvc -- -D warnings
+
+wheel: tools
+	cd host/python && ../../.tools/bin/maturin build --release --out ../../target/wheels
 
 bitfiles: tools
 	cargo run --locked --bin hsc -- build --refresh bitfiles -o target/bitfiles

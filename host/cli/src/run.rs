@@ -70,6 +70,10 @@ impl Args {
     pub fn execute(mut self) -> Result<()> {
         let process = self.launcher.process()?;
         self.expand_paths(&process)?;
+        if self.watching.has_names() && self.input.options().waveform.all_buses {
+            let cause = "--all-buses numbers its sources as it reads: give ids, or pick a bus with --prefix";
+            return Err(wrong_call("--sources", cause));
+        }
         // A wrong option fails before the input is opened, unless it needs the input's names.
         let early = (!self.watching.has_names()).then(|| self.plan(&SourceFacts::default()));
         let early = early.transpose()?;

@@ -28,6 +28,7 @@ fn an_id_beyond_the_profile_names_the_bits_that_would_fit() {
 #[test]
 fn every_bus_has_its_name_in_the_report_and_the_capture() {
     let shell = Shell::with_file("waves", WAVES);
+    assert!(shell.refusal(2, "run waves --all-buses --sources dma").contains("with --prefix"));
     for command in ["run waves --all-buses -o all.hsc", "report all.hsc"] {
         let report = shell.json(command);
         let mut names: Vec<_> =
