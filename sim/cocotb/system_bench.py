@@ -42,7 +42,7 @@ def around(export: str) -> str:
 module bench ({", ".join(declared)});
   initial begin
     $dumpfile("bench.fst");
-    $dumpvars(1, bench);
+    $dumpvars(0, bench);
   end
   hsc_monitor monitor ({", ".join(wired)});
 endmodule

@@ -1,36 +1,7 @@
-//! The text of comments: a file's header, and Rust's doc comments.
+//! The comment that opens a file.
 
 use crate::ExportOptions;
 use crate::ir::{Module, Role};
-
-/// Doc comments, outermost first.
-#[derive(Clone, Debug, Default)]
-pub struct Comment(pub Vec<&'static str>);
-
-/// Modules that differ only in their comments are one module, so no name depends on a comment.
-impl PartialEq for Comment {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Comment {
-    /// Its lines, without rustdoc's links.
-    pub fn lines(&self) -> Vec<String> {
-        self.0.iter().flat_map(|text| text.lines()).map(without_links).collect()
-    }
-}
-
-/// `[text](target)` and ``[`name`]`` lose their brackets. An index such as `bits[3]` keeps them.
-fn without_links(line: &str) -> String {
-    let Some((before, rest)) = line.split_once('[') else { return line.to_owned() };
-    let Some((text, after)) = rest.split_once(']') else { return line.to_owned() };
-    match after.strip_prefix('(').and_then(|target| target.split_once(')')) {
-        Some((_, after)) => format!("{before}{text}{}", without_links(after)),
-        None if text.starts_with('`') => format!("{before}{text}{}", without_links(after)),
-        None => format!("{before}[{text}]{}", without_links(after)),
-    }
-}
 
 /// In printable ASCII: a line break would end a comment, and VHDL-93 refuses most of UTF-8.
 pub fn printable(text: &str) -> String {
@@ -81,15 +52,4 @@ pub fn header(top: &Module, standard: &str, options: &ExportOptions) -> Vec<Stri
         format!("{direction:4}  {:4}  {}", port.width, port.name)
     }));
     lines
-}
-
-#[cfg(test)]
-mod tests {
-    use super::without_links;
-
-    #[test]
-    fn links_lose_their_targets_and_indices_stay() {
-        let line = "The [init word](a::b) of [`Top`] is `din[31:0]`, or [`x`](y). [";
-        assert_eq!(without_links(line), "The init word of `Top` is `din[31:0]`, or `x`. [");
-    }
 }

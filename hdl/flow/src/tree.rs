@@ -5,7 +5,7 @@ use hsc_hdl::parts::{Ram, Synchronizer};
 use rust_hdl::core::ast::{VerilogLink, VerilogLinkDetails, VerilogStatement};
 use rust_hdl::prelude::*;
 
-use crate::comment::Comment;
+use crate::ir::Comment;
 use crate::leaf::{self, Leaf};
 
 /// One instance of a block.

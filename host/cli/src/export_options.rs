@@ -1,5 +1,6 @@
 //! The options that say how a design is exported, and to which files.
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +10,7 @@ use hsc_flow::{ConstraintFormat, ExportError, ExportOptions, Language};
 use hsc_hdl::Design;
 
 use crate::failure::wrong_call;
-use crate::{files, generate, output, values};
+use crate::{files, output, values};
 
 type Named<T> = (&'static str, T);
 
@@ -46,7 +47,7 @@ pub struct Args {
 
 impl Args {
     /// Writes `design`, and what was asked for beside it.
-    pub fn write(&self, design: &dyn Design, default_name: &str, recipe: &Recipe) -> Result<()> {
+    pub fn write(&self, design: &dyn Design, default_name: &str, recipe: &[String]) -> Result<()> {
         let name = self.name.as_deref().unwrap_or(default_name);
         let mut options = self.options(recipe);
         let text = hsc_flow::export_with(design, name, &options).map_err(blame)?;
@@ -66,14 +67,14 @@ impl Args {
         beside.iter().try_for_each(|(path, text)| output::write_text(path, text))
     }
 
-    fn options(&self, recipe: &Recipe) -> ExportOptions {
+    fn options(&self, recipe: &[String]) -> ExportOptions {
         let chosen = self.lang.map(|(_, language)| language);
         let language = chosen.or_else(|| Language::of_file(&self.output));
         let mut options = ExportOptions::new(language.unwrap_or(Language::Verilog));
         options.initial_values = !self.no_initial_values;
         options.port_attributes |= self.port_attributes;
         let lang = if options.language == Language::Vhdl { " --lang vhdl" } else { "" };
-        options.command = Some(format!("hsc gen {}{lang}", recipe.0.join(" ")));
+        options.command = Some(format!("hsc gen {}{lang}", recipe.join(" ")));
         options
     }
 
@@ -97,13 +98,13 @@ fn blame(error: ExportError) -> anyhow::Error {
     }
 }
 
-/// The arguments that shape the text, quoted for a shell. They stand in the order of the help, and
+/// The arguments of `A` that shape the text, quoted for a shell. They stand in the order of the help, and
 /// without those that name files to write, so that one design gives one header.
-pub struct Recipe(Vec<String>);
+pub struct Recipe<A>(pub Vec<String>, PhantomData<fn() -> A>);
 
-impl FromArgMatches for Recipe {
+impl<A: clap::Args> FromArgMatches for Recipe<A> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let command = <generate::Args as clap::Args>::augment_args(Command::new("gen"));
+        let command = A::augment_args(Command::new("gen"));
         let mut words = Vec::new();
         for argument in command.get_arguments() {
             let id = argument.get_id().as_str();
@@ -119,7 +120,7 @@ impl FromArgMatches for Recipe {
                 words.push(quoted(&values.join(",")));
             }
         }
-        Ok(Self(words))
+        Ok(Self(words, PhantomData))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -128,7 +129,7 @@ impl FromArgMatches for Recipe {
 }
 
 /// It has no arguments of its own.
-impl clap::Args for Recipe {
+impl<A: clap::Args> clap::Args for Recipe<A> {
     fn augment_args(command: Command) -> Command {
         command
     }

@@ -16,7 +16,7 @@ use crate::{export_options, monitor_options, values};
 pub struct Args {
     // First, since each field takes its value out of what clap has parsed.
     #[command(flatten)]
-    recipe: export_options::Recipe,
+    recipe: export_options::Recipe<Args>,
     /// What to export
     block: Block,
     /// The size of the monitor
@@ -98,6 +98,6 @@ impl Args {
             (Block::Monitor, _) => self.monitor.design(build)?,
             (block, loader) => block.design(build, loader)?,
         };
-        self.export.write(&*design, self.block.default_name(), &self.recipe)
+        self.export.write(&*design, self.block.default_name(), &self.recipe.0)
     }
 }

@@ -3,13 +3,14 @@
 //! Every net has one driver, and every combinational process drives one net. So a simulator that
 //! orders processes by what they read and write finds a loop only where the logic has one.
 
+mod comment;
 mod expression;
 mod walk;
 
 pub use expression::{Expression, Kind, Operator, Reduction};
 pub use walk::for_each_read;
 
-use crate::comment::Comment;
+pub use self::comment::Comment;
 
 /// A position in [`Module::nets`].
 pub type NetId = usize;

@@ -7,8 +7,7 @@ use rust_hdl::prelude::AtomKind;
 
 use super::path::{self, Loops, Step};
 use crate::Fault;
-use crate::comment::Comment;
-use crate::ir::{Expression, Kind};
+use crate::ir::{Comment, Expression, Kind};
 use crate::leaf::{Leaf, flat_name, state_name};
 use crate::names::Names;
 use crate::tree::{Form, Member, Node};

@@ -4,10 +4,10 @@ mod expression;
 
 use self::expression::{identifier, literal};
 use crate::ExportOptions;
-use crate::comment::{self, Comment};
+use crate::comment;
 use crate::ir::{
-    ClockedProcess, Expression, Instance, Logic, Memory, MemoryPort, Module, Net, NetId, Role,
-    Statement,
+    ClockedProcess, Comment, Expression, Instance, Logic, Memory, MemoryPort, Module, Net, NetId,
+    Role, Statement,
 };
 use crate::page::Page;
 

@@ -4,6 +4,7 @@ use super::bus::{Bus, Named, signal_option};
 use super::clocks::{Clocks, Timing, clock_option};
 use super::error::WaveformFault;
 use super::hierarchy::{Hierarchy, Signal, limit};
+use super::monitors::Monitors;
 use super::naming::{Names, Stem};
 use super::options::{BusProtocol, WaveformOptions};
 use super::paths::{nearest, plain, quoted};
@@ -68,8 +69,10 @@ impl<'a> Search<'a> {
             return Err(WaveformFault::SignalOfOneBus(role));
         }
         let prefix = plain(self.options.prefix.as_deref().unwrap_or_default()).to_ascii_lowercase();
+        let monitors = Monitors::among(&self.names.stems);
         let is_wanted = |stem: &&Stem| {
-            self.options.bus.is_none_or(|bus| bus.row().family == stem.family())
+            !monitors.is_inside(stem)
+                && self.options.bus.is_none_or(|bus| bus.row().family == stem.family())
                 && [&stem.prefix.to_ascii_lowercase(), "_"].concat().starts_with(&prefix)
         };
         let (mut whole, mut partial) = (Vec::new(), Vec::new());
@@ -78,7 +81,7 @@ impl<'a> Search<'a> {
             let has_address = bus.channels().any(|(_, channel)| bus.has(channel.address));
             if bus.is_evident() && has_address {
                 if bus.missing().is_none() { &mut whole } else { &mut partial }
-                    .push(View::new(stem, &bus));
+                    .push(View::new(stem, &bus, &monitors));
             }
         }
         if whole.is_empty() {
@@ -120,15 +123,16 @@ impl<'a> Search<'a> {
     fn only_bus(&self) -> Result<(Bus, Option<String>), WaveformFault> {
         let stems = self.wanted_stems()?;
         let WaveformOptions { bus, prefix, .. } = self.options;
-        let is_asked =
-            bus.is_some() || prefix.is_some() || marks().any(|it| self.named.contains_key(&it));
+        let is_named = prefix.is_some() || marks().any(|it| self.named.contains_key(&it));
+        let is_asked = bus.is_some() || is_named;
         let (mut views, mut partial) = (Vec::new(), None);
-        for stem in &stems {
+        let monitors = Monitors::among(&self.names.stems);
+        for stem in stems.iter().filter(|stem| is_named || !monitors.is_inside(stem)) {
             let bus = self.gather(stem);
             let rank = (bus.is_evident(), bus.fullness());
             match bus.missing() {
                 _ if !is_asked && !bus.is_evident() => {}
-                None => views.push(View::new(stem, &bus)),
+                None => views.push(View::new(stem, &bus, &monitors)),
                 Some(role) if partial.as_ref().is_none_or(|(best, _, _)| *best <= rank) => {
                     partial = Some((rank, bus, role));
                 }

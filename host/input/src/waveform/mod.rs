@@ -14,6 +14,7 @@ mod evidence;
 mod fst;
 mod hierarchy;
 mod lane;
+mod monitors;
 mod naming;
 mod nets;
 mod options;

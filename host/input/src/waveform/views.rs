@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bus::Bus;
+use super::monitors::Monitors;
 use super::naming::Stem;
+use super::options::BusProtocol;
 use super::role::SignalRole as Role;
 
 /// A role, with its net and its bit there.
@@ -14,6 +16,8 @@ type Net = (Role, u32, u32);
 pub struct View<'a> {
     pub stem: &'a Stem,
     pub is_evident: bool,
+    /// It is an Avalon tap's ports, whose answers may be tied high.
+    may_be_tied: bool,
     fullness: usize,
     handshakes: Vec<Net>,
     /// The select, if it shows only what goes to one target.
@@ -21,7 +25,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(stem: &'a Stem, bus: &Bus) -> Self {
+    pub fn new(stem: &'a Stem, bus: &Bus, monitors: &Monitors) -> Self {
         let net = |&role: &Role| {
             let piece = bus.signals.get(&role)?.pieces.first()?;
             Some((role, piece.net as u32, piece.skip))
@@ -30,6 +34,7 @@ impl<'a> View<'a> {
         Self {
             stem,
             is_evident: bus.is_evident(),
+            may_be_tied: stem.family() == BusProtocol::Avalon && monitors.is_port(stem),
             fullness: bus.fullness(),
             handshakes: row.handshakes.iter().filter_map(net).collect(),
             target: row.select.iter().filter(|&&role| bus.width(role) == Some(1)).find_map(net),
@@ -40,8 +45,13 @@ impl<'a> View<'a> {
 /// The views of each bus. The first is the one to read: the fullest, and of those the outermost. A
 /// view with only some of another's handshakes, or only one of its targets, is a part of that bus.
 pub fn distinct(mut views: Vec<View<'_>>) -> Vec<Vec<&Stem>> {
-    views.sort_by_cached_key(|View { stem, fullness, handshakes, target, .. }| {
-        (target.is_some(), Reverse((handshakes.len(), *fullness)), stem.prefix.matches('.').count())
+    views.sort_by_cached_key(|View { stem, fullness, handshakes, target, may_be_tied, .. }| {
+        (
+            *may_be_tied,
+            target.is_some(),
+            Reverse((handshakes.len(), *fullness)),
+            stem.prefix.matches('.').count(),
+        )
     });
     let shapes: BTreeSet<Vec<_>> =
         views.iter().map(|view| view.handshakes.iter().map(|&(role, ..)| role).collect()).collect();

@@ -11,7 +11,7 @@ const MASTERS: [&str; 7] = ["m", "master", "mst", "avm", "out", "o", "down"];
 const TARGETS: [&str; 7] = ["s", "slave", "slv", "avs", "in", "i", "up"];
 
 /// Other words that tell no bus from the next.
-const PLAIN: [&str; 37] = [
+const PLAIN: [&str; 39] = [
     "tb",
     "top",
     "testbench",
@@ -25,6 +25,8 @@ const PLAIN: [&str; 37] = [
     "bus",
     "if",
     "port",
+    "mon",
+    "monitor",
     "req",
     "axi",
     "axi4",

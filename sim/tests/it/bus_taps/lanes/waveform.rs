@@ -1,6 +1,6 @@
 //! The lanes against a waveform of the same run.
 
-use hsc_analysis::{BusProtocol, Waveform, WaveformOptions};
+use hsc_analysis::{BusProtocol, SignalRole, Waveform, WaveformOptions};
 use hsc_host::{Batch, EventSource, Kind};
 use hsc_regmap::Tap;
 use hsc_sim::bench::PCI_PERIOD;
@@ -10,8 +10,9 @@ use super::agents::{Habits, Transfer};
 use super::rig::{Rig, sorted};
 use super::{BUSY, UNRULY, every_timing_build};
 
-fn transfers_in(vcd: &str, tap: Tap, clock: &str) -> Vec<Transfer> {
+fn transfers_in(vcd: &str, tap: Tap, clock: &str, has_tied_pin: bool) -> Vec<Transfer> {
     let mut options = WaveformOptions::default();
+    options.signals.extend(has_tied_pin.then(|| (SignalRole::WriteResponseValid, "none".into())));
     options.clock = Some(format!("hsc.{clock}"));
     let protocol = BusProtocol::ALL.iter().find(|protocol| protocol.name() == tap.name());
     options.bus = Some(*protocol.unwrap_or(&BusProtocol::Axi));
@@ -54,6 +55,12 @@ fn a_waveform_gives_each_transfer_the_cost_that_the_tap_gives_it() {
         let vcd = String::from_utf8(scope.bytes()).unwrap().replacen("$var", data, 1);
         let clock = if build.bus.own_clock { "mon_clk" } else { "clk" };
         assert!(rig.given.len() > 30);
-        assert_eq!(transfers_in(&vcd, build.tap, clock), rig.counted(), "{:?}", build.tap);
+        let has_tied_pin = build.tap == Tap::Avalon && !rig.agents.borrow().answers_writes;
+        assert_eq!(
+            transfers_in(&vcd, build.tap, clock, has_tied_pin),
+            rig.counted(),
+            "{:?}",
+            build.tap
+        );
     }
 }

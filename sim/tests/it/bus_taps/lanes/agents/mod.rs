@@ -88,7 +88,7 @@ pub struct Agents {
     /// The levels of this clock.
     levels: Vec<(String, u64)>,
     /// An Avalon bus has `writeresponsevalid`.
-    answers_writes: bool,
+    pub answers_writes: bool,
     random: Rng,
 }
 
