@@ -100,7 +100,7 @@ fn a_stale_word_a_silent_drop_or_a_short_sweep_breaks_the_proof_of_frl_map() {
         ("holds_fine_keeps_or_sheds", "if (route_meets[0]) arriving = result;", ""),
         ("holds_verdicts_are_true", "if (from_ahead[2])", "if (1'b0)"),
         ("holds_leftovers_flow", "joins = !queue_full && ", "joins = "),
-        ("holds_the_row_is_emptied", "at_last_slot && part[6]", "slot[1] && part[6]"),
+        ("holds_sweeper_is_sane", "at_last_slot && part[6]", "slot[1] && part[6]"),
     ] {
         assert!(frl_map(Some((right, wrong))).step_fails(fact), "{right}");
     }
