@@ -1,10 +1,11 @@
 //! `hsc run`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use hsc_analysis::{Engine, Error, Measurement, Plan, Simulation, StaticConfig};
-use hsc_host::{Epochs, EventSource, SourceFacts};
+use hsc_host::Epochs;
 use hsc_regmap::{Monitors, Profile};
 
 use crate::failure::{say, wrong_call};
@@ -74,14 +75,10 @@ impl Args {
             let cause = "--all-buses numbers its sources as it reads: give ids, or pick a bus with --prefix";
             return Err(wrong_call("--sources", cause));
         }
-        // A wrong option fails before the input is opened, unless it needs the input's names.
-        let early = (!self.watching.has_names()).then(|| self.plan(&SourceFacts::default()));
-        let early = early.transpose()?;
+        let mut measurement = Measurement::new(self.plan()?);
         let presentation = self.prepare_outputs()?;
         let (mut simulation, config) = (self.simulation()?, self.config()?);
         let mut trace = self.input.open(&self.profile)?;
-        let plan = early.map_or_else(|| self.plan(&trace.facts()), Ok)?;
-        let mut measurement = Measurement::new(plan);
         measurement.config = config.as_ref();
         measurement.epochs = self.epoch.unwrap_or(match self.presentation.html {
             Some(_) if self.link.is_none() => Epochs::Automatic,
@@ -110,10 +107,11 @@ impl Args {
         presentation.show(crate::repeat::with_this_command(report))
     }
 
-    fn plan(&self, input: &SourceFacts) -> Result<Plan> {
+    fn plan(&self) -> Result<Plan> {
         let plan = self.counting.plan(&self.profile)?;
         self.watching.refuse_pins()?;
-        let names = (&input.names, &input.taps[..]);
+        // No input names its sources before it is read.
+        let names = (&BTreeMap::new(), &[][..]);
         if self.needs_map()? { self.watching.plan(plan, &self.profile, names) } else { Ok(plan) }
     }
 

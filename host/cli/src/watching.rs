@@ -90,7 +90,7 @@ impl Args {
         }
     }
 
-    /// Whether `--sources` has a name, which only the open input can explain.
+    /// Whether `--sources` has a name.
     pub fn has_names(&self) -> bool {
         self.sources.iter().any(|source| values::number(source).is_err())
     }
