@@ -19,6 +19,14 @@ pub fn wrong_call(option: &str, cause: impl Display) -> anyhow::Error {
     WrongCall(format!("{option}: {cause}")).into()
 }
 
+/// Refuses the first of the options that was given, unless they `apply`.
+pub fn only_if(apply: bool, options: &[(&str, bool)], cause: &str) -> anyhow::Result<()> {
+    match options.iter().find(|(_, given)| *given && !apply) {
+        Some((option, _)) => Err(wrong_call(option, cause)),
+        None => Ok(()),
+    }
+}
+
 /// Writes harmless text to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn say(message: impl Display) {
     crate::progress::clear();

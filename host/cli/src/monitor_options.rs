@@ -9,7 +9,7 @@ use hsc_hdl::{Design, PciIds};
 use hsc_host::text;
 use hsc_regmap::{AddressUnit, Build, ControlPort, Metrics, SourceBits, Tap};
 
-use crate::failure::{say, wrong_call};
+use crate::failure::{only_if, say};
 use crate::values::one_of;
 use crate::{counter_options, files};
 
@@ -91,14 +91,6 @@ pub struct Args {
     /// The serial port's rate [default: 115200]
     #[arg(long)]
     baud: Option<u32>,
-}
-
-/// Refuses the first of the options that was given, unless they `apply`.
-fn only_if(apply: bool, options: &[(&str, bool)], cause: &str) -> Result<()> {
-    match options.iter().find(|(_, given)| *given && !apply) {
-        Some((option, _)) => Err(wrong_call(option, cause)),
-        None => Ok(()),
-    }
 }
 
 impl Args {

@@ -9,7 +9,7 @@ use hsc_host::{DumpError, DumpFault, RecordError, Scope, Window, read_map_dump, 
 use hsc_regmap::code::tag;
 use hsc_regmap::{Build, Metrics, Monitors, Profile};
 
-use crate::failure::{say, wrong_call};
+use crate::failure::{only_if, say, wrong_call};
 use crate::output::OutputFile;
 use crate::{counter_options, files, overwrite, values};
 
@@ -80,9 +80,7 @@ impl Args {
             ("--granularity", self.granularity.is_some()),
             ("--lost", self.lost.is_some()),
         ];
-        if let Some((option, _)) = options.iter().find(|(_, is_given)| *is_given) {
-            return Err(wrong_call(option, "the driver's printout says that itself: leave it out"));
-        }
+        only_if(false, &options, "the driver's printout says that itself: leave it out")?;
         match &self.output {
             Some(path) => {
                 OutputFile::create(path)?.fill(|out| printout.write_capture(out))?.commit()?

@@ -3,10 +3,9 @@
 use hsc_regmap::reg::init;
 use hsc_regmap::{Profile, RecordFormat, map, printout};
 
-use super::c_header;
+use super::c_header::{self, define};
 
 pub(super) fn lines(base: u64) -> Vec<String> {
-    let define = |name: &str, value: u32| format!("#define HSC_{name} {value:#x}u");
     let case = |format: &RecordFormat| {
         let (code, words) = (format.code, format.words);
         let names = format!("HSC_GET_(geometry, GEOMETRY_RECORD_FORMAT) == {code}");

@@ -23,8 +23,11 @@ const CODES: [(&str, u32); 17] = [
     ("TAG_STATIC", tag::STATIC),
 ];
 
+pub(super) fn define(name: &str, value: u32) -> String {
+    format!("#define HSC_{name} {value:#x}u")
+}
+
 pub(super) fn lines(base: u64) -> Vec<String> {
-    let define = |name: &str, value: u32| format!("#define HSC_{name} {value:#x}u");
     let mut lines = vec![
         "/* The registers of an HSC memory monitor, from `hsc regs`. Offsets count bytes. */"
             .into(),
