@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
-use hsc_host::{ByteAddress, Scope, TimeUnit, Totals};
+use hsc_host::{ByteAddress, Scope, Totals};
 use serde::{Serialize, Serializer};
 
 use super::json_rows::{RangeJson, Ranges, SourceJson, SymbolJson};
+use super::json_timeline::TimelineJson;
 use super::records::Records;
 use super::taps::TapJson;
 use crate::insights::{Insights, InsightsJson};
-use crate::{Report, Timeline, watched};
+use crate::{Report, watched};
 
 #[derive(Serialize)]
 struct ReportJson<'a> {
@@ -38,25 +39,6 @@ struct ReportJson<'a> {
     records: Option<Records<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timeline: Option<TimelineJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct TimelineJson<'a> {
-    epoch: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tick_femtoseconds: Option<u64>,
-    row_bytes: u64,
-    rows: Vec<Hex>,
-    columns: Vec<ColumnJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct ColumnJson<'a> {
-    first_event: u64,
-    events: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time: Option<(u64, u64)>,
-    cells: &'a [(usize, u64)],
 }
 
 #[derive(Serialize)]
@@ -160,25 +142,6 @@ impl Report {
             timeline: self.timeline.as_ref().map(|timeline| self.timeline_json(timeline)),
         };
         write_line(out, &json)
-    }
-
-    fn timeline_json<'a>(&self, timeline: &'a Timeline) -> TimelineJson<'a> {
-        let columns = timeline.columns.iter().map(|column| ColumnJson {
-            first_event: column.events.start,
-            events: column.events.end - column.events.start,
-            time: column.time,
-            cells: &column.cells,
-        });
-        TimelineJson {
-            epoch: self.epochs.to_string(),
-            tick_femtoseconds: match self.facts.time_unit {
-                Some(TimeUnit::Femtoseconds(tick)) => Some(tick),
-                _ => None,
-            },
-            row_bytes: timeline.row_bytes,
-            rows: timeline.rows.iter().copied().map(Hex).collect(),
-            columns: columns.collect(),
-        }
     }
 }
 

@@ -8,6 +8,7 @@ mod findings;
 pub(crate) mod html;
 mod json;
 mod json_rows;
+mod json_timeline;
 mod metrics;
 mod notes;
 mod records;
