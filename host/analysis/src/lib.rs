@@ -36,10 +36,11 @@ pub use hsc_regmap::Profile;
 pub use hsc_report::internal::{Records, percent_resolved, printable, source_label, watched_words};
 pub use hsc_report::{
     Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, LinkOption, LinkSizing,
-    MergeError, Merger, NamedCounter, Order, Plan, PlanError, Printout, PrintoutError, Range,
-    RangeChange, Report, Size, SizeError, Sizing, SizingOption, Source, StaticConfig, SymbolError,
-    SymbolFault, Symbols, TapTotals, Timeline, TimelineColumn, TooManyRanges, Usage,
-    write_dump_capture, write_map_dump_capture, write_records_json, write_records_text,
+    MemoryMap, MergeError, Merger, NamedCounter, Order, Plan, PlanError, Printout, PrintoutError,
+    Range, RangeChange, Region, Report, Size, SizeError, Sizing, SizingOption, Source,
+    StaticConfig, SymbolError, SymbolFault, Symbols, TapTotals, Timeline, TimelineColumn,
+    TooManyRanges, Usage, write_dump_capture, write_map_dump_capture, write_records_json,
+    write_records_text,
 };
 pub use hsc_sim::Engine;
 pub use hsc_topo as topo;

@@ -6,9 +6,10 @@ use std::slice;
 use anyhow::Result;
 use hsc_analysis::{Diff, Histogram};
 
-use crate::failure::wrong_call;
+use crate::failure::{only_if, wrong_call};
+use crate::names::{Names, Programs};
 use crate::presentation::TOP;
-use crate::{files, report, symbols, values};
+use crate::{files, report, values};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -20,12 +21,15 @@ pub struct Args {
     before: PathBuf,
     /// The capture after it
     after: PathBuf,
-    /// Compare by the symbols of this program; give it twice for one before and one after
+    /// Compare by the symbols of this program. Of several, the first half are for BEFORE
     #[arg(long, value_name = "FILE")]
     elf: Vec<PathBuf>,
-    /// Where a position-independent program was loaded; once, or once for each side
+    /// Where a position-independent file was loaded. Of several, the first half are for BEFORE
     #[arg(long, value_name = "ADDR", requires = "elf", value_parser = values::number)]
     load_address: Vec<u64>,
+    /// Compare by the regions of this memory map; once, or once for each side
+    #[arg(long, value_name = "FILE")]
+    memory_map: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -44,14 +48,13 @@ impl Args {
         }
         let programs = for_each_side("--elf", &self.elf)?;
         let addresses = for_each_side("--load-address", &self.load_address)?;
-        let read = |side: usize, path| -> Result<_> {
-            let symbols = programs[side].map(|elf| symbols::read(elf, addresses[side].copied()));
-            let symbols = symbols.transpose()?;
-            let report = report::read(slice::from_ref(path), false, self.max_ranges)?;
-            Ok(match symbols {
-                Some(symbols) => report.with_symbols(symbols),
-                None => report,
-            })
+        let maps = for_each_side("--memory-map", &self.memory_map)?;
+        only_if(maps[0].len() < 2, &[("--memory-map", true)], "give one for each capture at most")?;
+        let read = |side: usize, path| {
+            let (elf, load_address) = (programs[side].to_vec(), addresses[side].to_vec());
+            let map = maps[side].first().map(PathBuf::as_path);
+            let names = Names::read(&Programs { elf, load_address }, map)?;
+            names.give(report::read(slice::from_ref(path), false, self.max_ranges)?)
         };
         let (before, after) = (read(0, &self.before)?, read(1, &self.after)?);
         let [first, second] = [&self.before, &self.after].map(|path| path.to_string_lossy());
@@ -64,9 +67,10 @@ impl Args {
 }
 
 /// A single value serves both sides.
-fn for_each_side<'a, T>(option: &'static str, values: &'a [T]) -> Result<[Option<&'a T>; 2]> {
+fn for_each_side<'a, T>(option: &'static str, values: &'a [T]) -> Result<[&'a [T]; 2]> {
     match values.len() {
-        ..=2 => Ok([values.first(), values.last()]),
-        _ => Err(wrong_call(option, "give it once for both captures, or once for each")),
+        1 => Ok([values; 2]),
+        even if even.is_multiple_of(2) => Ok(values.split_at(even / 2).into()),
+        _ => Err(wrong_call(option, "give it once for both captures, or equally often for each")),
     }
 }

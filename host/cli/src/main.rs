@@ -29,6 +29,7 @@ mod load;
 mod manual;
 #[cfg(feature = "gateware")]
 mod monitor_options;
+mod names;
 mod output;
 mod overwrite;
 mod pack;
@@ -45,7 +46,6 @@ mod run;
 #[cfg(target_os = "linux")]
 mod serve;
 mod size;
-mod symbols;
 mod top;
 mod topo;
 mod unpack;

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hsc_analysis::topo::Load;
-use hsc_analysis::{Histogram, Order, Report, Symbols, printable};
+use hsc_analysis::{Histogram, MemoryMap, Order, Report, printable};
 
 use crate::failure::say;
+use crate::names::{Names, Programs};
 use crate::output::OutputFile;
-use crate::{files, overwrite, symbols, values};
+use crate::{files, overwrite, values};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
@@ -25,12 +26,14 @@ pub struct Presentation {
     /// Also write one self-contained page, with a heat map of address against time
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
-    /// Name ranges by the symbols of this program
+    #[command(flatten)]
+    pub programs: Programs,
+    /// Name ranges by the regions in LiteX's csr.csv, an SVD file, a linker map or a TOML file
     #[arg(long, value_name = "FILE")]
-    pub elf: Option<PathBuf>,
-    /// Where a position-independent program was loaded; 0x108000 under valgrind on x86-64
-    #[arg(long, value_name = "ADDR", requires = "elf", value_parser = values::number)]
-    load_address: Option<u64>,
+    pub memory_map: Option<PathBuf>,
+    /// Make the CSV one row for each region
+    #[arg(long, requires_all = ["csv", "memory_map"], conflicts_with_all = ["records", "by_symbol"])]
+    by_region: bool,
     /// Make the CSV one row for each symbol
     #[arg(long, requires_all = ["csv", "elf"], conflicts_with = "records")]
     by_symbol: bool,
@@ -51,21 +54,23 @@ pub struct Presentation {
 /// A presentation whose files are known to be good.
 pub struct Prepared<'a> {
     options: &'a Presentation,
-    symbols: Option<Symbols>,
+    names: Names,
     page: Option<OutputFile>,
 }
 
 impl Prepared<'_> {
+    #[expect(dead_code)]
+    pub fn regions(&self) -> Option<&MemoryMap> {
+        self.names.regions.as_ref()
+    }
+
     pub fn show(self, report: Report) -> Result<()> {
         self.show_with(report, None)
     }
 
     /// The page also draws the load, if there is one.
-    pub fn show_with(self, mut report: Report, load: Option<&Load>) -> Result<()> {
-        report = report.with_order(self.options.sort);
-        if let Some(symbols) = self.symbols {
-            report = report.with_symbols(symbols);
-        }
+    pub fn show_with(self, report: Report, load: Option<&Load>) -> Result<()> {
+        let report = self.names.give(report.with_order(self.options.sort))?;
         if let Some(page) = self.page {
             let page = page.fill(|out| match load {
                 Some(load) => load.write_html_after(&report, out),
@@ -80,10 +85,16 @@ impl Prepared<'_> {
 impl Presentation {
     /// Fails now, not after a long run. The page must replace none of the `others`.
     pub fn prepare(&self, others: &[(&str, Option<&Path>)]) -> Result<Prepared<'_>> {
-        let (html, elf) = (self.html.as_deref(), self.elf.as_deref());
-        overwrite::refuse("--html", html, &[others, &[("program", elf)]].concat())?;
-        let symbols = elf.map(|elf| symbols::read(elf, self.load_address)).transpose()?;
-        Ok(Prepared { options: self, symbols, page: html.map(OutputFile::create).transpose()? })
+        let html = self.html.as_deref();
+        overwrite::refuse("--html", html, &[others, &self.inputs()].concat())?;
+        let names = Names::read(&self.programs, self.memory_map.as_deref())?;
+        Ok(Prepared { options: self, names, page: html.map(OutputFile::create).transpose()? })
+    }
+
+    /// The files that it reads, each with what messages call it.
+    pub fn inputs(&self) -> Vec<(&'static str, Option<&Path>)> {
+        let programs = self.programs.elf.iter().map(|path| ("program", Some(&**path)));
+        programs.chain([("memory map", self.memory_map.as_deref())]).collect()
     }
 
     fn print(&self, report: &Report) -> Result<()> {
@@ -98,6 +109,7 @@ impl Presentation {
         files::print(|out| match (self.json, self.csv) {
             (true, _) => report.write_json(out),
             (_, true) if self.by_symbol => report.write_symbols_csv(out),
+            (_, true) if self.by_region => report.write_regions_csv(out),
             (_, true) => report.write_csv(out),
             _ => report.write_text(self.top, out),
         })

@@ -120,11 +120,12 @@ impl Args {
     }
 
     fn expand_paths(&mut self, process: &Process) -> Result<()> {
-        let Presentation { elf, html, .. } = &mut self.presentation;
+        let Presentation { programs, memory_map, html, .. } = &mut self.presentation;
         process.expand("TRACE", &mut self.input.trace)?;
-        for (option, path) in [("--config", &mut self.config), ("--elf", elf)] {
+        for (option, path) in [("--config", &mut self.config), ("--memory-map", memory_map)] {
             path.iter_mut().try_for_each(|path| process.expand(option, path))?;
         }
+        programs.elf.iter_mut().try_for_each(|path| process.expand("--elf", path))?;
         for (option, path) in
             [("--output", &mut self.output), ("--vcd", &mut self.vcd), ("--html", html)]
         {
@@ -134,11 +135,9 @@ impl Args {
     }
 
     fn prepare_outputs(&self) -> Result<Prepared<'_>> {
-        let mut files = vec![
-            ("trace", Some(&*self.input.trace)),
-            ("configuration", self.config.as_deref()),
-            ("program", self.presentation.elf.as_deref()),
-        ];
+        let mut files =
+            vec![("trace", Some(&*self.input.trace)), ("configuration", self.config.as_deref())];
+        files.extend(self.presentation.inputs());
         for (option, what, path) in
             [("--vcd", "waveform", &self.vcd), ("--output", "capture", &self.output)]
         {

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use hsc_host::{Epochs, MapRecord, Record, SourceFacts, Totals, Window};
+use hsc_host::{Epochs, MapRecord, Record, SourceFacts, Totals, Window, WordAddress};
 use hsc_regmap::{Metrics, Profile};
 
 use crate::histogram::{Area, Bounds, Counts, Parts};
 use crate::names::prefer_threads;
-use crate::symbols::SymbolCount;
-use crate::{Coarse, Histogram, Order, Plan, Range, Source, Symbols, Timeline, Usage};
+use crate::{
+    Coarse, Histogram, MemoryMap, Order, Plan, Range, Source, SymbolError, Symbols, Timeline, Usage,
+};
 
 /// What stands beside the shares of a result that is not exact.
 pub(crate) const SKEW: &str =
@@ -55,6 +56,8 @@ pub struct Report {
     pub timeline: Option<Timeline>,
     /// The names of addresses, [if they were given](Self::with_symbols).
     pub symbols: Option<Symbols>,
+    /// The regions of the address space, [if they were given](Self::with_regions).
+    pub regions: Option<MemoryMap>,
     /// A shell command that repeats the measurement, without the options that say what to watch.
     /// The terminal report shows it with those that [zoom in](Self::zoom).
     pub command: Option<String>,
@@ -97,6 +100,7 @@ impl Report {
             epochs: Epochs::None,
             timeline: None,
             symbols: None,
+            regions: None,
         }
     }
 
@@ -212,13 +216,20 @@ impl Report {
         Self { symbols: Some(symbols), ..self }
     }
 
-    pub(crate) fn symbol_counts(&self) -> Option<Vec<SymbolCount>> {
-        let ranges = self.ranges.iter().map(|range| (range, self.usage(range)));
-        let mut rows = self.symbols.as_ref()?.counts(ranges, &self.coarse);
-        if self.order != Order::Count {
-            self.order.sort(&mut rows, |row| row.usage);
-        }
-        Some(rows)
+    /// Likewise, but refuses a program that was built for another address width.
+    pub fn try_with_symbols(self, symbols: Symbols) -> Result<Self, SymbolError> {
+        // On a system's bus, another master may reach further than the processor.
+        let is_one_program = self.sources.len() == 1 || !self.facts.threads.is_empty();
+        let bits = self.profile.address_bits + WordAddress::BYTES.ilog2();
+        symbols.check(&self.ranges, bits, is_one_program)?;
+        Ok(self.with_symbols(symbols))
+    }
+
+    /// Names the ranges by the regions of a memory map, and notes one that seems the wrong one.
+    #[must_use]
+    pub fn with_regions(mut self, regions: MemoryMap) -> Self {
+        self.facts.notes.extend(regions.doubt(&self.ranges));
+        Self { regions: Some(regions), ..self }
     }
 }
 

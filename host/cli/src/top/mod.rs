@@ -10,14 +10,14 @@ mod tests;
 mod view;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
 use hsc_analysis::{DeviceAddress, Symbols};
 
 use crate::failure::{say, wrong_call};
-use crate::{device, files, symbols, values};
+use crate::names::Programs;
+use crate::{device, files};
 use notes::{Notes, SKEWED, resolved};
 use sampler::{Sampler, Start};
 use view::View;
@@ -31,12 +31,8 @@ pub struct Args {
     device: DeviceAddress,
     #[command(flatten)]
     place: device::Place,
-    /// Name ranges by the symbols of this program
-    #[arg(long, value_name = "FILE")]
-    elf: Option<PathBuf>,
-    /// Where a position-independent program was loaded
-    #[arg(long, value_name = "ADDR", requires = "elf", value_parser = values::number)]
-    load_address: Option<u64>,
+    #[command(flatten)]
+    programs: Programs,
     /// The milliseconds from one picture or object to the next
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u64).range(10..=3_600_000))]
@@ -59,7 +55,7 @@ impl Args {
         if !self.json && !io::stdout().is_terminal() {
             return Err(wrong_call("hsc top", "standard output is not a terminal: use --json"));
         }
-        let symbols = self.elf.map(|elf| symbols::read(&elf, self.load_address)).transpose()?;
+        let symbols = self.programs.read()?;
         let device = self.place.on(&self.device);
         let (sampler, notes) = Sampler::spawn(device, self.start, self.period, self.count)?;
         notes.iter().for_each(|note| say(format_args!("note: {note}")));

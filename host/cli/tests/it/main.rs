@@ -31,6 +31,7 @@ mod packer;
 mod phase;
 #[cfg(target_os = "linux")]
 mod record;
+mod regions;
 #[cfg(feature = "gateware")]
 mod registers;
 mod release;

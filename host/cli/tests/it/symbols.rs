@@ -92,6 +92,55 @@ fn a_file_that_gives_no_names_is_refused_with_the_cure() {
 }
 
 #[test]
+fn each_of_several_files_has_its_own_load_address() {
+    let shell = linked(&["-no-pie"]);
+    fs::write(shell.path("library.s"), ".data\nlent: .zero 64\n.size lent, 64\n").unwrap();
+    shell
+        .tool("gcc", &["-shared", "-nostdlib", "-Wl,-Tdata=0x10000", "-o", "library", "library.s"]);
+    for options in [
+        "--elf library --load-address 0x8f0000",
+        "--load-address 0 --elf library --load-address 0x8f0000",
+    ] {
+        let symbols = &shell.json(&format!("{RUN} {options}"))["symbols"];
+        let names = Vec::from_iter(symbols.as_array().unwrap().iter().map(|row| &row["name"]));
+        assert_eq!([names[0], names[names.len() - 1]], ["big", "lent"]);
+    }
+    let refusal = |code, options| shell.refusal(code, &format!("{RUN} --elf library {options}"));
+    assert!(refusal(1, "").contains("library: a position-independent program needs"));
+    let overlap = refusal(1, "--load-address 0x20");
+    assert!(overlap.contains("library: its symbols overlap those of program at 0x10020"));
+    let spare = refusal(2, "--load-address 0x8f0000 --load-address 1 --load-address 2");
+    assert!(spare.contains("no position-independent --elf is left for 0x1"), "{spare}");
+
+    shell.hsc("run trace --granularity 64 -o capture");
+    let side = "--elf program --elf library --load-address";
+    let diff = shell.json(&format!("diff capture capture {side} 0x8f0000 {side} 0x700000"));
+    assert_eq!(diff["symbols"][1]["name"], "lent");
+    assert_eq!(diff["symbols"][1]["count"], json!({"before": 1, "after": 0, "change": -1}));
+}
+
+#[test]
+fn a_program_for_another_address_width_is_refused() {
+    let wide = format!("{RUN} --profile soc --load-address 0x555555554000");
+    let refusal = linked(&["-pie"]).refusal(1, &wide);
+    assert!(refusal.contains("start at 0x555555564000, but the monitor's addresses have 32 bits"));
+
+    let shell = linked(&["-no-pie", "-m32"]);
+    assert_eq!(shell.json(RUN)["symbols"][0]["name"], "big");
+    let run = |rows| {
+        fs::write(shell.path("trace"), format!("src,address,type\n0,0x10000,R\n{rows}")).unwrap()
+    };
+    run("0,0x1ffefff000,R\n");
+    let refusal = shell.refusal(1, RUN);
+    assert!(
+        refusal.contains("program: a 32-bit program cannot have made the access at 0x1ffefff000")
+    );
+    // A DMA engine may reach what the processor cannot.
+    run("1,0x1ffefff000,R\n");
+    assert_eq!(shell.json(RUN)["ranges"][0]["symbol"], "big");
+}
+
+#[test]
 fn a_mutated_file_gives_printable_names_or_an_error() {
     let original = fs::read(linked(&["-pie"]).path("program")).unwrap();
     // Most of the file is padding, where a change would test nothing.

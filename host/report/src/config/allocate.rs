@@ -7,9 +7,9 @@ use hsc_host::{
 use hsc_regmap::Profile;
 use hsc_regmap::reg::STAT_ENTRIES;
 
-use super::error::{ConfigFault, Placed, Span};
 use super::parse::{Counter, Event, Source, Wishes};
 use super::{NamedCounter, StaticConfig};
+use crate::document::error::{ConfigFault, Placed, Span};
 
 pub(super) fn allocate(wishes: &Wishes, profile: &Profile) -> Result<StaticConfig, Placed> {
     let Wishes { events, counters } = wishes;

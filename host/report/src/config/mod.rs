@@ -1,10 +1,8 @@
 //! FRL_stat's configuration file: named byte ranges and counters, packed into its tables.
 
 mod allocate;
-mod error;
 mod listing;
 mod parse;
-mod section;
 
 use std::io::Read;
 
@@ -12,10 +10,8 @@ use hsc_host::{StatIndex, StaticTables, TableWord, text};
 use hsc_regmap::Profile;
 use hsc_regmap::reg::STAT_ENTRIES;
 
-pub use error::{ConfigError, ConfigFault};
-
-/// Far more than any configuration, and little enough to stop at a trace given by mistake.
-const LARGEST_KIB: u64 = 1024;
+use crate::ConfigError;
+use crate::document::error::LARGEST_KIB;
 
 /// A configuration that fits FRL_stat.
 ///

@@ -6,8 +6,8 @@ use hsc_host::{ByteAddress, PageEntry, StatIndex, TypeMask, WordAddress, text};
 use hsc_regmap::Profile;
 use toml::de::DeTable;
 
-use super::error::{ConfigFault, Placed, Span, advice};
-use super::section::{Section, Value, check_keys};
+use crate::document::error::{ConfigFault, Placed, Span, advice};
+use crate::document::section::{Section, Value, check_keys};
 
 const WORD: u64 = WordAddress::BYTES;
 

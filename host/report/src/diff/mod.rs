@@ -1,8 +1,8 @@
 //! What changed between two reports.
 
+mod named;
 mod numbering;
 mod rows;
-mod symbols;
 
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,5 @@
 //! What the ranges say together: who talks to whom, what is shared, and what should move.
 
-mod json;
 mod placement;
 mod sharing;
 
@@ -9,7 +8,6 @@ use std::collections::BTreeMap;
 use hsc_host::{ByteAddress, Kind, Window};
 use rustc_hash::FxHashMap;
 
-pub(crate) use json::InsightsJson;
 pub(crate) use placement::{Move, Placement};
 pub(crate) use sharing::Shared;
 

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use object::{Architecture, Object, ObjectKind, ObjectSymbol, SymbolKind};
 
-use super::{Symbol, Symbols};
+use super::{Program, Symbols, name};
+use crate::Region;
+use crate::spans::{Grouping, Spans};
 
 pub(super) const LOAD_ADDRESS_HINT: &str =
     "valgrind on x86-64 uses 0x108000; otherwise see the file's first line in /proc/PID/maps";
@@ -58,6 +60,24 @@ pub enum SymbolFault {
     /// The load address pushes a symbol out of the address space.
     #[error("at {0:#x} its symbols pass the end of the address space: check --load-address")]
     LoadedTooHigh(u64),
+    /// It has symbols where another program has.
+    #[error(
+        "its symbols overlap those of {0} at {1:#x}: check each --load-address, or report programs \
+         of different address spaces one at a time"
+    )]
+    Overlap(String, u64),
+    /// Its first symbol lies beyond the monitor's addresses, which have so many bits.
+    #[error(
+        "its symbols start at {0:#x}, but the monitor's addresses have {1} bits: give --elf the \
+         build for this system, or check --load-address"
+    )]
+    TooWide(u64, u32),
+    /// It has 32-bit addresses, and this one was accessed.
+    #[error(
+        "a 32-bit program cannot have made the access at {0:#x}: give --elf the 64-bit build that \
+         was traced"
+    )]
+    TooNarrow(u64),
 }
 
 impl Symbols {
@@ -68,13 +88,12 @@ impl Symbols {
         bytes: &[u8],
         load_address: Option<u64>,
     ) -> Result<Self, SymbolError> {
-        let (symbols, stripped) = read(bytes, load_address)
-            .map_err(|fault| SymbolError { file: file.to_owned(), fault })?;
-        Ok(Self { file: file.to_owned(), symbols, load_address, stripped })
+        read(file, bytes, load_address)
+            .map_err(|fault| SymbolError { file: file.to_owned(), fault })
     }
 }
 
-fn read(bytes: &[u8], load_address: Option<u64>) -> Result<(Vec<Symbol>, bool), SymbolFault> {
+fn read(file: &str, bytes: &[u8], load_address: Option<u64>) -> Result<Symbols, SymbolFault> {
     if !bytes.starts_with(&object::elf::ELFMAG) {
         return Err(SymbolFault::NotElf);
     }
@@ -96,7 +115,7 @@ fn read(bytes: &[u8], load_address: Option<u64>) -> Result<(Vec<Symbol>, bool), 
 
     // Of aliases and nested symbols, the outermost names the bytes; of equals, the public one.
     defined.sort_by_key(|symbol| (symbol.address(), Reverse(symbol.size()), symbol.is_local()));
-    let mut symbols: Vec<Symbol> = Vec::new();
+    let mut all: Vec<Region> = Vec::new();
     let mut room = bytes.len() + (SHARED_NAME_MIB << 20);
     for symbol in defined {
         // The lowest bit of an Arm function's address only marks Thumb code.
@@ -106,15 +125,21 @@ fn read(bytes: &[u8], load_address: Option<u64>) -> Result<(Vec<Symbol>, bool), 
         let linked_end = linked.checked_add(symbol.size()).ok_or_else(|| {
             SymbolFault::Damaged(format!("the symbol at {linked:#x} has an impossible size"))
         })?;
-        let end = linked_end.checked_add(offset).ok_or(SymbolFault::LoadedTooHigh(offset))?;
-        let start = (linked + offset).max(symbols.last().map_or(0, |previous| previous.end));
-        if start < end {
+        let end = linked_end.checked_add(offset).filter(|&end| elf.is_64() || end <= 1 << 32);
+        let last = end.ok_or(SymbolFault::LoadedTooHigh(offset))? - 1;
+        let first = (linked + offset).max(all.last().map_or(0, |previous| previous.last + 1));
+        if first <= last {
             let name = symbol.name_bytes().map_err(damaged)?;
             let read = name.len();
             let name = String::from_utf8_lossy(&name[..read.min(LONGEST_MANGLED_NAME)]);
             room = room.checked_sub(read.max(name.len())).ok_or(SymbolFault::TooManyNames)?;
-            symbols.push(Symbol { start, end, name: name.into_owned() });
+            all.push(Region { name: name.into_owned(), first, last });
         }
     }
-    Ok((symbols, stripped))
+    let extent = (all[0].first, all[all.len() - 1].last);
+    let (file, is_64_bit) = (file.to_owned(), elf.is_64());
+    Ok(Symbols {
+        programs: vec![Program { file, extent, load_address, stripped, is_64_bit }],
+        spans: Spans { all, grouping: Grouping::Symbol, readable: name::readable },
+    })
 }

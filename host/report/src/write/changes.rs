@@ -8,7 +8,7 @@ use super::metrics::{self, or_unknown};
 use super::notes::write_notes;
 use super::table::{Column, plural, write_table};
 use crate::diff::{Sides, changes};
-use crate::symbols::per_thousand;
+use crate::spans::Grouping;
 use crate::{Change, Diff, RangeChange, Report};
 
 impl Diff<'_> {
@@ -24,7 +24,7 @@ impl Diff<'_> {
         if self.metrics().has_bytes() || self.has_names() || !is_exact {
             self.write_sources(top, &mut out)?;
         }
-        self.write_symbols(top, &mut out)?;
+        Grouping::ALL.into_iter().try_for_each(|it| self.write_names(it, top, &mut out))?;
 
         let mut columns = vec![
             Column::number("address", |range: &RangeChange| range.address),
@@ -76,18 +76,20 @@ impl Diff<'_> {
         write_first(&columns, (&self.sources(), top), "more source", out)
     }
 
-    fn write_symbols(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+    fn write_names(&self, grouping: Grouping, top: usize, out: &mut impl Write) -> io::Result<()> {
         type Row = (String, Sides);
-        let rates =
-            |(_, sides): &Row| sides.map(|it| per_thousand(it.records(), it.count())).join(" -> ");
         let mut columns = vec![
             Column::number("count", |(_, sides): &Row| both(changes(sides)[0])),
-            Column::number("records", |(_, sides): &Row| both(changes(sides)[3])),
-            Column::number("per 1000", rates),
+            Column::number("change", |(_, sides): &Row| signed(changes(sides)[0])),
         ];
         columns.extend(self.metric_columns(2, |(_, sides): &Row| *sides));
-        columns.push(Column::text("symbol", |(name, _): &Row| name.clone()));
-        write_first(&columns, (&self.symbol_changes().unwrap_or_default(), top), "more row", out)
+        columns.push(Column::text(grouping.noun(), |(name, _): &Row| name.clone()));
+        write_first(
+            &columns,
+            (&self.changes_by(grouping).unwrap_or_default(), top),
+            "more row",
+            out,
+        )
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::json::Hex;
 use super::{InOrder, MetricsJson, write_line};
 use crate::diff::{Sides, changes};
+use crate::spans::Grouping;
 use crate::{Change, Diff, RangeChange};
 
 #[derive(Serialize)]
@@ -17,7 +18,9 @@ struct DiffJson<'a> {
     totals: InOrder<'a, Change>,
     counters: InOrder<'a, Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<Vec<SymbolJson>>,
+    regions: Option<Vec<NamedJson>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbols: Option<Vec<NamedJson>>,
     ranges: Ranges<'a>,
     coarse: Vec<RangeJson>,
     sources: Vec<SourceJson<'a>>,
@@ -38,7 +41,7 @@ struct RangeJson {
 }
 
 #[derive(Serialize)]
-struct SymbolJson {
+struct NamedJson {
     name: String,
     #[serde(flatten)]
     usage: UsageJson,
@@ -111,13 +114,16 @@ impl Diff<'_> {
             name: self.source_name(src),
             usage: sides.into(),
         };
-        let symbol = |(name, sides): (String, Sides)| SymbolJson { name, usage: sides.into() };
+        let named = |(name, sides): (String, Sides)| NamedJson { name, usage: sides.into() };
+        let [regions, symbols] =
+            Grouping::ALL.map(|it| Some(self.changes_by(it)?.into_iter().map(named).collect()));
         let totals = self.named_totals(true);
         let json = DiffJson {
             exact: self.is_exact(),
             totals: InOrder(&totals),
             counters: InOrder(&self.counters),
-            symbols: self.symbol_changes().map(|rows| rows.into_iter().map(symbol).collect()),
+            regions,
+            symbols,
             ranges: Ranges(self),
             coarse: self.coarse().into_iter().map(coarse).collect(),
             sources: self.sources().into_iter().map(source).collect(),

@@ -2,6 +2,7 @@
 
 use super::findings::{Cell, Finding};
 use super::metrics::{self, or_unknown, size};
+use super::named::place_of;
 use crate::{Coarse, Report, watched};
 
 impl Report {
@@ -20,9 +21,7 @@ impl Report {
                 Cell::Figure(self.share(coarse.usage.count())),
             ];
             cells.extend(metrics::cells(self.metrics(), coarse.usage));
-            let symbol = || Cell::Text(self.symbol_of_coarse(coarse).unwrap_or_default());
-            cells.extend(self.symbols.is_some().then(symbol));
-            cells
+            self.with_names(cells, place_of(coarse))
         };
         let mut headings = vec!["address", "size", "src", "dst", "count", "share"];
         headings.extend(metrics::headings(self.metrics()));

@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use hsc_host::Kind;
 
 use super::metrics::{csv_cells, csv_headings};
+use super::named::place_of;
 use super::table::Blank;
 use crate::names::name_of;
-use crate::symbols::{SymbolCount, per_thousand};
+use crate::spans::{Grouping, NamedCount};
 use crate::{Range, Report, Usage};
 
 impl Report {
@@ -21,20 +22,20 @@ impl Report {
             return records.write_csv(out);
         }
         let (heading, blank) = if self.counters.is_some() { (",counter", ",") } else { ("", "") };
-        let (symbol, unnamed) = if self.symbols.is_some() { (",symbol", ",") } else { ("", "") };
+        let names: String = self.all_spans().map(|it| format!(",{}", it.grouping.noun())).collect();
         let has_bounds = self.shows_bounds() || !self.coarse.is_empty();
         let more = if has_bounds { ",at_most,coarse" } else { "" }.to_owned()
             + &csv_headings(self.metrics())
             + name_heading(&self.facts.names);
         writeln!(
             out,
-            "src,dst,address,bytes,count,reads,writes,locks,records{symbol}{heading}{more}"
+            "src,dst,address,bytes,count,reads,writes,locks,records{names}{heading}{more}"
         )?;
         for range in &self.ranges {
             let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
-            let name = text_cell(&self.symbol_of(range).unwrap_or_default());
+            let name = self.name_cells(Some((address.get(), bytes)));
             write!(out, "{},{dst},{address},{bytes},", self.source_number(src))?;
-            write!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
+            write!(out, "{count},{reads},{writes},{locks},{records}{name}{blank}")?;
             if has_bounds {
                 write!(out, ",{},0", Blank(self.at_most(range)))?;
             }
@@ -43,7 +44,7 @@ impl Report {
         }
         for coarse in &self.coarse {
             let (src, dst) = (self.source_number(coarse.src), coarse.place.map(|place| place.dst));
-            let name = text_cell(&self.symbol_of_coarse(coarse).unwrap_or_default());
+            let name = self.name_cells(place_of(coarse));
             let [reads, writes, locks] =
                 [Kind::Read, Kind::Write, Kind::Lock].map(|it| coarse.usage.count_of(it));
             let (count, records) = (coarse.usage.count(), coarse.usage.records());
@@ -54,12 +55,13 @@ impl Report {
                 Blank(coarse.address()),
                 Blank(coarse.bytes())
             )?;
-            write!(out, "{count},{reads},{writes},{locks},{records}{unnamed}{name}{blank}")?;
+            write!(out, "{count},{reads},{writes},{locks},{records}{name}{blank}")?;
             write!(out, ",{},1", Blank(self.coarse_at_most(coarse)))?;
             self.write_metrics(|| coarse.usage, &mut out)?;
             writeln!(out, "{}", name_cell(&self.facts.names, Some(src)))?;
         }
         let empty = ",".repeat(more.matches(',').count());
+        let unnamed = self.name_cells(None);
         for (name, count) in self.counters.iter().flatten() {
             writeln!(out, ",,,,{count},,,,{unnamed},{}{empty}", text_cell(name))?;
         }
@@ -67,18 +69,34 @@ impl Report {
     }
 
     /// Writes the sums by symbol, of which there are none without [symbols](Self::with_symbols).
-    pub fn write_symbols_csv(&self, mut out: impl Write) -> io::Result<()> {
-        let more = csv_headings(self.metrics());
-        writeln!(out, "name,symbols,count,reads,writes,records,records_per_1000{more}")?;
-        for SymbolCount { name, symbols, usage } in self.symbol_counts().unwrap_or_default() {
+    pub fn write_symbols_csv(&self, out: impl Write) -> io::Result<()> {
+        self.write_sums_csv(Grouping::Symbol, out)
+    }
+
+    /// Writes the sums by region, of which there are none without [regions](Self::with_regions).
+    pub fn write_regions_csv(&self, out: impl Write) -> io::Result<()> {
+        self.write_sums_csv(Grouping::Region, out)
+    }
+
+    fn write_sums_csv(&self, grouping: Grouping, mut out: impl Write) -> io::Result<()> {
+        let (noun, more) = (grouping.noun(), csv_headings(self.metrics()));
+        writeln!(out, "name,{noun}s,count,reads,writes,records,records_per_1000{more}")?;
+        for NamedCount { name, parts, sum } in self.counts_by(grouping).unwrap_or_default() {
+            let (usage, name) = (sum.usage, text_cell(&name));
             let (count, records) = (usage.count(), usage.records());
             let (reads, writes) = (usage.count_of(Kind::Read), usage.count_of(Kind::Write));
-            let (name, rate) = (text_cell(&name), per_thousand(records, count));
-            write!(out, "{name},{symbols},{count},{reads},{writes},{records},{rate}")?;
+            let load = 1000.0 * records as f64 / count.max(1) as f64;
+            write!(out, "{name},{parts},{count},{reads},{writes},{records},{load:.1}")?;
             self.write_metrics(|| usage, &mut out)?;
             writeln!(out)?;
         }
         Ok(())
+    }
+
+    /// The region and the symbol, each after a comma, as far as the report has those.
+    fn name_cells(&self, place: Option<(u64, u64)>) -> String {
+        let names = self.all_spans().map(|spans| self.name_by(spans.grouping, place));
+        names.map(|name| format!(",{}", text_cell(&name.unwrap_or_default()))).collect()
     }
 
     /// Writes the bytes and latencies, if the report has any.

@@ -2,11 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::metrics;
 use super::table::{Column, plural, write_table};
 use crate::insights::{Insights, Matrix, Move, Placement, Shared};
-use crate::symbols::{ATTRIBUTION, SymbolCount, per_thousand};
-use crate::{Coarse, Range, Report, Size};
+use crate::{Report, Size};
 
 /// The most sources and destinations in a terminal's matrix.
 const MATRIX_SIDE: usize = 8;
@@ -14,8 +12,6 @@ const MATRIX_SIDE: usize = 8;
 const WRITERS: usize = 8;
 const MERGED_SOURCES: &str = "unknown, because the input does not tell its sources apart";
 const COARSE_WRITES: &str = "unknown, because some writes were counted only coarsely";
-const COARSE_SYMBOLS: &str = "What is in (coarse) may belong to any row, so each is a lower bound.";
-const MIXED_CLOCKS: &str = "A row's latency mixes the clocks of all buses that touched it.";
 
 /// A table with a title.
 #[derive(Default)]
@@ -80,50 +76,12 @@ impl Finding {
 }
 
 impl Report {
-    /// Writes the symbols, and those insights that have something to say.
+    /// Writes the tables by name, and those insights that have something to say.
     pub(super) fn write_findings(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
-        if let Some(symbols) = self.symbol_finding(top) {
-            symbols.write_text(out)?;
-        }
+        self.name_findings(top).iter().try_for_each(|finding| finding.write_text(out))?;
         let insights = Insights::of(self);
         self.write_matrix(&insights.matrix, out)?;
         self.advice(&insights, top).iter().try_for_each(|finding| finding.write_text(out))
-    }
-
-    /// The symbols that a range overlaps, or nothing.
-    pub(super) fn symbol_of(&self, range: &Range) -> Option<String> {
-        self.symbols.as_ref()?.name(range.address.get(), range.bytes)
-    }
-
-    pub(super) fn symbol_of_coarse(&self, coarse: &Coarse) -> Option<String> {
-        self.symbols.as_ref()?.name(coarse.address()?.get(), coarse.bytes()?)
-    }
-
-    pub(super) fn symbol_finding(&self, top: usize) -> Option<Finding> {
-        let counts = self.symbol_counts()?;
-        let row = |row: &SymbolCount| {
-            let (count, records) = (row.usage.count(), row.usage.records());
-            let mut cells = vec![Cell::Count(count), Cell::figure(self.share(count))];
-            cells.extend(metrics::cells(self.metrics(), row.usage));
-            cells.extend([
-                Cell::Count(records),
-                Cell::Figure(per_thousand(records, count)),
-                Cell::Text(row.name.clone()),
-            ]);
-            cells
-        };
-        let summary = "many records per 1000 accesses mean poor locality".to_owned();
-        let mut headings = vec!["count", "share"];
-        headings.extend(metrics::headings(self.metrics()).chain(["records", "per 1000", "symbol"]));
-        let mut finding = Finding::new("Symbols", summary, &headings, (&counts, top), row);
-        if counts.iter().take(top).any(|row| row.symbols > 1) {
-            finding.remarks.push(ATTRIBUTION.to_owned());
-        }
-        finding.remarks.extend((!self.coarse.is_empty()).then(|| COARSE_SYMBOLS.to_owned()));
-        let mixes_clocks = self.metrics().has_latency() && self.facts.has_several_clocks();
-        finding.remarks.extend(mixes_clocks.then(|| MIXED_CLOCKS.to_owned()));
-        finding.remarks.extend(self.skew());
-        Some(finding)
     }
 
     /// Sharing and placement, where there is any, or where sharing could be hidden.
@@ -163,7 +121,7 @@ impl Report {
                 Cell::Count(shared.contended),
                 Cell::Text(writers),
             ];
-            self.with_symbol(cells, shared.address.get(), shared.bytes)
+            self.with_names(cells, Some((shared.address.get(), shared.bytes)))
         };
         let summary = format!(
             "several sources write {}; contended writes are not the main writer's",
@@ -181,7 +139,7 @@ impl Report {
                 Cell::figure(advice.to),
                 Cell::Count(advice.saved),
             ];
-            self.with_symbol(cells, advice.address.get(), advice.bytes)
+            self.with_names(cells, Some((advice.address.get(), advice.bytes)))
         };
         let summary = format!(
             "moving {} of {} saves {} of {} remote accesses",
@@ -192,18 +150,6 @@ impl Report {
         );
         let headings = self.headings(&["page", "from node", "to node", "saved"]);
         Finding::new("Placement", summary, &headings, (&placement.moves, top), row)
-    }
-
-    /// Headings for rows that went through `with_symbol`.
-    pub(super) fn headings(&self, headings: &[&'static str]) -> Vec<&'static str> {
-        headings.iter().copied().chain(self.symbols.as_ref().map(|_| "symbol")).collect()
-    }
-
-    pub(super) fn with_symbol(&self, mut cells: Vec<Cell>, address: u64, bytes: u64) -> Vec<Cell> {
-        if let Some(symbols) = &self.symbols {
-            cells.push(Cell::Text(symbols.name(address, bytes).unwrap_or_default()));
-        }
-        cells
     }
 
     /// A single row or column says little that the ranges do not, so it is left out.

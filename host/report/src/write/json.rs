@@ -6,11 +6,13 @@ use std::num::NonZeroU64;
 use hsc_host::{ByteAddress, Scope, Totals};
 use serde::{Serialize, Serializer};
 
-use super::json_rows::{RangeJson, Ranges, SourceJson, SymbolJson};
+use super::insights_json::InsightsJson;
+use super::json_rows::{RangeJson, Ranges, SourceJson, SumJson};
 use super::json_timeline::TimelineJson;
 use super::records::Records;
 use super::taps::TapJson;
-use crate::insights::{Insights, InsightsJson};
+use crate::insights::Insights;
+use crate::spans::Grouping;
 use crate::{Report, watched};
 
 #[derive(Serialize)]
@@ -28,7 +30,9 @@ struct ReportJson<'a> {
     sources: Vec<SourceJson<'a>>,
     taps: Option<Vec<TapJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<Vec<SymbolJson>>,
+    regions: Option<Vec<SumJson>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbols: Option<Vec<SumJson>>,
     #[serde(flatten)]
     insights: InsightsJson,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,8 +138,9 @@ impl Report {
             coarse: self.coarse.iter().map(|coarse| self.coarse_json(coarse)).collect(),
             sources: self.listed_sources().iter().map(|it| self.source_json(it)).collect(),
             taps: self.taps_json(),
-            symbols: self.symbol_counts().map(|rows| rows.into_iter().map(Into::into).collect()),
-            insights: Insights::of(self).into_json(self.symbols.as_ref()),
+            regions: self.sums_json(Grouping::Region),
+            symbols: self.sums_json(Grouping::Symbol),
+            insights: Insights::of(self).into_json(self),
             counters: self.counters.as_deref().map(InOrder),
             static_lost: NonZeroU64::new(self.missed_by_counters()),
             records: self.kept_records(),

@@ -1,11 +1,12 @@
-//! The rows of a report's JSON: ranges, coarse counts, sources and symbols.
+//! The rows of a report's JSON: ranges, coarse counts, sources, regions and symbols.
 
 use hsc_host::Kind;
 use serde::{Serialize, Serializer};
 
 use super::json::Hex;
 use super::metrics::MetricsJson;
-use crate::symbols::SymbolCount;
+use super::named::place_of;
+use crate::spans::{Grouping, NamedCount};
 use crate::{Coarse, Report, Source, Usage};
 
 /// Only a last-resort row has no place.
@@ -17,8 +18,8 @@ pub(super) struct RangeJson {
     bytes: Option<u64>,
     #[serde(flatten)]
     counts: CountsJson,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbol: Option<String>,
+    #[serde(flatten)]
+    names: NamesJson,
     at_most: Option<u64>,
     #[serde(flatten)]
     metrics: MetricsJson<u64>,
@@ -35,10 +36,43 @@ pub(super) struct SourceJson<'a> {
     metrics: MetricsJson<u64>,
 }
 
+/// What some bytes overlap, if anything.
 #[derive(Serialize)]
-pub(super) struct SymbolJson {
+pub(super) struct NamesJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbol: Option<String>,
+}
+
+/// The accesses to a region or a symbol.
+#[derive(Serialize)]
+pub(super) struct SumJson {
     name: String,
-    symbols: usize,
+    #[serde(flatten)]
+    parts: Parts,
+    #[serde(flatten)]
+    usage: UsageJson,
+    sources: Vec<ShareJson>,
+}
+
+/// How many of them its name stands for.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Parts {
+    Regions(usize),
+    Symbols(usize),
+}
+
+#[derive(Serialize)]
+struct ShareJson {
+    src: u64,
+    #[serde(flatten)]
+    usage: UsageJson,
+}
+
+#[derive(Serialize)]
+struct UsageJson {
     #[serde(flatten)]
     counts: CountsJson,
     #[serde(flatten)]
@@ -65,9 +99,9 @@ impl From<&Usage> for CountsJson {
     }
 }
 
-impl From<SymbolCount> for SymbolJson {
-    fn from(SymbolCount { name, symbols, usage }: SymbolCount) -> Self {
-        Self { name, symbols, counts: (&usage).into(), metrics: (&usage).into() }
+impl From<&Usage> for UsageJson {
+    fn from(usage: &Usage) -> Self {
+        Self { counts: usage.into(), metrics: usage.into() }
     }
 }
 
@@ -81,7 +115,7 @@ impl Serialize for Ranges<'_> {
                 address: Some(Hex(range.address)),
                 bytes: Some(range.bytes),
                 counts: usage.into(),
-                symbol: self.0.symbol_of(range),
+                names: self.0.names_json(Some((range.address.get(), range.bytes))),
                 at_most: self.0.at_most(range),
                 metrics: usage.into(),
             }
@@ -90,6 +124,28 @@ impl Serialize for Ranges<'_> {
 }
 
 impl Report {
+    pub(super) fn names_json(&self, place: Option<(u64, u64)>) -> NamesJson {
+        let [region, symbol] = Grouping::ALL.map(|grouping| self.name_by(grouping, place));
+        NamesJson { region, symbol }
+    }
+
+    pub(super) fn sums_json(&self, grouping: Grouping) -> Option<Vec<SumJson>> {
+        let row = |NamedCount { name, parts, sum }: NamedCount| {
+            let share = |(&src, usage): (&u16, &Usage)| ShareJson {
+                src: self.source_number(src),
+                usage: usage.into(),
+            };
+            let mut sources = Vec::from_iter(sum.by_source.iter().map(share));
+            sources.sort_by_key(|share| share.src);
+            let parts = match grouping {
+                Grouping::Region => Parts::Regions(parts),
+                Grouping::Symbol => Parts::Symbols(parts),
+            };
+            SumJson { name, parts, usage: (&sum.usage).into(), sources }
+        };
+        Some(self.counts_by(grouping)?.into_iter().map(row).collect())
+    }
+
     pub(super) fn coarse_json(&self, coarse: &Coarse) -> RangeJson {
         RangeJson {
             src: self.source_number(coarse.src),
@@ -97,7 +153,7 @@ impl Report {
             address: coarse.address().map(Hex),
             bytes: coarse.bytes(),
             counts: (&coarse.usage).into(),
-            symbol: self.symbol_of_coarse(coarse),
+            names: self.names_json(place_of(coarse)),
             at_most: self.coarse_at_most(coarse),
             metrics: (&coarse.usage).into(),
         }

@@ -137,8 +137,10 @@ impl Report {
         }
         let hottest = self.ranges.first().map_or(0, |range| self.weight(range));
         columns.push(Column::text("", move |range: &Range| bar(self.weight(range), hottest)));
-        if self.symbols.is_some() {
-            columns.push(Column::text("symbol", |range| self.symbol_of(range).unwrap_or_default()));
+        for spans in self.all_spans() {
+            let name = |range: &Range| spans.name(range.address.get(), range.bytes);
+            columns
+                .push(Column::text(spans.grouping.noun(), move |it| name(it).unwrap_or_default()));
         }
         columns
     }

@@ -4,5 +4,6 @@ mod bounds;
 mod coarse;
 mod metrics;
 mod names;
+mod regions;
 mod report;
 mod runs;

@@ -85,7 +85,7 @@ impl Report {
             @if !self.ranges.is_empty() {
                 (heat_map::section(self))
                 @if !self.puts_sources_first() { (sources) }
-                @if let Some(symbols) = self.symbol_finding(ROWS) { (symbols.html(&[])) }
+                @for finding in self.name_findings(ROWS) { (finding.html(&[])) }
                 (self.hot_ranges_html())
             }
             // A page gets passed on, and the paths in a command may be private.
@@ -113,7 +113,7 @@ impl Report {
             cells.extend(counts[..kinds.len()].iter().copied().map(Cell::Count));
             cells.extend([Cell::Count(range.records), Cell::figure(self.share(range.count))]);
             cells.extend(metrics::cells(self.metrics(), self.usage(range)));
-            self.with_symbol(cells, range.address.get(), range.bytes)
+            self.with_names(cells, Some((range.address.get(), range.bytes)))
         };
         let mut headings = vec!["address", "src", "dst", "count"];
         headings.extend(self.shows_bounds().then_some("at most"));

@@ -1,4 +1,4 @@
-//! What can be wrong with a configuration, and how that is shown.
+//! What can be wrong with a configuration or a memory map, and how that is shown.
 
 use std::io;
 use std::ops::Range;
@@ -7,12 +7,16 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use hsc_host::{ByteAddress, TableError, TypeError, text};
 use hsc_regmap::reg::STAT_ENTRIES;
 
-use super::LARGEST_KIB;
 use crate::SizeError;
 
-pub(super) type Span = Range<usize>;
+pub(crate) type Span = Range<usize>;
 
-/// Why a configuration cannot be used.
+/// Far more than any configuration, and little enough to stop at a trace given by mistake.
+pub(crate) const LARGEST_KIB: u64 = 1024;
+/// A linker map lists every symbol, so a large program's has tens of megabytes.
+pub(crate) const LARGEST_MAP_MIB: u64 = 256;
+
+/// Why a configuration or a memory map cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ConfigError {
@@ -30,6 +34,12 @@ pub enum ConfigError {
         /// The file's name.
         file: String,
     },
+    /// Likewise for a memory map.
+    #[error("{file} is larger than {LARGEST_MAP_MIB} MiB: is it a trace, and not a memory map?")]
+    MapTooLarge {
+        /// The file's name.
+        file: String,
+    },
     /// Something in it is wrong.
     #[error("{report}")]
     Invalid {
@@ -42,7 +52,7 @@ pub enum ConfigError {
     },
 }
 
-/// What is wrong at a place in a configuration.
+/// What is wrong at a place in a configuration or a memory map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ConfigFault {
@@ -127,17 +137,41 @@ pub enum ConfigFault {
         "there is no [[counter]], so nothing would be counted: add one with `name` and `count`"
     )]
     NoCounter,
+    /// A memory map is in no known format. The field is what is wrong with it as TOML.
+    #[error("this is no csr.csv, SVD file or linker map, and not valid TOML: {0}")]
+    NotAMap(String),
+    /// An SVD file is not XML.
+    #[error("this is not valid XML ({0}): copy or generate the SVD file again")]
+    Xml(String),
+    /// An SVD element lacks a child.
+    #[error("this has no <{0}>: add it")]
+    MissingElement(&'static str),
+    /// A memory map names nothing.
+    #[error(
+        "there is no region: give csr.csv, an SVD file, a linker map, or TOML with a [[region]] \
+         that has `name`, `from` and `size`"
+    )]
+    NoRegion,
+    /// Two regions have the same bytes.
+    #[error(
+        "regions `{0}` and `{1}` overlap from {2} to {3}: end one before the other's first byte, \
+         or leave one out"
+    )]
+    RegionsOverlap(String, String, ByteAddress, ByteAddress),
+    /// A region passes the last address.
+    #[error("this region passes the end of the 64-bit address space: check its address and size")]
+    PastTheEnd,
 }
 
 /// A fault, its place, and perhaps another place that explains it.
-pub(super) struct Placed {
+pub(crate) struct Placed {
     fault: Box<ConfigFault>,
     span: Span,
     context: Option<(Span, &'static str)>,
 }
 
 impl ConfigFault {
-    pub(super) fn at(self, span: Span) -> Placed {
+    pub(crate) fn at(self, span: Span) -> Placed {
         Placed { fault: Box::new(self), span, context: None }
     }
 }
@@ -166,7 +200,7 @@ impl Placed {
 }
 
 /// Suggests the known name that is nearest to a wrong one, or else lists them.
-pub(super) fn advice(wrong: &str, known: &[&str]) -> String {
+pub(crate) fn advice(wrong: &str, known: &[&str]) -> String {
     let wrong = text::excerpt(wrong.as_bytes()).to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&wrong, &name.to_lowercase());
     match known.iter().min_by_key(|name| distance(name)) {

@@ -3,11 +3,12 @@
 use hsc_host::ByteAddress;
 use serde::Serialize;
 
-use super::{Insights, Move, Shared};
-use crate::Symbols;
+use super::json_rows::NamesJson;
+use crate::Report;
+use crate::insights::{Insights, Move, Shared};
 
 #[derive(Serialize)]
-pub(crate) struct InsightsJson {
+pub(super) struct InsightsJson {
     matrix: Vec<PairJson>,
     sharing: Option<Vec<Named<Shared>>>,
     sharing_known: bool,
@@ -21,13 +22,13 @@ struct PairJson {
     count: u64,
 }
 
-/// With the symbols that its bytes overlap, if any.
+/// With the regions and the symbols that its bytes overlap, if any.
 #[derive(Serialize)]
 struct Named<T> {
     #[serde(flatten)]
     found: T,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbol: Option<String>,
+    #[serde(flatten)]
+    names: NamesJson,
 }
 
 #[derive(Serialize)]
@@ -38,11 +39,11 @@ struct PlacementJson {
 }
 
 impl Insights {
-    pub fn into_json(self, symbols: Option<&Symbols>) -> InsightsJson {
+    pub(super) fn into_json(self, report: &Report) -> InsightsJson {
         let pair = |((src, dst), count)| PairJson { src, dst, count };
-        let name = |address: ByteAddress, bytes| symbols?.name(address.get(), bytes);
-        let shared = |found: Shared| Named { symbol: name(found.address, found.bytes), found };
-        let advice = |found: Move| Named { symbol: name(found.address, found.bytes), found };
+        let name = |address: ByteAddress, bytes| report.names_json(Some((address.get(), bytes)));
+        let shared = |found: Shared| Named { names: name(found.address, found.bytes), found };
+        let advice = |found: Move| Named { names: name(found.address, found.bytes), found };
         InsightsJson {
             matrix: self.matrix.pairs.into_iter().map(pair).collect(),
             sharing_known: self.sharing.is_some()

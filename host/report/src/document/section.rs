@@ -8,20 +8,20 @@ use super::error::{ConfigFault, Placed, Span, advice};
 use crate::Size;
 
 /// One `[[event]]` or `[[counter]]`.
-pub(super) struct Section<'a> {
+pub(crate) struct Section<'a> {
     kind: &'static str,
     table: &'a DeTable<'a>,
     header: Span,
 }
 
 /// A key's value.
-pub(super) struct Value<'a> {
+pub(crate) struct Value<'a> {
     key: &'static str,
     value: &'a Spanned<DeValue<'a>>,
 }
 
 /// Refuses the first key that is not among the known ones.
-pub(super) fn check_keys(table: &DeTable, known: &[&str]) -> Result<(), Placed> {
+pub(crate) fn check_keys(table: &DeTable, known: &[&str]) -> Result<(), Placed> {
     let unknown = table.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
     unknown.min_by_key(|key| key.span().start).map_or(Ok(()), |key| {
         let name = key.get_ref();
