@@ -19,12 +19,14 @@
 mod address;
 pub mod bitfile;
 mod bus;
+mod cache;
 pub mod capture;
 mod cost;
 mod driver;
 mod dump;
 mod event;
 mod facts;
+mod handovers;
 mod kinds;
 mod link;
 pub mod loader;
@@ -47,6 +49,7 @@ pub mod transport;
 
 pub use address::{ByteAddress, WordAddress};
 pub use bus::{Bus, BusError};
+pub use cache::{Cache, CacheCounts, CacheError, CacheUse};
 pub use cost::{Cost, Costs, Timing};
 pub use driver::{
     Capabilities, Claim, Driver, DriverError, Interrupts, LiveCounter, Overflows, Status,
@@ -55,6 +58,7 @@ pub use driver::{
 pub use dump::{DumpError, DumpFault, DumpPlace, read_dump, read_map_dump};
 pub use event::{Event, EventSink, Misfit};
 pub use facts::{Epoch, SourceFacts, TapFacts, TimeUnit};
+pub use handovers::Handovers;
 #[doc(hidden)]
 pub use kinds::Kinds;
 pub use link::{Link, LinkError};

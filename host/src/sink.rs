@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::{Epoch, MapRecord, Record, SourceFacts, Totals};
+use crate::{CacheUse, Epoch, Handovers, MapRecord, Record, SourceFacts, Totals};
 
 /// Takes the records that a [`Driver`](crate::Driver) drains.
 pub trait RecordSink {
@@ -38,6 +38,11 @@ pub enum Mark<'a> {
     Metered(&'a [MapRecord]),
     /// The events that FRL_stat has missed beside another counter, since the start.
     StaticLost(u64),
+    /// What the caches in front of the monitor did. Several such marks add up.
+    CacheUse(&'a [CacheUse]),
+    /// The ranges that passed between sources. Several such marks add up, and an empty one says
+    /// that the order of the events was followed.
+    Handovers(&'a [Handovers]),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -11,6 +11,7 @@
 mod aside;
 mod device;
 mod error;
+mod front;
 mod generated;
 mod link_trials;
 mod live;
@@ -24,8 +25,8 @@ pub use device::playback;
 pub use device::{Connection, DeviceAddress};
 pub use error::{AddressError, Error, Hint};
 pub use generated::{GeneratedError, measure_generated};
-pub use hsc_host::Driver;
 pub use hsc_host::transport::{Base, BaseError};
+pub use hsc_host::{Cache, CacheCounts, CacheError, CacheUse, Driver, Handovers};
 pub use hsc_input::{
     AddressUnit, BusProtocol, Format, Input, InputError, InputOptions, Radix, SignalRole, Trace,
     TraceError, TraceFault, TraceOptions, Waveform, WaveformError, WaveformFault, WaveformOptions,
@@ -35,10 +36,10 @@ pub use hsc_regmap::Profile;
 #[doc(hidden)]
 pub use hsc_report::internal::{Records, percent_resolved, printable, source_label, watched_words};
 pub use hsc_report::{
-    Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Histogram, LinkOption, LinkSizing,
-    MemoryMap, MergeError, Merger, NamedCounter, Order, Plan, PlanError, Printout, PrintoutError,
-    Range, RangeChange, Region, Report, Size, SizeError, Sizing, SizingOption, Source,
-    StaticConfig, SymbolError, SymbolFault, Symbols, TapTotals, Timeline, TimelineColumn,
+    Change, Clash, Coarse, ConfigError, ConfigFault, Diff, Growth, Histogram, LinkOption,
+    LinkSizing, MemoryMap, MergeError, Merger, NamedCounter, Order, Plan, PlanError, Printout,
+    PrintoutError, Range, RangeChange, Region, Report, Size, SizeError, Sizing, SizingOption,
+    Source, StaticConfig, SymbolError, SymbolFault, Symbols, TapTotals, Timeline, TimelineColumn,
     TooManyRanges, Usage, write_dump_capture, write_map_dump_capture, write_records_json,
     write_records_text,
 };

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use hsc_host::capture::{CounterName, Header};
 use hsc_host::{
-    Bus, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, Link, RecordSink,
-    Replay, ReplayError, Window,
+    Bus, Cache, Capabilities, Driver, DriverError, Epochs, EventSink, EventSource, Link,
+    RecordSink, Replay, ReplayError, Window,
 };
 use hsc_regmap::{Monitors, Profile};
 use hsc_report::internal::{Collector, TimelineBuilder};
 
 use crate::aside::aside;
+use crate::front::Front;
 use crate::told::Told;
 use crate::{Error, Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
 
@@ -27,6 +28,11 @@ pub struct Measurement<'a> {
     pub epochs: Epochs,
     /// Whether the report holds the records too, so that memory grows with their number.
     pub keep_records: bool,
+    /// In a replay, the cache that each source has in front of the monitor.
+    pub cache: Option<Cache>,
+    /// Whether a replay counts the [handovers](Report::handovers) of shared ranges. It does by
+    /// default, which takes time if the input tells sources apart.
+    pub follow_sharing: bool,
     /// More distinct ranges are an error.
     pub max_ranges: usize,
     /// How long a [recording](Self::record) counts at most.
@@ -56,6 +62,8 @@ impl Measurement<'_> {
             config: None,
             epochs: Epochs::None,
             keep_records: false,
+            cache: None,
+            follow_sharing: true,
             max_ranges,
             duration: None,
             rank: None,
@@ -98,7 +106,7 @@ impl Measurement<'_> {
         }
         header.granularity = self.plan.granularity().0;
         (header.rank, header.ranks, header.node) = (self.rank, self.ranks, self.node);
-        header.epochs = self.epochs;
+        (header.epochs, header.cache) = (self.epochs, self.cache);
         header.source = without_directories(source);
         header.counters = self.config.map(|config| config.counters().iter().map(counter).collect());
         header
@@ -109,8 +117,9 @@ impl Measurement<'_> {
         &self,
         driver: &mut Driver<B>,
         source: &mut S,
-        copy: Option<&mut dyn RecordSink>,
+        mut copy: Option<&mut dyn RecordSink>,
     ) -> Result<Report, ReplayError<S::Error>> {
+        let mut source = self.front(source, driver.bus_mut().link().is_some());
         let mut timeline =
             (self.epochs != Epochs::None).then(|| TimelineBuilder::new(self.plan.granularity().0));
         let mut replay = Replay::new(self.plan.settings());
@@ -120,10 +129,10 @@ impl Measurement<'_> {
         let (mut kept, mut kept_map) = self.keep_records.then(Default::default).unzip();
         // With poor locality, summing the records takes as long as making them.
         let replayed = aside(&mut histogram, |histogram| {
-            let copy = copy.map(|copy| copy as &mut dyn RecordSink);
+            let copy = copy.as_deref_mut().map(|copy| copy as &mut dyn RecordSink);
             let (timeline, kept, kept_map) = (timeline.as_mut(), kept.as_mut(), kept_map.as_mut());
             let collector = Collector { histogram, timeline, kept, kept_map, copy };
-            replay.run(driver, source, &mut Told::new(collector))
+            replay.run(driver, &mut source, &mut Told::new(collector))
         });
         let totals = replayed.map_err(DriverError::from)??;
 
@@ -135,7 +144,21 @@ impl Measurement<'_> {
         (report.records, report.map_records) = (kept, kept_map.unwrap_or_default());
         let mut facts = source.facts();
         facts.notes.extend(driver.bus_mut().link().map(Link::note));
+        let learnt = source.finish();
+        copy.map_or(Ok(()), |copy| learnt.tell(copy)).map_err(DriverError::from)?;
+        (report.cache, report.cache_use) = (self.cache, learnt.cache_use);
+        report.handovers = learnt.handovers;
         Ok(report.with_facts(facts))
+    }
+
+    fn front<'a, S: EventSource>(&self, source: &'a mut S, has_link: bool) -> Front<'a, S> {
+        let front = Front::new(source, self.max_ranges);
+        match self.cache {
+            Some(cache) => front.with_cache(cache, &self.plan),
+            // Behind a link, nobody knows which of the events the monitor has counted.
+            None if self.follow_sharing && !has_link => front.following(&self.plan),
+            None => front,
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl Measurement<'_> {
     ) -> Result<Progress, Error> {
         let monitor = *driver.capabilities();
         self.check(&monitor)?;
-        let header = self.header(&monitor, &driver.bus_mut().name);
+        let header = Self { cache: None, ..*self }.header(&monitor, &driver.bus_mut().name);
         let position = driver.bus_mut().position.clone();
         let tables = self.config.map(StaticConfig::tables);
         let mut recorder = Recorder::start(driver, &header, tables, capture)?;

@@ -52,7 +52,7 @@ impl Simulation {
     ) -> Result<Report, Error<S::Error>> {
         // Before an engine that may take long to start.
         measurement.epochs.check(source.facts().time_unit).map_err(ReplayError::Epochs)?;
-        self.fit(measurement, source.facts().metrics);
+        self.fit(measurement, measurement.cache.map_or(source.facts().metrics, |_| Metrics::Bytes));
         let mut driver = Driver::probe(self.start()?)?;
         measurement.admit(driver.capabilities())?;
         let header = measurement.header(driver.capabilities(), source.name());

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::slice;
 
-use anyhow::Result;
-use hsc_analysis::{Diff, Histogram};
+use anyhow::{Result, bail};
+use hsc_analysis::{Diff, Growth, Histogram, printable};
 
-use crate::failure::{only_if, wrong_call};
+use crate::failure::{only_if, say, wrong_call};
 use crate::names::{Names, Programs};
 use crate::presentation::TOP;
 use crate::{files, report, values};
@@ -15,7 +15,8 @@ use crate::{files, report, values};
 #[command(after_help = "Example:
   hsc run naive.lackey -o naive.hsc
   hsc run tuned.lackey -o tuned.hsc
-  hsc diff naive.hsc tuned.hsc --elf naive --elf tuned")]
+  hsc diff naive.hsc tuned.hsc --elf naive --elf tuned
+  hsc diff main.hsc branch.hsc --max-growth 5")]
 pub struct Args {
     /// The capture before the change
     before: PathBuf,
@@ -30,6 +31,10 @@ pub struct Args {
     /// Compare by the regions of this memory map; once, or once for each side
     #[arg(long, value_name = "FILE")]
     memory_map: Vec<PathBuf>,
+    /// Exit with 1 if the count, the bytes or the mean latency of all sources, or of one, grew by
+    /// more than this, or if loss could hide that
+    #[arg(long, value_name = "PERCENT", value_parser = values::percent)]
+    max_growth: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -59,11 +64,29 @@ impl Args {
         let (before, after) = (read(0, &self.before)?, read(1, &self.after)?);
         let [first, second] = [&self.before, &self.after].map(|path| path.to_string_lossy());
         let diff = Diff::new([&first, &second], [&before, &after])?;
+        let growth = self.max_growth.map(|percent| diff.growth(percent));
         files::print(|out| match self.json {
-            true => diff.write_json(out),
+            true => diff.write_json_with(growth.as_deref(), out),
             false => diff.write_text(self.top, out),
-        })
+        })?;
+        self.max_growth.zip(growth).map_or(Ok(()), |(percent, growth)| judge(percent, &growth))
     }
+}
+
+fn judge(percent: f64, growth: &[Growth]) -> Result<()> {
+    if growth.is_empty() {
+        say(format_args!("Nothing grew by more than {percent}%."));
+        return Ok(());
+    }
+    let lines = growth.iter().take(TOP).map(|it| format!("\n  {}", printable(&it.to_string())));
+    let mut lines: String = lines.collect();
+    lines.extend((growth.len() > TOP).then(|| format!("\n  and {} more", growth.len() - TOP)));
+    if growth.iter().any(|it| it.certain) {
+        bail!("the limit of {percent}% is exceeded:{lines}");
+    }
+    bail!(
+        "these results cannot show that the limit of {percent}% holds:{lines}\nhint: measure both with no loss, and alike"
+    )
 }
 
 /// A single value serves both sides.

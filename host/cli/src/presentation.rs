@@ -97,6 +97,10 @@ impl Presentation {
         programs.chain([("memory map", self.memory_map.as_deref())]).collect()
     }
 
+    pub fn shows_sharing(&self) -> bool {
+        !self.csv || self.html.is_some()
+    }
+
     fn print(&self, report: &Report) -> Result<()> {
         if self.json || self.csv {
             // The text has these lines itself.

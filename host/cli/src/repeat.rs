@@ -45,6 +45,7 @@ pub fn of_capture(report: &Report) -> String {
         record("DEVICE")
     };
     command += &format!(" --granularity {}", report.plan.granularity().0);
+    command.extend(report.cache.map(|cache| format!(" --cache {cache}")));
     if settings.init.types() != TypeMask::ALL {
         command += &format!(" --type {}", quoted(&settings.init.types().to_string()));
     }

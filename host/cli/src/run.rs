@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hsc_analysis::{Engine, Error, Measurement, Plan, Simulation, StaticConfig};
+use hsc_analysis::{Cache, Engine, Error, Measurement, Plan, Simulation, StaticConfig};
 use hsc_host::Epochs;
 use hsc_regmap::{Monitors, Profile};
 
@@ -37,6 +37,10 @@ pub struct Args {
     counting: counting::Args,
     #[command(flatten)]
     watching: watching::Args,
+    /// Put a write-back LRU cache for each source in front of the monitor, such as 32KiB,8,64:
+    /// reads are then its fills, and writes its write-backs
+    #[arg(long, value_name = "SIZE,WAYS,LINE", value_parser = values::cache)]
+    cache: Option<Cache>,
     /// Also run FRL_stat, with the events and counters in this file
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
@@ -84,6 +88,8 @@ impl Args {
             Some(_) if self.link.is_none() => Epochs::Automatic,
             _ => Epochs::None,
         });
+        measurement.cache = self.cache;
+        measurement.follow_sharing = self.output.is_some() || self.presentation.shows_sharing();
         measurement.keep_records = self.presentation.records;
         measurement.max_ranges = self.presentation.max_ranges;
         process.sign(&mut measurement);

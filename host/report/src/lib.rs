@@ -9,6 +9,7 @@ mod grouped;
 mod histogram;
 mod insights;
 mod merge;
+mod misses;
 mod names;
 mod order;
 mod plan;
@@ -28,7 +29,7 @@ mod write;
 mod zoom;
 
 pub use config::{NamedCounter, StaticConfig};
-pub use diff::{Change, Diff, RangeChange};
+pub use diff::{Change, Diff, Growth, RangeChange};
 pub use document::error::{ConfigError, ConfigFault};
 pub use dump::{write_dump_capture, write_map_dump_capture};
 pub use histogram::{Coarse, Histogram, Range, Source, TooManyRanges};
@@ -51,6 +52,7 @@ pub use write::{write_records_json, write_records_text};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::collector::Collector;
+    pub use crate::insights::contention;
     pub use crate::merge::roll_of;
     pub use crate::names::label as source_label;
     pub use crate::timeline::TimelineBuilder;

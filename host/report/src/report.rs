@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use hsc_host::{Epochs, MapRecord, Record, SourceFacts, Totals, Window, WordAddress};
+use hsc_host::{
+    Cache, CacheUse, Epochs, Handovers, MapRecord, Record, SourceFacts, Totals, Window, WordAddress,
+};
 use hsc_regmap::{Metrics, Profile};
 
 use crate::histogram::{Area, Bounds, Counts, Parts};
@@ -58,6 +60,12 @@ pub struct Report {
     pub symbols: Option<Symbols>,
     /// The regions of the address space, [if they were given](Self::with_regions).
     pub regions: Option<MemoryMap>,
+    /// The cache that each source had in front of the monitor, if any.
+    pub cache: Option<Cache>,
+    /// What those caches did, by source and range, if that is known.
+    pub cache_use: Option<Vec<CacheUse>>,
+    /// The ranges that passed between sources, if the order of the events was followed.
+    pub handovers: Option<Vec<Handovers>>,
     /// A shell command that repeats the measurement, without the options that say what to watch.
     /// The terminal report shows it with those that [zoom in](Self::zoom).
     pub command: Option<String>,
@@ -101,6 +109,9 @@ impl Report {
             timeline: None,
             symbols: None,
             regions: None,
+            cache: None,
+            cache_use: None,
+            handovers: None,
         }
     }
 

@@ -8,7 +8,7 @@ pub(super) const MAJOR: u16 = 1;
 /// Marks records that are not in their profile's own format. Releases that know no formats would
 /// misread those, and this makes them ask for an update.
 pub(super) const MAJOR_OF_OTHER_FORMATS: u16 = 2;
-const MINOR: u16 = 4;
+const MINOR: u16 = 5;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 const HEAD_BYTES: usize = 12;
 const CHECK_BYTES: usize = 4;
@@ -25,6 +25,8 @@ pub(super) const EPOCH: Kind = *b"EPOC";
 pub(super) const FACTS: Kind = *b"FACT";
 pub(super) const METERED: Kind = *b"METR";
 pub(super) const STATIC_LOST: Kind = *b"MISS";
+pub(super) const CACHE_USE: Kind = *b"CACH";
+pub(super) const HANDOVERS: Kind = *b"HAND";
 pub(super) const END: Kind = *b"DONE";
 
 pub(super) fn preamble(major: u16) -> Vec<u8> {

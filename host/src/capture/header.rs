@@ -9,8 +9,8 @@ use hsc_regmap::{Monitors, Profile, RecordFormat};
 
 use super::chunk::{MAJOR, MAJOR_OF_OTHER_FORMATS};
 use super::payload::{Decoder, Encoder};
-use super::{Damage, map};
-use crate::{Epochs, MapSettings, Settings};
+use super::{Damage, front, map};
+use crate::{Cache, Epochs, MapSettings, Settings};
 
 /// Tells a capture from every other, and stays with its copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +67,8 @@ pub struct Header {
     pub counters: Option<Vec<CounterName>>,
     /// FRL_map's settings, if it was the one that counted.
     pub map: Option<MapSettings>,
+    /// The cache that each source had in front of the monitor, if any.
+    pub cache: Option<Cache>,
     /// The records' format, unless it is the profile's own.
     other_format: Option<RecordFormat>,
 }
@@ -87,6 +89,7 @@ impl Header {
             source: String::new(),
             counters: None,
             map: None,
+            cache: None,
             other_format: None,
         }
     }
@@ -139,6 +142,7 @@ impl Header {
         out.numbers(&[self.ranks.unwrap_or(0).into(), self.record_format().code.into()]);
         out.numbers(&[self.monitors.has_map().into()]);
         map::encode_settings(&mut out, self.map);
+        front::encode_cache(&mut out, self.cache);
         out.0
     }
 
@@ -188,6 +192,7 @@ impl Header {
             source,
             counters,
             map,
+            cache: input.added(front::decode_cache)?,
             other_format: None,
         };
         Ok((header, format))

@@ -22,6 +22,7 @@
 mod chunk;
 mod error;
 mod flushes;
+mod front;
 mod header;
 mod map;
 mod payload;

@@ -5,6 +5,7 @@ use std::io::Read;
 use hsc_regmap::Profile;
 
 use super::chunk::{self, Chunks};
+use super::front::{decode_handovers, decode_uses};
 use super::map::decode_sums;
 use super::payload::{Decoder, LARGEST_TOTAL, decode_epoch, decode_facts, decode_totals};
 use super::{CaptureError, Damage, Header};
@@ -80,6 +81,12 @@ impl<R: Read> CaptureReader<R> {
                 }
                 chunk::METERED => {
                     sink.mark(Mark::Metered(&decode_sums(payload).map_err(damaged)?))?
+                }
+                chunk::CACHE_USE => {
+                    sink.mark(Mark::CacheUse(&decode_uses(payload).map_err(damaged)?))?
+                }
+                chunk::HANDOVERS => {
+                    sink.mark(Mark::Handovers(&decode_handovers(payload).map_err(damaged)?))?
                 }
                 chunk::STATIC_LOST => {
                     summary.static_lost = payload.total("number of events").map_err(damaged)?;

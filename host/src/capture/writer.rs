@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use hsc_regmap::Profile;
 
+use super::front::{encode_handovers, encode_uses};
 use super::map::encode_sums;
 use super::payload::{encode_epoch, encode_facts, encode_totals};
 use super::{Header, chunk};
@@ -13,8 +14,8 @@ use crate::{MapRecord, Mark, Record, RecordSink, SinkError, Totals};
 
 /// Records are gathered up to this size, which bounds what a cut takes with it.
 const GATHERED_BYTES: usize = 64 << 10;
-/// The sums of bytes and latency in one chunk.
-const SUMS_A_CHUNK: usize = 4096;
+/// The rows of a list in one chunk.
+const ROWS_A_CHUNK: usize = 4096;
 
 /// Writes a capture as records come. Without [`finish`](Self::finish) it is incomplete.
 ///
@@ -97,6 +98,17 @@ impl<W: Write> CaptureWriter<W> {
         self.guarded(|out| out.write_all(&bytes))
     }
 
+    /// Writes at least one chunk, since an empty list says something too.
+    fn write_rows<T>(
+        &mut self,
+        kind: chunk::Kind,
+        rows: &[T],
+        encode: fn(&[T]) -> Vec<u8>,
+    ) -> Result<(), SinkError> {
+        let mut parts = rows.chunks(ROWS_A_CHUNK).chain(rows.is_empty().then_some(rows));
+        parts.try_for_each(|part| self.write_mark(kind, &encode(part)))
+    }
+
     fn guarded(&mut self, action: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
         if self.failed {
             return Err(io::Error::other("an earlier write to the capture failed"));
@@ -166,9 +178,10 @@ impl<W: Write> RecordSink for CaptureWriter<W> {
             Mark::Epoch(epoch) => (chunk::EPOCH, encode_epoch(&epoch)),
             Mark::Facts(facts) => (chunk::FACTS, encode_facts(facts)),
             Mark::StaticLost(events) => (chunk::STATIC_LOST, events.to_le_bytes().to_vec()),
-            Mark::Metered(sums) => {
-                let write = |sums| self.write_mark(chunk::METERED, &encode_sums(sums));
-                return sums.chunks(SUMS_A_CHUNK).try_for_each(write);
+            Mark::Metered(sums) => return self.write_rows(chunk::METERED, sums, encode_sums),
+            Mark::CacheUse(rows) => return self.write_rows(chunk::CACHE_USE, rows, encode_uses),
+            Mark::Handovers(rows) => {
+                return self.write_rows(chunk::HANDOVERS, rows, encode_handovers);
             }
         };
         self.write_mark(kind, &payload)

@@ -119,6 +119,13 @@ impl Batch {
         &self.events
     }
 
+    /// The line that the event at this index came from.
+    #[doc(hidden)]
+    #[inline]
+    pub fn line(&self, index: usize) -> u64 {
+        self.lines[index].wrapping_add(self.line_offset)
+    }
+
     /// The global events, each with the number of events before it.
     pub fn globals(&self) -> &[(usize, StatIndex)] {
         &self.globals

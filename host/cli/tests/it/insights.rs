@@ -1,4 +1,4 @@
-//! The matrix, sharing, placement advice, and the page that shows them.
+//! The matrix, placement advice, and the page that shows them.
 
 use std::fs;
 
@@ -36,15 +36,6 @@ fn a_page_moves_whole_and_only_where_that_saves_remote_accesses() {
 }
 
 #[test]
-fn sharing_needs_two_writers_of_one_range_of_one_destination() {
-    let shared = json!([{
-        "dst": 0, "address": "0x1000", "bytes": 4096, "writers": [0, 1], "writes": 5, "contended": 2
-    }]);
-    assert_eq!(two_nodes().json("run trace")["sharing"], shared);
-    assert!(two_nodes().json("run trace --no-split")["sharing"].is_null());
-}
-
-#[test]
 fn there_is_no_placement_advice_unless_both_ids_are_nodes() {
     let threads = trace(&[("0,0,0x1000,read", 1), ("1,0,0x1000,read", 9)]);
     let only_remote = trace(&[("2,0,0x1000,read", 1), ("2,1,0x1000,read", 9)]);
@@ -60,7 +51,10 @@ fn the_terminal_and_the_page_give_the_same_advice() {
     let shell = two_nodes();
     for shown in [shell.hsc("run trace"), page(&shell, "")] {
         assert!(shown.contains("1 page of 4 KiB saves 5 of 12 remote accesses"), "{shown}");
-        assert!(shown.contains("sources write 1 range") && shown.contains("Traffic"), "{shown}");
+        assert!(
+            shown.contains("2 ranges that one source writes") && shown.contains("Traffic"),
+            "{shown}"
+        );
     }
 }
 

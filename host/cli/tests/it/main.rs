@@ -4,6 +4,7 @@ mod bitfile;
 #[cfg(feature = "gateware")]
 mod build;
 mod bus;
+mod cache;
 mod captures;
 mod cluster;
 #[cfg(feature = "gateware")]
@@ -11,6 +12,7 @@ mod device;
 mod epochs;
 #[cfg(feature = "gateware")]
 mod gateware;
+mod growth;
 mod harmless;
 mod help;
 mod imports;
@@ -39,13 +41,14 @@ mod release;
 mod remote;
 mod resets;
 mod run;
+mod sharing;
 mod shell;
 #[cfg(target_os = "linux")]
 mod signals;
 mod size;
+mod slow_guides;
 #[cfg(feature = "gateware")]
 mod slow_outside;
-mod slow_tutorial;
 #[cfg(all(feature = "gateware", target_os = "linux"))]
 mod slow_uart;
 #[cfg(feature = "gateware")]

@@ -1,11 +1,13 @@
 //! What changed between two reports.
 
+mod growth;
 mod named;
 mod numbering;
 mod rows;
 
 use rustc_hash::FxHashMap;
 
+pub use self::growth::Growth;
 use self::numbering::Numbering;
 pub use self::rows::RangeChange;
 pub(crate) use self::rows::{Sides, changes};
@@ -79,6 +81,9 @@ impl<'a> Diff<'a> {
                 "The epochs differ ({} and {}), and each flush adds records.",
                 before.epochs, after.epochs
             ));
+        }
+        if before.cache != after.cache {
+            notes.push("The caches differ, so the same accesses would give other counts.".into());
         }
         if before.plan.map().is_some() != after.plan.map().is_some() {
             notes.push("Only one was counted by FRL_map, so their records do not compare.".into());

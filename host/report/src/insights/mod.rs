@@ -10,20 +10,29 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use placement::{Move, Placement};
 pub(crate) use sharing::Shared;
+pub use sharing::contention;
 
-use crate::{Range, Report, Usage};
+use crate::{Range, Report, Source};
 
 pub(crate) struct Insights {
     pub matrix: Matrix,
-    /// Unknown where writes were not counted apart, or windows overlap.
+    /// Unknown behind caches, where writes were not counted apart, or where windows overlap.
     pub sharing: Option<Vec<Shared>>,
-    /// Without that, sources may share more than is found.
-    pub tells_sources_apart: bool,
-    /// Likewise without this: no source's writes are coarse beside another's writes.
-    pub resolves_writes: bool,
+    /// Why sources may share more than is found.
+    pub blind: Option<Blind>,
     /// Unknown where sources and destinations are not the same nodes, windows overlap, or counts
     /// are coarse.
     pub placement: Option<Placement>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Blind {
+    Merged,
+    Cached,
+    Unsplit,
+    Anchored,
+    Coarse,
+    Missing,
 }
 
 /// The accesses of each source, by the number that reports show, to each destination.
@@ -39,6 +48,7 @@ struct Use {
     address: ByteAddress,
     src: u16,
     count: u64,
+    reads: u64,
     /// A lock changes memory, so it counts as a write.
     writes: u64,
 }
@@ -48,8 +58,8 @@ fn hex<S: serde::Serializer>(address: &ByteAddress, serializer: S) -> Result<S::
 }
 
 impl Use {
-    fn of(&Range { dst, address, src, count, writes, locks, .. }: &Range) -> Self {
-        Self { dst, address, src, count, writes: writes + locks }
+    fn of(&Range { dst, address, src, count, reads, writes, locks, .. }: &Range) -> Self {
+        Self { dst, address, src, count, reads, writes: writes + locks }
     }
 }
 
@@ -67,8 +77,6 @@ impl Insights {
                 coarse.usage.count();
         }
         let matrix = Matrix { pairs: pairs.into_iter().collect(), unplaced };
-        let writes = |usage: &Usage| usage.count() > usage.count_of(Kind::Read);
-        let writers = report.sources.iter().filter(|source| writes(&source.usage)).count();
         let settings = report.plan.settings();
         let is_aligned = settings.window == Window::Aligned;
         // One source shares with nobody, and that is the usual case: spare it the sort.
@@ -79,17 +87,35 @@ impl Insights {
         by_place.sort_unstable_by_key(|range| (range.dst, range.address, range.src));
         let is_renumbered = report.facts.threads.iter().zip(0..).any(|(&shown, id)| shown != id);
         let has_nodes = !is_renumbered && matrix.is_between_nodes();
-        let has_ids = !report.facts.threads.is_empty()
-            || report.facts.names.len() > 1
-            || report.sources.iter().any(|it| it.src != 0);
+        let can_share = is_aligned && settings.split && report.cache.is_none();
         Self {
-            resolves_writes: writers < 2 || !report.coarse.iter().any(|it| writes(&it.usage)),
-            tells_sources_apart: report.facts.tells_sources_apart.unwrap_or(has_ids),
-            sharing: (is_aligned && settings.split).then(|| sharing::find(report, &by_place)),
+            blind: Blind::of(report),
+            sharing: can_share.then(|| sharing::find(report, &by_place)),
             placement: (is_aligned && has_nodes && report.coarse.is_empty())
                 .then(|| Placement::advise(&by_place, report.plan.granularity().0)),
             matrix,
         }
+    }
+}
+
+impl Blind {
+    fn of(report: &Report) -> Option<Self> {
+        let Report { facts, sources, .. } = report;
+        let has_ids = !facts.threads.is_empty()
+            || facts.names.len() > 1
+            || sources.iter().any(|source| source.src != 0);
+        let may_write = |it: &Source| it.usage.count() > it.usage.count_of(Kind::Read);
+        let may_share = sources.len() > 1 && sources.iter().any(may_write);
+        let has_unknown = sources.iter().any(|it| it.usage.count_of(Kind::Unknown) > 0);
+        let causes = [
+            (!facts.tells_sources_apart.unwrap_or(has_ids), Self::Merged),
+            (report.cache.is_some(), Self::Cached),
+            (!report.plan.settings().split || (may_share && has_unknown), Self::Unsplit),
+            (report.plan.settings().window != Window::Aligned, Self::Anchored),
+            (may_share && !report.coarse.is_empty(), Self::Coarse),
+            (!report.has_exact_sources(), Self::Missing),
+        ];
+        causes.into_iter().find_map(|(applies, cause)| applies.then_some(cause))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod ends;
 mod error;
+mod front;
 mod named;
 mod roll;
 mod sum;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use self::ends::{Ends, Joined, Receivers, SentTimeline};
 pub use self::error::{Clash, MergeError};
+use self::front::{Finder, FrontSum};
 use self::named::Named;
 use self::roll::Roll;
 use self::sum::Sum;
@@ -35,6 +37,7 @@ pub struct Merger {
     names: FxHashMap<CaptureId, String>,
     roll: Roll,
     named: Named,
+    front: FrontSum,
     sum: Option<Sum>,
 }
 
@@ -47,6 +50,7 @@ impl Merger {
             names: FxHashMap::default(),
             roll: Roll::default(),
             named: Named::default(),
+            front: FrontSum::default(),
             sum: None,
         }
     }
@@ -81,7 +85,9 @@ impl Merger {
             kept_map: kept_map.as_mut(),
             copy,
         };
-        let mut summary = reader.read_into(&mut sink).map_err(unreadable)?;
+        let mut finder = Finder::new(&mut sink);
+        let mut summary = reader.read_into(&mut finder).map_err(unreadable)?;
+        let found = finder.found;
         if let Some((all, sent)) = &mut sum.timelines {
             all.end_capture();
             sent.end_capture();
@@ -106,6 +112,7 @@ impl Merger {
         let sources = sum.add_facts(name, summary.facts, histogram.has_ranges())?;
         let renumber =
             |src: u16| sources.get(usize::from(src)).or(moved.get(&src)).copied().unwrap_or(src);
+        self.front.add(found, summary.cut_at.is_some(), renumber);
         sum.record_count += histogram.records();
         for ((src, place), usage) in histogram.entries() {
             let Ends { sent, received } = &mut sum.ends;
@@ -139,7 +146,7 @@ impl Merger {
         sum.totals.seen -= seen_twice;
         sum.totals.counted -= seen_twice;
         let timeline = sum.timelines.map(|(all, sent)| if seen_twice == 0 { all } else { sent });
-        let Header { profile, source, epochs, counters, .. } = sum.first;
+        let Header { profile, source, epochs, counters, cache, .. } = sum.first;
         let report = Report {
             name: if captures == 1 { source } else { format!("{captures} captures") },
             complete: sum.complete && !is_guess,
@@ -152,6 +159,9 @@ impl Merger {
             records: self.keep_records.then_some(sum.records),
             record_count: sum.record_count,
             seen_twice,
+            cache,
+            cache_use: self.front.cache_use(),
+            handovers: self.front.handovers,
             ..Report::new(profile, sum.plan, sum.totals, histogram)
         };
         sum.facts.notes.extend((seen_twice > 0).then(|| note_on_both_ends(&report)));

@@ -66,6 +66,8 @@ impl Sum {
         Clash::between(names, [(self.first.profile, self.plan), (header.profile, plan)])?;
         let has_ranges = |it: &Header| it.monitors.has_dynamic() || it.monitors.has_map();
         Clash::check("FRL_dyn or FRL_map", names, headers.map(|it| has_ranges(it).to_string()))?;
+        let cache = |header: &Header| header.cache.map_or("none".to_owned(), |it| it.to_string());
+        Clash::check("cache", names, headers.map(cache))?;
         Clash::check("counters", names, headers.map(counters))?;
         if header.epochs != self.first.epochs {
             self.drop_timeline(name, "epochs");

@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
+use hsc_host::CacheCounts;
 use hsc_regmap::Metrics;
+use rustc_hash::FxHashMap;
 
 use super::metrics::{self, or_unknown};
+use super::misses::miss_rate;
 use super::notes::write_notes;
 use super::table::{Column, plural, write_table};
 use crate::diff::{Sides, changes};
@@ -83,6 +86,17 @@ impl Diff<'_> {
             Column::number("change", |(_, sides): &Row| signed(changes(sides)[0])),
         ];
         columns.extend(self.metric_columns(2, |(_, sides): &Row| *sides));
+        if let [Some(before), Some(after)] = self.reports().map(|it| it.misses_by(grouping)) {
+            let sides = [before, after].map(|rows| {
+                let mut sums = FxHashMap::<String, CacheCounts>::default();
+                rows.into_iter().for_each(|row| sums.entry(row.name).or_default().add(&row.sum));
+                sums
+            });
+            columns.push(Column::number("miss rate", move |(name, _): &Row| {
+                let rate = |side: &FxHashMap<_, _>| or_unknown(side.get(name).map(miss_rate));
+                sides.each_ref().map(rate).join(" -> ")
+            }));
+        }
         columns.push(Column::text(grouping.noun(), |(name, _): &Row| name.clone()));
         write_first(
             &columns,

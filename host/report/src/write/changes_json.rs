@@ -10,7 +10,7 @@ use super::json::Hex;
 use super::{InOrder, MetricsJson, write_line};
 use crate::diff::{Sides, changes};
 use crate::spans::Grouping;
-use crate::{Change, Diff, RangeChange};
+use crate::{Change, Diff, Growth, RangeChange};
 
 #[derive(Serialize)]
 struct DiffJson<'a> {
@@ -25,6 +25,8 @@ struct DiffJson<'a> {
     coarse: Vec<RangeJson>,
     sources: Vec<SourceJson<'a>>,
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth: Option<&'a [Growth]>,
 }
 
 #[derive(Serialize)]
@@ -101,6 +103,11 @@ impl Serialize for Ranges<'_> {
 impl Diff<'_> {
     /// Writes the whole diff as one line of JSON.
     pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+        self.write_json_with(None, out)
+    }
+
+    /// Likewise, with a list from [`growth`](Self::growth) under that key.
+    pub fn write_json_with(&self, growth: Option<&[Growth]>, out: impl Write) -> io::Result<()> {
         let coarse = |((src, place), sides): ((u64, Option<Place>), Sides)| RangeJson {
             src,
             dst: place.map(|place| place.dst),
@@ -128,6 +135,7 @@ impl Diff<'_> {
             coarse: self.coarse().into_iter().map(coarse).collect(),
             sources: self.sources().into_iter().map(source).collect(),
             notes: &self.notes,
+            growth,
         };
         write_line(out, &json)
     }

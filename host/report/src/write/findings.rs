@@ -3,15 +3,11 @@
 use std::io::{self, Write};
 
 use super::table::{Column, plural, write_table};
-use crate::insights::{Insights, Matrix, Move, Placement, Shared};
+use crate::insights::{Insights, Matrix, Move, Placement};
 use crate::{Report, Size};
 
 /// The most sources and destinations in a terminal's matrix.
 const MATRIX_SIDE: usize = 8;
-/// The most writers that are listed for one range.
-const WRITERS: usize = 8;
-const MERGED_SOURCES: &str = "unknown, because the input does not tell its sources apart";
-const COARSE_WRITES: &str = "unknown, because some writes were counted only coarsely";
 
 /// A table with a title.
 #[derive(Default)]
@@ -86,49 +82,9 @@ impl Report {
 
     /// Sharing and placement, where there is any, or where sharing could be hidden.
     pub(super) fn advice(&self, insights: &Insights, top: usize) -> Vec<Finding> {
-        let shared = insights.sharing.as_deref().filter(|shared| !shared.is_empty());
-        let mut sharing = shared.map(|shared| self.sharing_finding(shared, top));
-        let hidden = match (insights.tells_sources_apart, insights.resolves_writes) {
-            (false, _) => Some(MERGED_SOURCES),
-            (_, false) => Some(COARSE_WRITES),
-            _ => None,
-        };
-        if let Some(hidden) = hidden.filter(|_| !self.sources.is_empty()) {
-            match &mut sharing {
-                Some(found) => found.remarks.push(format!("The rest is {hidden}.")),
-                None => {
-                    let summary = hidden.to_owned();
-                    sharing = Some(Finding { title: "Sharing", summary, ..Finding::default() });
-                }
-            }
-        }
         let placement = insights.placement.as_ref().filter(|found| !found.moves.is_empty());
         let placement = placement.map(|found| self.placement_finding(found, top));
-        sharing.into_iter().chain(placement).collect()
-    }
-
-    fn sharing_finding(&self, shared: &[Shared], top: usize) -> Finding {
-        let row = |shared: &Shared| {
-            let listed = shared.writers.iter().take(WRITERS).map(|&src| self.label(src));
-            let mut writers = listed.collect::<Vec<_>>().join(",");
-            if shared.writers.len() > WRITERS {
-                writers += &format!(" and {} more", shared.writers.len() - WRITERS);
-            }
-            let cells = vec![
-                Cell::figure(shared.address),
-                Cell::figure(shared.dst),
-                Cell::Count(shared.writes),
-                Cell::Count(shared.contended),
-                Cell::Text(writers),
-            ];
-            self.with_names(cells, Some((shared.address.get(), shared.bytes)))
-        };
-        let summary = format!(
-            "several sources write {}; contended writes are not the main writer's",
-            plural(shared.len() as u64, "range")
-        );
-        let headings = self.headings(&["address", "dst", "writes", "contended", "writers"]);
-        Finding::new("Sharing", summary, &headings, (shared, top), row)
+        self.sharing_finding(insights, top).into_iter().chain(placement).collect()
     }
 
     fn placement_finding(&self, placement: &Placement, top: usize) -> Finding {

@@ -46,9 +46,7 @@ impl Insights {
         let advice = |found: Move| Named { names: name(found.address, found.bytes), found };
         InsightsJson {
             matrix: self.matrix.pairs.into_iter().map(pair).collect(),
-            sharing_known: self.sharing.is_some()
-                && self.tells_sources_apart
-                && self.resolves_writes,
+            sharing_known: self.blind.is_none(),
             sharing: self.sharing.map(|found| found.into_iter().map(shared).collect()),
             placement: self.placement.map(|placement| PlacementJson {
                 remote: placement.remote,

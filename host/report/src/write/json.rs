@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::insights_json::InsightsJson;
 use super::json_rows::{RangeJson, Ranges, SourceJson, SumJson};
 use super::json_timeline::TimelineJson;
+use super::misses::CacheJson;
 use super::records::Records;
 use super::taps::TapJson;
 use crate::insights::Insights;
@@ -29,6 +30,8 @@ struct ReportJson<'a> {
     coarse: Vec<RangeJson>,
     sources: Vec<SourceJson<'a>>,
     taps: Option<Vec<TapJson<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cache: Option<CacheJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<Vec<SumJson>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,6 +141,7 @@ impl Report {
             coarse: self.coarse.iter().map(|coarse| self.coarse_json(coarse)).collect(),
             sources: self.listed_sources().iter().map(|it| self.source_json(it)).collect(),
             taps: self.taps_json(),
+            cache: self.cache_json(),
             regions: self.sums_json(Grouping::Region),
             symbols: self.sums_json(Grouping::Symbol),
             insights: Insights::of(self).into_json(self),

@@ -11,9 +11,14 @@ const MIXED_CLOCKS: &str = "A row's latency mixes the clocks of all buses that t
 const SOURCES: usize = 3;
 
 impl Report {
-    /// The tables by region and by symbol, as far as it has those.
+    /// The caches' totals, and the tables by region and by symbol, as far as it has those. Behind
+    /// caches these are tables of misses, which hold all that the others would.
     pub(super) fn name_findings(&self, top: usize) -> Vec<Finding> {
-        Grouping::ALL.into_iter().filter_map(|grouping| self.finding_by(grouping, top)).collect()
+        let table = |by| self.miss_finding(by, top).or_else(|| self.finding_by(by, top));
+        self.cache_finding(top)
+            .into_iter()
+            .chain(Grouping::ALL.into_iter().filter_map(table))
+            .collect()
     }
 
     /// The regions or the symbols that these bytes overlap, or nothing.
