@@ -114,8 +114,10 @@ def assert_is_a(value, kind):
 def test_the_types_are_those_of_the_json(trace):
     lines = "".join(f" L {0x1000 * page:x},4\n" for page in range(1, 5000))
     trace.write_text(lines)
-    options = {"elf": hsc.binary(), "load_address": 0, "records": True}
+    options = {"elf": [hsc.binary()] * 2, "load_address": [0, 1 << 32], "records": True}
+    options["memory_map"] = trace.with_name("csr.csv")
+    options["memory_map"].write_text("memory_region,ram,0x0,65536,cached")
     options |= {"link": 1200, "rate": 100e6}
     report = hsc.run(trace, monitors="map", map_entries=64, **options)
-    assert report["coarse"] and report["symbols"]
+    assert report["coarse"] and report["symbols"] and report["regions"]
     assert_is_a(report, hsc.types.Report)

@@ -76,7 +76,7 @@ fn a_longer_format_passes_through_the_driver_and_a_capture() {
 
     let stored = [WORDS; 2].concat().into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>();
     assert!(file.windows(stored.len()).any(|bytes| bytes == stored));
-    assert_eq!(file[8..12], [2, 0, 4, 0], "a reader that knows no formats must refuse it");
+    assert_eq!(file[8..12], [2, 0, 5, 0], "a reader that knows no formats must refuse it");
     let (reader, mut records) = (CaptureReader::open(&file[..]).unwrap(), Vec::new());
     assert_eq!((reader.header().profile, reader.header().record_format()), (Profile::WIDE, LONG));
     reader.read_into(&mut records).unwrap();

@@ -44,7 +44,7 @@ pub fn chunks(file: &[u8]) -> Vec<(usize, Vec<u8>, Vec<u8>)> {
 }
 
 pub fn assemble(chunks: &[(usize, Vec<u8>, Vec<u8>)]) -> Vec<u8> {
-    let mut file = b"\x89HSC\r\n\x1a\n\x01\0\x04\0".to_vec();
+    let mut file = b"\x89HSC\r\n\x1a\n\x01\0\x05\0".to_vec();
     for (_, kind, payload) in chunks {
         let head = [kind, &(payload.len() as u32).to_le_bytes()[..]].concat();
         let check = crc32fast::hash(&[&(file.len() as u64).to_le_bytes()[..], &head].concat());

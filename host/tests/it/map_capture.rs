@@ -80,7 +80,7 @@ fn read(file: &[u8]) -> Result<(Summary, Vec<String>), CaptureError> {
 fn records_of_frl_map_keep_their_order_and_their_settings() {
     let (header, mut played) = (header(), Log::default());
     let file = capture(&header, play, TOTALS);
-    assert_eq!(file[8..12], [2, 0, 4, 0], "released readers must ask for an update");
+    assert_eq!(file[8..12], [2, 0, 5, 0], "released readers must ask for an update");
     assert_eq!(CaptureReader::open(&file[..]).unwrap().header(), &header);
     play(&mut played);
     let (summary, log) = read(&file).unwrap();
@@ -120,7 +120,7 @@ fn the_host_s_sums_leave_the_major_version_and_have_no_limits_of_the_ring() {
         |sink: &mut dyn RecordSink| sink.mark(Mark::Metered(&[record(12, 1 << 17); 5000])).unwrap();
     let (file, mut played) = (capture(&header, play, Totals::default()), Log::default());
     play(&mut played);
-    assert_eq!((&file[8..12], read(&file).unwrap().1), (&[1, 0, 4, 0][..], played.0));
+    assert_eq!((&file[8..12], read(&file).unwrap().1), (&[1, 0, 5, 0][..], played.0));
 
     let (_, kind, payload) = &chunks(&file)[1];
     let numbers = [0x0302_0c02_0002_0003u64, 0x1000, 70_000, 280_000, 9, 1 << 20, 1 << 17, 5];

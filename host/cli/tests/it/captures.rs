@@ -23,6 +23,10 @@ const VERSION_1_3: &[u8] = include_bytes!("version-1.3.hsc");
 const MAP_1_3: &[u8] = include_bytes!("map-1.3.hsc");
 /// The same for version 1.4: a system's reads, recorded by FRL_dyn, with two that were too wide.
 const VERSION_1_4: &[u8] = include_bytes!("version-1.4.hsc");
+/// The same for version 1.5: two sources that take turns at different words.
+const VERSION_1_5: &[u8] = include_bytes!("version-1.5.hsc");
+/// The same accesses, behind caches of one line.
+const CACHE_1_5: &[u8] = include_bytes!("cache-1.5.hsc");
 /// What `hsc unpack` wrote in version 1.1 without `--lost`.
 const DUMP_1_1: &[u8] = include_bytes!("dump-1.1.hsc");
 
@@ -88,6 +92,16 @@ fn a_capture_of_version_1_4_has_names_and_taps_and_the_major_version_of_released
     });
     assert_eq!([&report["taps"][1], &report["taps"][0]["filtered"]], [&xbar, &json!(1)]);
     assert_eq!([0, 1, 2].map(|row| &report["sources"][row]["name"]), ["dma", "cpu", "gpu"]);
+}
+
+#[test]
+fn captures_of_version_1_5_have_handovers_or_a_cache_and_the_major_version_of_released_readers() {
+    assert_eq!([&VERSION_1_5[8..12], &CACHE_1_5[8..12]], [[1, 0, 5, 0]; 2]);
+    let shared = &Shell::with_file("c", VERSION_1_5).json("report c")["sharing"][0];
+    assert_eq!([&shared["handovers"], &shared["false_sharing"]], [&json!(3), &json!(true)]);
+    let cache = &Shell::with_file("c", CACHE_1_5).json("report c")["cache"];
+    let keys = ["bytes", "ways", "line", "accesses", "fills", "write_backs", "dirty"];
+    assert_eq!(keys.map(|key| &cache[key]), [64, 1, 64, 5, 3, 1, 0]);
 }
 
 #[test]

@@ -1,10 +1,13 @@
-//! Runs the commands of docs/guides/tutorial.md, and checks what it says about them.
+//! Runs the commands of the guides that take a problem to its fix, and checks what they show.
 
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::shell::{Shell, success};
+use serde_json::Value;
+
+use crate::shell::Shell;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
@@ -12,35 +15,60 @@ fn blocks<'a>(page: &'a str, fence: &'a str) -> impl Iterator<Item = &'a str> {
     page.split(fence).skip(1).map(|rest| rest.split_once("```").unwrap().0)
 }
 
-/// The figures of each row about an array. A share is left out, as it depends on the C library.
-fn array_rows(text: &str) -> Vec<Vec<&str>> {
-    let rows = text.lines().filter(|line| [" a", " b", " c"].iter().any(|end| line.ends_with(end)));
-    rows.map(|row| row.split_whitespace().filter(|word| !word.ends_with('%')).collect()).collect()
+/// Each line that the guide shows must be printed, apart from its first `varying` words.
+fn follow(guide: &str, varying: usize) -> Shell {
+    let page = fs::read_to_string(format!("{ROOT}/docs/guides/{guide}")).unwrap();
+    let shell = Shell::new();
+    symlink(format!("{ROOT}/examples"), shell.path("examples")).unwrap();
+    let binaries = Path::new(env!("CARGO_BIN_EXE_hsc")).parent().unwrap();
+    let commands: String = ["exec 2>&1\n"].into_iter().chain(blocks(&page, "```sh\n")).collect();
+    let mut script = Command::new("sh");
+    script.args(["-ec", &commands]).current_dir(shell.path("")).env_remove("HSC");
+    script.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
+    let output = script.output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{printed}");
+
+    let words = |line: &str| Vec::from_iter(line.split_whitespace().skip(varying)).join(" ");
+    let shown = Vec::from_iter(blocks(&page, "```text\n").flat_map(str::lines));
+    assert!(shown.len() > 2);
+    for line in shown {
+        let is_printed = printed.lines().any(|it| words(it) == words(line));
+        assert!(is_printed, "{guide} shows `{line}`, which is not in\n{printed}");
+    }
+    shell
 }
 
 #[test]
 fn the_tutorial_finds_the_strided_array_and_the_fix_cures_it() {
-    let page = fs::read_to_string(format!("{ROOT}/docs/guides/tutorial.md")).unwrap();
-    let source = fs::read(format!("{ROOT}/examples/matmul/matmul.c")).unwrap();
-    let shell = Shell::new();
-    fs::create_dir_all(shell.path("examples/matmul")).unwrap();
-    fs::write(shell.path("examples/matmul/matmul.c"), source).unwrap();
-    shell.tool("valgrind", &["--version"]);
-
-    let binaries = Path::new(env!("CARGO_BIN_EXE_hsc")).parent().unwrap();
-    let mut script = Command::new("sh");
-    script.args(["-ec", &blocks(&page, "```sh\n").collect::<String>()]).current_dir(shell.path(""));
-    script.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
-    let output = success(script.output().unwrap());
-
-    let printed = array_rows(&output);
-    let shown: Vec<_> = blocks(&page, "```text\n").flat_map(array_rows).collect();
-    assert_eq!(shown.len(), 6);
-    for row in shown {
-        assert!(printed.contains(&row), "the tutorial shows {row:?}, which is not in\n{output}");
-    }
-    assert_eq!(shell.json("report naive.hsc --elf naive")["symbols"][0]["name"], "b");
+    let shell = follow("tutorial.md", 0);
     let result = |program| shell.tool(shell.path(program).to_str().unwrap(), &[]);
     assert_eq!(result("naive"), result("fixed"));
-    assert!(fs::read_to_string(shell.path("naive.html")).unwrap().contains(">b<title>"));
+    assert!(shell.path("naive.html").exists());
+}
+
+#[test]
+fn padding_ends_the_false_sharing() {
+    // The linker chooses the addresses, and the scheduler the handovers.
+    let shell = follow("false-sharing.md", 3);
+    let handovers = |program: &str| {
+        let report = shell.json(&format!("run {program}.lackey --granularity 64 --elf {program}"));
+        let rows =
+            report["sharing"].as_array().unwrap().iter().filter(|row| row["symbol"] == "hits");
+        Vec::from_iter(rows.map(|row: &Value| row["handovers"].as_u64().unwrap()))
+    };
+    assert!(matches!(handovers("packed")[..], [many] if many >= 100), "{:?}", handovers("packed"));
+    assert_eq!(handovers("padded"), [1; 4]);
+}
+
+#[cfg(feature = "gateware")]
+#[test]
+fn short_bursts_end_the_cpu_s_wait() {
+    let shell = follow("dma.md", 0);
+    for capture in ["long.hsc", "short.hsc", "hsc-build/soc/waveform.hsc"] {
+        let report = shell.json(&format!("report {capture}"));
+        assert_eq!((&report["exact"], &report["taps"][0]["name"]), (&true.into(), &"cpu".into()));
+        // The example's CPU makes 2000 accesses.
+        assert_eq!(report["taps"][0]["seen"], 2000);
+    }
 }

@@ -47,18 +47,3 @@ fn the_monitor_on_picorv32_names_the_hot_array_and_agrees_with_the_waveform() {
     };
     assert_eq!(counts("monitor.hsc"), counts("waveform.hsc"));
 }
-
-#[test]
-fn the_soc_example_shows_that_the_dma_engine_takes_the_bytes_and_the_cpu_waits() {
-    let shell = Shell::new();
-    let output = run(&shell, "examples/soc/run.sh", &["."]);
-    let tables = include_str!("../../../../examples/soc/README.md").split("```text\n").skip(1);
-    let tables = Vec::from_iter(tables.filter_map(|rest| rest.split("```").next()));
-    assert!(tables.len() == 2 && tables.iter().all(|table| output.contains(table)), "{output}");
-    for capture in ["monitor.hsc", "waveform.hsc"] {
-        let report = shell.json(&format!("report {capture}"));
-        assert_eq!((&report["exact"], &report["taps"][0]["name"]), (&true.into(), &"cpu".into()));
-        // The example's CPU makes 2000 accesses.
-        assert_eq!(report["taps"][0]["seen"], 2000);
-    }
-}

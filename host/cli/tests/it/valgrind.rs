@@ -70,7 +70,8 @@ fn a_real_program_s_threads_are_told_apart_only_with_the_scheduler_s_lines() {
     };
     let report = run("--trace-sched=yes --time-stamp=yes");
     assert_eq!([&report["exact"], &report["sharing_known"]], [true, true]);
-    let shared = &report["sharing"][0];
+    let mut rows = report["sharing"].as_array().unwrap().iter();
+    let shared = rows.find(|row| row["reads"] == 0 && row["false_sharing"] == true).unwrap();
     assert_eq!(shared["writers"], serde_json::json!([2, 3, 4]));
     assert_eq!([&shared["writes"], &shared["contended"]], [6000, 3000]);
 

@@ -9,7 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 
 Path = str | os.PathLike[str]
-Option = Path | int | float | bool | Sequence[str | int] | Mapping[str, str] | None
+Option = Path | int | float | bool | Sequence[Path | int] | Mapping[str, str] | None
+
+# The command takes these once for each item of a list.
+_REPEATED = ("elf", "load_address")
 
 
 class Error(Exception):
@@ -89,6 +92,9 @@ def _flags(options: Mapping[str, Option]) -> Iterator[str]:
         elif isinstance(value, Mapping):
             yield from (f"{flag}={key}={each}" for key, each in value.items())
         elif isinstance(value, Sequence) and not isinstance(value, str):
+            if name in _REPEATED:
+                yield from (f"{flag}={_word(each)}" for each in value)
+                continue
             yield f"{flag}={','.join(map(str, value))}"
         elif value is not None and value is not False:
             yield f"{flag}={_word(value)}"

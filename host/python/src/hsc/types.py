@@ -2,7 +2,18 @@
 
 from typing import Any, TypedDict
 
-__all__ = ["Coarse", "Latency", "Range", "Report", "Source", "Symbol", "Tap", "Totals"]
+__all__ = [
+    "Coarse",
+    "Latency",
+    "Range",
+    "Region",
+    "Report",
+    "Share",
+    "Source",
+    "Symbol",
+    "Tap",
+    "Totals",
+]
 
 
 class Totals(TypedDict):
@@ -40,6 +51,7 @@ class _Usage(TypedDict):
 
 
 class _MaybeNamed(TypedDict, total=False):
+    region: str
     symbol: str
 
 
@@ -71,11 +83,26 @@ class Source(_Usage):
     resolved: int
 
 
+class Share(_Usage):
+    """One source's accesses to a region or a symbol."""
+
+    src: int
+
+
+class Region(_Usage):
+    """All accesses to one region, or to those that share a range."""
+
+    name: str
+    regions: int
+    sources: list[Share]
+
+
 class Symbol(_Usage):
     """All accesses to one symbol, or to those that share a range."""
 
     name: str
     symbols: int
+    sources: list[Share]
 
 
 class Tap(TypedDict):
@@ -92,6 +119,8 @@ class Tap(TypedDict):
 
 
 class _Sometimes(TypedDict, total=False):
+    cache: dict[str, Any]
+    regions: list[Region]
     symbols: list[Symbol]
     records: list[dict[str, Any]]
     counters: dict[str, int]

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::findings::{Cell, Finding};
 use super::metrics::{or_unknown, percent};
 use super::named::attribution;
+use super::table::plural;
 use crate::Report;
 use crate::spans::{Grouping, NamedCount};
 
@@ -92,9 +93,10 @@ impl Report {
         };
         let CacheCounts { accesses, fills, write_backs, dirty, .. } = all;
         let summary = format!(
-            "{fills} of {accesses} accesses miss ({}); {write_backs} lines are written back, and \
-             {dirty} stay dirty",
-            miss_rate(&all)
+            "{fills} of {accesses} accesses miss ({}), with {}; {} dirty at the end",
+            miss_rate(&all),
+            plural(write_backs, "write-back"),
+            plural(dirty, "line"),
         );
         if sources.len() < 2 {
             return Some(Finding { title: "Cache", summary, ..Finding::default() });

@@ -57,7 +57,8 @@ impl Report {
         let mut finding = Finding::new(title, summary, &headings, (&counts, top), row);
         finding.remarks.extend(attribution(grouping, counts.iter().take(top)));
         finding.remarks.extend((!self.coarse.is_empty()).then(|| COARSE.to_owned()));
-        let mixes_clocks = self.metrics().has_latency() && self.facts.has_several_clocks();
+        let mixes_clocks = (self.metrics().has_latency() && self.facts.has_several_clocks())
+            && counts.iter().take(top).any(|row| row.sum.by_source.len() > 1);
         finding.remarks.extend(mixes_clocks.then(|| MIXED_CLOCKS.to_owned()));
         finding.remarks.extend(self.skew());
         Some(finding)

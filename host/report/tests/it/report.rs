@@ -102,5 +102,7 @@ fn the_terminal_report_opens_with_the_law_and_owns_up_to_loss() {
     0x20000    3    0     25       27      0       0     25  25.0%  █████▊
     and 1 more range with 5.0% of the count
     Loss is biased: this result is not exact, so its shares may be skewed.
+
+    Sharing: unknown, because accesses are missing
     ");
 }
