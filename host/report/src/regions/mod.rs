@@ -85,6 +85,9 @@ impl MemoryMap {
 impl Entry {
     fn new(name: &str, first: u64, last: u64, span: Span) -> Result<Self, Placed> {
         let region = Region { name: name.to_owned(), first, last };
+        if name.is_empty() {
+            return Err(ConfigFault::Value("name", "given").at(span));
+        }
         match first <= last {
             true => Ok(Self { region, span, may_nest: false }),
             false => {

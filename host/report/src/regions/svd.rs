@@ -26,7 +26,7 @@ pub(super) fn read(text: &str) -> Option<Result<Vec<Entry>, Placed>> {
         })?;
         let mut entries = peripherals(&document)?;
         let memories = Vec::from_iter(named(document.root(), "memoryRegion"));
-        entries.iter_mut().for_each(|it| it.may_nest = !memories.is_empty());
+        entries.iter_mut().for_each(|it| it.may_nest |= !memories.is_empty());
         for memory in memories {
             let (first, bytes) = (required(memory, "baseAddress")?, required(memory, "size")?);
             let entry = Entry::sized(name(memory), first, bytes, place(memory))?;
@@ -37,7 +37,8 @@ pub(super) fn read(text: &str) -> Option<Result<Vec<Entry>, Placed>> {
 }
 
 fn peripherals(document: &Document) -> Result<Vec<Entry>, Placed> {
-    let all = Vec::from_iter(named(document.root(), "peripheral"));
+    let list = child(document.root_element(), "peripherals");
+    let all = Vec::from_iter(list.into_iter().flat_map(|list| named(list, "peripheral")));
     let by_name: FxHashMap<_, _> = all.iter().map(|&node| (name(node), node)).collect();
     let mut found = Vec::new();
     // An alternate is another view of a peripheral's addresses.
@@ -60,16 +61,28 @@ fn peripherals(document: &Document) -> Result<Vec<Entry>, Placed> {
             found.extend(entry.map(|it| (it, last_register.map(|it| base.saturating_add(it)))));
         }
     }
-    // Vendors round blocks up, into the next peripheral. That is no overlap if no register is there.
+    Ok(untangle(found))
+}
+
+/// Vendors round blocks up, and put one peripheral into a gap between another's registers. Takes
+/// each with the address of its last register.
+fn untangle(mut found: Vec<(Entry, Option<u64>)>) -> Vec<Entry> {
     found.sort_by_key(|(entry, _)| entry.region.first);
-    for index in 1..found.len() {
-        let next = found[index].0.region.first;
-        let (Entry { region, .. }, last_register) = &mut found[index - 1];
-        if region.first < next && last_register.is_some_and(|last| last < next) {
-            region.last = region.last.min(next - 1);
+    let starts = Vec::from_iter(found.iter().map(|(entry, _)| entry.region.first));
+    // The first byte and the last register of the one whose registers reach furthest.
+    let mut outer: Option<(u64, u64)> = None;
+    for (Entry { region, may_nest, .. }, last_register) in &mut found {
+        let Some(last) = last_register.map(|it| it.max(region.first)) else { continue };
+        let next = starts.get(starts.partition_point(|&start| start <= last));
+        region.last = region.last.min(next.map_or(u64::MAX, |next| next - 1));
+        match outer {
+            Some((first, reach)) if first < region.first && last < reach => {
+                (*may_nest, region.last) = (true, region.last.min(last | 3));
+            }
+            _ => outer = Some((region.first, last)),
         }
     }
-    Ok(found.into_iter().map(|(entry, _)| entry).collect())
+    found.into_iter().map(|(entry, _)| entry).collect()
 }
 
 impl Lineage<'_> {

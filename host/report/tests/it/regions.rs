@@ -36,6 +36,7 @@ fn litex_s_banks_and_linker_regions_take_their_bytes_from_the_regions_around_the
     let quoted =
         format!("\u{feff}My SoC\r\n\r\n\"{}", CSR.replace(',', "\";\"").replace('\n', "\"\r\n\""));
     assert_eq!(regions(&quoted.replace("memory_region", "Memory_Region")), expected);
+    assert!(refusal(&CSR.replace(",csr,", ",,")).contains("line 8: `name` must be given"));
     assert!(
         refusal(&CSR.replace("+linker", "")).contains("line 7: regions `flash` and `rom` overlap")
     );
@@ -71,6 +72,8 @@ fn an_svd_s_peripherals_inherit_repeat_and_end_at_the_next_where_no_register_is(
     let expected = ["ADC1 1000 10ff", "ADC2 1100 14ff", "T0& 4000 43ff", "T1& 5000 53ff"];
     assert_eq!(regions(&file(0xfc)), expected);
     assert!(refusal(&file(0x100)).contains("`ADC1` and `ADC2` overlap from 0x1100 to 0x13ff"));
+    let around = svd(&(peripheral("CORE", 0x1000, 0x3f0) + &peripheral("TICK", 0x1010, 8)), "");
+    assert_eq!(regions(&around), ["CORE 1000 100f", "TICK 1010 101b", "CORE 101c 13ff"]);
     assert!(refusal(&file(0)[..200]).contains("not valid XML"));
     assert!(refusal(&file(0).replace(">2<", ">99999999999<")).contains("`dim` must be smaller"));
     let no_base = svd("<peripheral><name>A</name></peripheral>", "");
