@@ -30,6 +30,7 @@ lint-default: tools
 	.tools/bin/mypy --strict --cache-dir target/mypy scripts sim/cocotb/run.py
 	.tools/bin/mypy --config-file host/python/pyproject.toml --cache-dir target/mypy \
 		host/python/src/hsc host/python/tests/built_cargo.py examples/litex
+	npm run --silent lint
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 # Compiles, and neither links nor runs. scripts/install-tools leaves .tools/windows if rustup cannot help.

@@ -14,7 +14,7 @@ use hsc_report::internal::{Collector, TimelineBuilder};
 use crate::aside::aside;
 use crate::front::Front;
 use crate::told::Told;
-use crate::{Error, Histogram, NamedCounter, Plan, Report, Size, StaticConfig};
+use crate::{Error, Histogram, MemoryMap, NamedCounter, Plan, Report, Size, StaticConfig};
 
 /// What to count, and what to keep of it.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub struct Measurement<'a> {
     pub config: Option<&'a StaticConfig>,
     /// When to flush. With epochs the report has a timeline.
     pub epochs: Epochs,
+    /// The regions by which the timeline is also summed, for [`Report::write_perfetto`].
+    pub regions: Option<&'a MemoryMap>,
     /// Whether the report holds the records too, so that memory grows with their number.
     pub keep_records: bool,
     /// In a replay, the cache that each source has in front of the monitor.
@@ -61,6 +63,7 @@ impl Measurement<'_> {
             plan,
             config: None,
             epochs: Epochs::None,
+            regions: None,
             keep_records: false,
             cache: None,
             follow_sharing: true,
@@ -121,7 +124,7 @@ impl Measurement<'_> {
     ) -> Result<Report, ReplayError<S::Error>> {
         let mut source = self.front(source, driver.bus_mut().link().is_some());
         let mut timeline =
-            (self.epochs != Epochs::None).then(|| TimelineBuilder::new(self.plan.granularity().0));
+            (self.epochs != Epochs::None).then(|| TimelineBuilder::new(&self.plan, self.regions));
         let mut replay = Replay::new(self.plan.settings());
         replay.tables = self.config.map(StaticConfig::tables);
         (replay.epochs, replay.map) = (self.epochs, self.plan.map());

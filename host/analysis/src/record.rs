@@ -69,6 +69,7 @@ impl Measurement<'_> {
         let mut capture = Vec::new();
         Self { duration: Some(time), ..*self }.record(driver, &mut capture, |_| false)?;
         let merger = Merger::new(self.keep_records, self.max_ranges);
+        let merger = self.regions.cloned().into_iter().fold(merger, Merger::with_regions);
         Ok(merger.with_capture(&driver.bus_mut().name, &capture[..])?.finish()?)
     }
 }

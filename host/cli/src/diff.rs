@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::slice;
 
 use anyhow::{Result, bail};
-use hsc_analysis::{Diff, Growth, Histogram, printable};
+use hsc_analysis::{Diff, Growth, Histogram, Merger, printable};
 
 use crate::failure::{only_if, say, wrong_call};
 use crate::names::{Names, Programs};
@@ -59,7 +59,7 @@ impl Args {
             let (elf, load_address) = (programs[side].to_vec(), addresses[side].to_vec());
             let map = maps[side].first().map(PathBuf::as_path);
             let names = Names::read(&Programs { elf, load_address }, map)?;
-            names.give(report::read(slice::from_ref(path), false, self.max_ranges)?)
+            names.give(report::read(slice::from_ref(path), Merger::new(false, self.max_ranges))?)
         };
         let (before, after) = (read(0, &self.before)?, read(1, &self.after)?);
         let [first, second] = [&self.before, &self.after].map(|path| path.to_string_lossy());

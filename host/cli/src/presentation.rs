@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use hsc_analysis::topo::Load;
 use hsc_analysis::{Histogram, MemoryMap, Order, Report, printable};
 
@@ -13,6 +13,8 @@ use crate::{files, overwrite, values};
 
 /// The ranges in a table, unless `--top` says otherwise.
 pub const TOP: usize = 20;
+const NO_EPOCHS: &str = "--perfetto needs a time axis, which these captures do not have: make each \
+                         with the same --epoch, such as --epoch 1ms";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -23,9 +25,12 @@ pub struct Presentation {
     /// Print CSV: every range, or with --records every record
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Also write one self-contained page, with a heat map of address against time
+    /// Also write one self-contained page, on which to explore address against time
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Also write counter tracks by source and by region, for ui.perfetto.dev
+    #[arg(long, value_name = "FILE")]
+    pub perfetto: Option<PathBuf>,
     #[command(flatten)]
     pub programs: Programs,
     /// Name ranges by the regions in LiteX's csr.csv, an SVD file, a linker map or a TOML file
@@ -56,10 +61,10 @@ pub struct Prepared<'a> {
     options: &'a Presentation,
     names: Names,
     page: Option<OutputFile>,
+    tracks: Option<OutputFile>,
 }
 
 impl Prepared<'_> {
-    #[expect(dead_code)]
     pub fn regions(&self) -> Option<&MemoryMap> {
         self.names.regions.as_ref()
     }
@@ -71,6 +76,12 @@ impl Prepared<'_> {
     /// The page also draws the load, if there is one.
     pub fn show_with(self, report: Report, load: Option<&Load>) -> Result<()> {
         let report = self.names.give(report.with_order(self.options.sort))?;
+        if let Some(tracks) = self.tracks {
+            if report.timeline.is_none() {
+                bail!(NO_EPOCHS);
+            }
+            tracks.fill(|out| report.write_perfetto(out))?.commit()?;
+        }
         if let Some(page) = self.page {
             let page = page.fill(|out| match load {
                 Some(load) => load.write_html_after(&report, out),
@@ -83,12 +94,15 @@ impl Prepared<'_> {
 }
 
 impl Presentation {
-    /// Fails now, not after a long run. The page must replace none of the `others`.
+    /// Fails now, not after a long run. Its files must replace none of the `others`.
     pub fn prepare(&self, others: &[(&str, Option<&Path>)]) -> Result<Prepared<'_>> {
-        let html = self.html.as_deref();
-        overwrite::refuse("--html", html, &[others, &self.inputs()].concat())?;
+        let (html, perfetto) = (self.html.as_deref(), self.perfetto.as_deref());
+        let others = [others, &self.inputs()].concat();
+        overwrite::refuse("--html", html, &others)?;
+        overwrite::refuse("--perfetto", perfetto, &[&others[..], &[("page", html)]].concat())?;
         let names = Names::read(&self.programs, self.memory_map.as_deref())?;
-        Ok(Prepared { options: self, names, page: html.map(OutputFile::create).transpose()? })
+        let create = |path: Option<&Path>| path.map(OutputFile::create).transpose();
+        Ok(Prepared { options: self, names, page: create(html)?, tracks: create(perfetto)? })
     }
 
     /// The files that it reads, each with what messages call it.

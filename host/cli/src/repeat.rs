@@ -6,8 +6,17 @@ use hsc_analysis::{Base, DeviceAddress, Report};
 use hsc_host::TypeMask;
 
 /// The options that a report chooses anew, and those that would write over this run's files.
-const DROPPED: [&str; 8] =
-    ["--addresses", "--sources", "--start-at", "--stop-at", "--output", "-o", "--html", "--vcd"];
+const DROPPED: [&str; 9] = [
+    "--addresses",
+    "--sources",
+    "--start-at",
+    "--stop-at",
+    "--output",
+    "-o",
+    "--html",
+    "--perfetto",
+    "--vcd",
+];
 
 /// Gives the report of `hsc run` the command line that made it.
 pub fn with_this_command(mut report: Report) -> Report {

@@ -34,7 +34,9 @@ impl Args {
         inputs.push(("layout", self.layout.as_deref()));
         let prepared = self.presentation.prepare(&inputs)?;
         let layout = self.layout.as_deref().map(topo::read_layout).transpose()?;
-        let mut report = read(&self.captures, records, max_ranges)?;
+        let merger = Merger::new(records, max_ranges);
+        let merger = prepared.regions().cloned().into_iter().fold(merger, Merger::with_regions);
+        let mut report = read(&self.captures, merger)?;
         report.command = (self.captures.len() == 1).then(|| repeat::of_capture(&report));
         let Some(layout) = layout else { return prepared.show(report) };
         let load = Load::route(&layout, &Traffic::of_report(&report)?)?;
@@ -43,8 +45,7 @@ impl Args {
 }
 
 /// The sum of these captures.
-pub fn read(paths: &[PathBuf], keep_records: bool, max_ranges: usize) -> Result<Report> {
-    let mut merger = Merger::new(keep_records, max_ranges);
+pub fn read(paths: &[PathBuf], mut merger: Merger) -> Result<Report> {
     for path in paths {
         let (name, input) = files::open(path)?;
         merger = merger.with_capture(&name, input)?;

@@ -45,13 +45,14 @@ pub struct Args {
     #[arg(long, value_name = "STAT.toml")]
     config: Option<PathBuf>,
     /// Flush every so many events (100000), so much time (10us, 5000ticks) or as the trace's
-    /// length suggests (auto), which gives the report a time axis [default: with --html, auto]
+    /// length suggests (auto), which gives the report a time axis [default: with --html or
+    /// --perfetto, auto]
     #[arg(long, value_name = "LENGTH")]
     epoch: Option<Epochs>,
     /// Replay as a board would: the trace does not wait, and a serial link of this speed drains
     /// the ring
     #[arg(long, value_name = "BAUD", value_parser = values::number)]
-    #[arg(requires = "rate", conflicts_with = "epoch")]
+    #[arg(requires = "rate", conflicts_with_all = ["epoch", "perfetto"])]
     link: Option<u64>,
     /// The bus's events a second, for --link
     #[arg(long, value_name = "EVENTS", value_parser = values::number, requires = "link")]
@@ -80,14 +81,13 @@ impl Args {
             return Err(wrong_call("--sources", cause));
         }
         let mut measurement = Measurement::new(self.plan()?);
+        let epochs = self.epochs()?;
         let presentation = self.prepare_outputs()?;
         let (mut simulation, config) = (self.simulation()?, self.config()?);
         let mut trace = self.input.open(&self.profile)?;
         measurement.config = config.as_ref();
-        measurement.epochs = self.epoch.unwrap_or(match self.presentation.html {
-            Some(_) if self.link.is_none() => Epochs::Automatic,
-            _ => Epochs::None,
-        });
+        measurement.epochs = epochs;
+        measurement.regions = presentation.regions();
         measurement.cache = self.cache;
         measurement.follow_sharing = self.output.is_some() || self.presentation.shows_sharing();
         measurement.keep_records = self.presentation.records;
@@ -121,20 +121,37 @@ impl Args {
         if self.needs_map()? { self.watching.plan(plan, &self.profile, names) } else { Ok(plan) }
     }
 
+    fn epochs(&self) -> Result<Epochs> {
+        let Presentation { html, perfetto, .. } = &self.presentation;
+        match self.epoch {
+            Some(Epochs::None) if perfetto.is_some() => {
+                Err(wrong_call("--perfetto", "it needs a time axis: leave out --epoch none"))
+            }
+            Some(epochs) => Ok(epochs),
+            None if (html.is_some() || perfetto.is_some()) && self.link.is_none() => {
+                Ok(Epochs::Automatic)
+            }
+            None => Ok(Epochs::None),
+        }
+    }
+
     fn needs_map(&self) -> Result<bool> {
         self.watching.needs_map(self.counters.list.chosen())
     }
 
     fn expand_paths(&mut self, process: &Process) -> Result<()> {
-        let Presentation { programs, memory_map, html, .. } = &mut self.presentation;
+        let Presentation { programs, memory_map, html, perfetto, .. } = &mut self.presentation;
         process.expand("TRACE", &mut self.input.trace)?;
         for (option, path) in [("--config", &mut self.config), ("--memory-map", memory_map)] {
             path.iter_mut().try_for_each(|path| process.expand(option, path))?;
         }
         programs.elf.iter_mut().try_for_each(|path| process.expand("--elf", path))?;
-        for (option, path) in
-            [("--output", &mut self.output), ("--vcd", &mut self.vcd), ("--html", html)]
-        {
+        for (option, path) in [
+            ("--output", &mut self.output),
+            ("--vcd", &mut self.vcd),
+            ("--html", html),
+            ("--perfetto", perfetto),
+        ] {
             path.iter_mut().try_for_each(|path| process.expand_output(option, path))?;
         }
         Ok(())

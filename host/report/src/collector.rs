@@ -39,8 +39,10 @@ impl RecordSink for Collector<'_> {
 
     fn mark(&mut self, mark: Mark<'_>) -> Result<(), SinkError> {
         self.histogram.mark(mark)?;
-        if let (Some(timeline), Mark::Epoch(epoch)) = (&mut self.timeline, mark) {
-            timeline.end_epoch(epoch);
+        match (&mut self.timeline, mark) {
+            (Some(timeline), Mark::Epoch(epoch)) => timeline.end_epoch(epoch),
+            (Some(timeline), Mark::Metered(records)) => timeline.meter(records),
+            _ => {}
         }
         self.copy.as_mut().map_or(Ok(()), |copy| copy.mark(mark))
     }

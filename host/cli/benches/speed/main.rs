@@ -9,6 +9,7 @@ mod harness;
 mod link;
 mod map_rate;
 mod network;
+mod page;
 mod patterns;
 mod process;
 mod rivals;
@@ -28,6 +29,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("lackey", rivals::mawk),
     ("scaling", scaling::events),
     ("captures", scaling::captures),
+    ("page", page::open),
     ("load", network::load),
     ("place", network::place),
     ("engines", engines::run),

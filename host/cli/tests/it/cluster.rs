@@ -59,7 +59,10 @@ fn merged(traces: &[String], options: &str) -> Value {
 #[test]
 fn four_ranks_under_open_mpi_give_captures_that_count_each_transaction_once() {
     let shell = ring();
-    success(four_ranks(&shell, "run t{rank}.csv -o run{rank}.hsc --html {rank}.html"));
+    success(four_ranks(
+        &shell,
+        "run t{rank}.csv -o run{rank}.hsc --html {rank}.html --perfetto {rank}.json",
+    ));
     success(four_ranks(&shell, "record --device sim:t{rank}.csv -o record{rank}.hsc"));
     for command in ["run", "record"] {
         let names = [0, 1, 2, 3].map(|rank| format!("{command}{rank}.hsc"));
@@ -67,6 +70,7 @@ fn four_ranks_under_open_mpi_give_captures_that_count_each_transaction_once() {
             let header = header(&shell, name);
             assert_eq!((header.rank, header.ranks, header.node), (Some(rank), Some(4), rank));
             assert!(shell.path(&format!("{rank}.html")).exists());
+            assert!(shell.path(&format!("{rank}.json")).exists());
         }
         let report = shell.json(&format!("report {}", names.join(" ")));
         let own = [[0, 0, 1], [1, 1, 1], [2, 2, 1], [3, 3, 1]];

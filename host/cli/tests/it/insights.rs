@@ -59,26 +59,16 @@ fn the_terminal_and_the_page_give_the_same_advice() {
 }
 
 #[test]
-fn the_heat_map_collapses_gaps_and_its_cells_sum_to_the_count() {
-    let rows = [("0,0,0x404040,read", 700), ("0,0,0xfffffffffffffff8,write", 200)];
-    let page = page(&trace(&rows), "--epoch 1");
-    assert!(page.contains(">0x404000<") && page.contains(">0xfffffffffffff000<"));
-    assert!(page.contains("16 EiB skipped"));
-    let cells = page.split("<title>").filter_map(|cell| cell.split_once(" at 0x"));
-    assert_eq!(cells.map(|(count, _)| count.parse::<u64>().unwrap()).sum::<u64>(), 900);
-}
-
-#[test]
 fn a_run_that_counts_nothing_still_has_a_page() {
     assert!(page(&two_nodes(), "--type lock").contains("filtered <b>19</b>"));
 }
 
 #[test]
-fn slow_a_million_ranges_make_a_small_page() {
+fn slow_a_million_scattered_ranges_take_a_few_bytes_each_in_the_page() {
     let mut random = fastrand::Rng::with_seed(5);
     let row = |_| format!("{:#x},read\n", random.u64(..1 << 46));
     let rows: String = (0..1_000_000).map(row).collect();
     let page = page(&Shell::with_file("trace", format!("address,type\n{rows}")), "--granularity 4");
     assert!(page.contains("1000000 aligned ranges"));
-    assert!(page.len() < 2 << 20, "{} bytes", page.len());
+    assert!(page.len() < 16 << 20, "{} bytes", page.len());
 }

@@ -30,6 +30,7 @@ mod names;
 #[cfg(target_os = "linux")]
 mod noisy_line;
 mod packer;
+mod page;
 mod phase;
 #[cfg(target_os = "linux")]
 mod record;

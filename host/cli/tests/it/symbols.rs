@@ -64,7 +64,7 @@ fn names_of_symbols_and_files_stay_text() {
     let page = fs::read_to_string(shell.path("page")).unwrap();
     assert!(page.contains("=&lt;script&gt;x&lt;/script&gt;&amp;'"));
     assert!(page.contains("<h1>&lt;img&gt;&quot;</h1>"));
-    assert!(!page.contains("<script") && !page.contains("<img"));
+    assert!(page.matches("<script").count() == 2 && !page.contains("<img"));
 }
 
 #[test]

@@ -27,6 +27,11 @@ impl Receivers {
         let is_here = |node| self.0.binary_search(&node).is_ok();
         dst.map_or(!self.0.is_empty(), is_here) && !is_here(src)
     }
+
+    /// The runs of records that are the sender's view.
+    fn sent<'a>(&self, records: &'a [MapRecord]) -> impl Iterator<Item = &'a [MapRecord]> {
+        records.split(|it| self.receive(it.src, it.place.map(|it| it.dst)))
+    }
 }
 
 /// The sums of both views.
@@ -120,9 +125,7 @@ impl RecordSink for SentTimeline<'_> {
     }
 
     fn accept_map(&mut self, records: &[MapRecord]) -> Result<(), SinkError> {
-        let is_received =
-            |it: &MapRecord| self.receivers.receive(it.src, it.place.map(|it| it.dst));
-        records.split(is_received).for_each(|sent| self.builder.add_map(sent));
+        self.receivers.sent(records).for_each(|sent| self.builder.add_map(sent));
         Ok(())
     }
 
@@ -130,6 +133,9 @@ impl RecordSink for SentTimeline<'_> {
         match mark {
             Mark::Facts(facts) => self.receivers = Receivers::of(facts),
             Mark::Epoch(epoch) => self.builder.end_epoch(epoch),
+            Mark::Metered(all) => {
+                self.receivers.sent(all).for_each(|sent| self.builder.meter(sent))
+            }
             _ => {}
         }
         Ok(())

@@ -21,7 +21,7 @@ use self::roll::Roll;
 use self::sum::Sum;
 use crate::collector::Collector;
 use crate::timeline::TimelineBuilder;
-use crate::{Histogram, Plan, Report, Size};
+use crate::{Histogram, MemoryMap, Plan, Report, Size};
 
 const GUESSED_ENDS: &str = "Counts without a destination cannot be matched between the two ends, \
                             so for their sources only the end that saw more stands.";
@@ -38,6 +38,7 @@ pub struct Merger {
     roll: Roll,
     named: Named,
     front: FrontSum,
+    regions: Option<MemoryMap>,
     sum: Option<Sum>,
 }
 
@@ -51,8 +52,16 @@ impl Merger {
             roll: Roll::default(),
             named: Named::default(),
             front: FrontSum::default(),
+            regions: None,
             sum: None,
         }
+    }
+
+    /// Also sums the timeline by these regions, for [`Report::write_perfetto`]. It has no effect
+    /// after the first capture.
+    #[must_use]
+    pub fn with_regions(self, regions: MemoryMap) -> Self {
+        Self { regions: Some(regions), ..self }
     }
 
     /// Reads a capture and adds it. Messages call it `name`.
@@ -69,12 +78,15 @@ impl Merger {
             .with_types(header.settings.init.types())
             .with_split(header.settings.split);
         let mut histogram = Histogram::new(&plan).with_limit(self.max_ranges);
-        let sum = self.sum.get_or_insert_with(|| Sum::new(name, &header, plan, &histogram));
+        let sum = self.sum.get_or_insert_with(|| {
+            Sum::new(name, &header, plan, &histogram, self.regions.as_ref())
+        });
         sum.admit(name, &header, plan)?;
         self.roll.add(name, &header);
 
         let (mut kept, mut kept_map) = self.keep_records.then(Default::default).unzip();
-        let (timeline, sent) = sum.timelines.as_mut().map(|(all, sent)| (all, sent)).unzip();
+        let mut timelines = sum.timelines.as_ref().map(|(all, _)| (all.emptied(), all.emptied()));
+        let (timeline, sent) = timelines.as_mut().map(|(all, sent)| (all, sent)).unzip();
         let mut sent =
             sent.map(|builder| SentTimeline { builder, receivers: Receivers::default() });
         let copy = sent.as_mut().map(|sent| sent as &mut dyn RecordSink);
@@ -88,10 +100,6 @@ impl Merger {
         let mut finder = Finder::new(&mut sink);
         let mut summary = reader.read_into(&mut finder).map_err(unreadable)?;
         let found = finder.found;
-        if let Some((all, sent)) = &mut sum.timelines {
-            all.end_capture();
-            sent.end_capture();
-        }
         if let Some(offset) = summary.cut_at {
             sum.complete = false;
             let note = format!("The capture is cut off: it was read up to byte {offset}.");
@@ -113,6 +121,10 @@ impl Merger {
         let renumber =
             |src: u16| sources.get(usize::from(src)).or(moved.get(&src)).copied().unwrap_or(src);
         self.front.add(found, summary.cut_at.is_some(), renumber);
+        if let Some(((all, sent), own)) = sum.timelines.as_mut().zip(timelines) {
+            all.absorb(own.0, renumber);
+            sent.absorb(own.1, renumber);
+        }
         sum.record_count += histogram.records();
         for ((src, place), usage) in histogram.entries() {
             let Ends { sent, received } = &mut sum.ends;

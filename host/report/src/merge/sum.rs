@@ -8,7 +8,7 @@ use super::ends::Ends;
 use super::{Clash, MergeError};
 use crate::dump::UNTOLD_IN_1_1;
 use crate::timeline::TimelineBuilder;
-use crate::{Histogram, Plan};
+use crate::{Histogram, MemoryMap, Plan};
 
 pub(super) struct Sum {
     first_name: String,
@@ -34,8 +34,14 @@ pub(super) struct Sum {
 }
 
 impl Sum {
-    pub fn new(name: &str, header: &Header, plan: Plan, empty: &Histogram) -> Self {
-        let timeline = || TimelineBuilder::new(header.granularity);
+    pub fn new(
+        name: &str,
+        header: &Header,
+        plan: Plan,
+        empty: &Histogram,
+        regions: Option<&MemoryMap>,
+    ) -> Self {
+        let timeline = || TimelineBuilder::new(&plan, regions);
         Self {
             first_name: name.to_owned(),
             first: header.clone(),

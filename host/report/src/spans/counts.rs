@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{Grouping, Region, Spans};
 use crate::{Coarse, Usage};
 
+/// The name of the row of coarse counts that may belong to any other.
+pub(crate) const COARSE_ROW: &str = "(coarse)";
+
 /// The sum of the ranges that overlap one name, the same several names, or none.
 ///
 /// The monitor does not know where in a range an access fell, so a range is never divided.
@@ -63,7 +66,7 @@ impl Spans {
     }
 
     fn row_name(&self, found: Found) -> String {
-        let Some(found) = found else { return "(coarse)".to_owned() };
+        let Some(found) = found else { return COARSE_ROW.to_owned() };
         self.name_of(found).unwrap_or_else(|| format!("(no {})", self.grouping.noun()))
     }
 

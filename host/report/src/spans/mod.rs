@@ -4,7 +4,7 @@ mod counts;
 
 use std::ops;
 
-pub(crate) use counts::{NamedCount, Shares};
+pub(crate) use counts::{COARSE_ROW, NamedCount, Shares};
 
 use crate::Range;
 

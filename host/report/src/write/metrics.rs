@@ -22,11 +22,18 @@ pub struct MetricsJson<T> {
 }
 
 #[derive(Serialize)]
-struct LatencyJson<T> {
+pub(super) struct LatencyJson<T> {
     count: T,
     sum: T,
     max: T,
     waited: T,
+}
+
+impl From<Latency> for LatencyJson<u64> {
+    fn from(latency: Latency) -> Self {
+        let [count, sum, max, waited] = numbers(latency);
+        Self { count, sum, max, waited }
+    }
 }
 
 impl<T> MetricsJson<T> {

@@ -14,6 +14,7 @@ mod metrics;
 mod misses;
 mod named;
 mod notes;
+mod perfetto;
 mod records;
 mod sharing;
 mod sources;

@@ -58,7 +58,7 @@ fn the_page_has_bounds_and_sources_first_but_no_command() {
     report.command = Some("hsc run /home/private/a.vcd".into());
     let page = written(|out| report.write_html(out));
     let parts =
-        ["69.0% resolved", ">Sources<", ">Latency<", "not drawn", ">at most<", "0x800000+0x20000"];
+        ["69.0% resolved", "not drawn", ">Sources<", ">Latency<", ">at most<", "0x800000+0x20000"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert!(!page.contains("private"));
 }

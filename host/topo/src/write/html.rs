@@ -52,8 +52,9 @@ impl Load<'_> {
             @for (heading, key, lattices) in drawings.iter().filter(|it| !it.2.is_empty()) {
                 h2 { (heading) }
                 p { (key) }
-                div.figures { @for lattice in lattices { (lattice.figure(&scale)) } }
+                // Above the figures, which can be taller than a screen.
                 (scale.legend(&format!("A link's {}", self.unit.name())))
+                div.figures { @for lattice in lattices { (lattice.figure(&scale)) } }
             }
             (self.hottest_links(ROWS, &residents).html(&bars))
             (self.axes().html(&[]))

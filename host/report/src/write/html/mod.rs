@@ -1,8 +1,11 @@
-//! The report as one HTML page, with no script and nothing to fetch.
+//! The report as one HTML page, with nothing to fetch.
 
-mod grid;
-mod heat_map;
+mod data;
+mod explorer;
+mod lanes;
+mod packed;
 mod scale;
+mod script;
 mod tables;
 mod text;
 
@@ -12,6 +15,7 @@ use hsc_host::Totals;
 use hsc_host::text::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use self::lanes::Lanes;
 use super::findings::{Cell, Finding};
 use super::metrics;
 use crate::insights::Insights;
@@ -19,32 +23,55 @@ use crate::{Range, Report};
 pub use scale::Scale;
 pub use text::grouped;
 
-/// The most rows in a table. With the heat map's limits, it bounds the size of the page.
+/// The most rows in a table, but for the script's table of all ranges.
 pub const ROWS: usize = 100;
 
 /// Writes the frame of a self-contained page around its body.
-pub fn write_page(title: &str, body: Markup, mut out: impl Write) -> io::Result<()> {
-    let policy = "default-src 'none'; style-src 'unsafe-inline'";
+pub fn write_page(title: &str, body: Markup, out: impl Write) -> io::Result<()> {
+    write_frame(title, body, None, out)
+}
+
+fn write_frame(
+    title: &str,
+    body: Markup,
+    script: Option<&str>,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let permission = script.map(script::permission).unwrap_or_default();
+    let policy = format!("default-src 'none'; style-src 'unsafe-inline'{permission}");
     let page = html! {
         (DOCTYPE)
-        html lang="en" {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width";
-            meta http-equiv="Content-Security-Policy" content=(policy);
-            title { (title) " · HSC" }
-            style { (PreEscaped(include_str!("style.css"))) }
-            h1 { (title) }
-            (body)
+        // Left open, so that a script can follow.
+        (PreEscaped("<html lang=\"en\">"))
+        meta charset="utf-8";
+        meta name="viewport" content="width=device-width";
+        meta http-equiv="Content-Security-Policy" content=(policy);
+        title { (title) " · HSC" }
+        style {
+            (PreEscaped(include_str!("style.css")))
+            @if script.is_some() { (PreEscaped(include_str!("explorer.css"))) }
         }
+        h1 { (title) }
+        (body)
     };
     // A page may be shown in a terminal too.
     page.0.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 /// Writes a report's page, with more at its end.
-pub fn write_report_page(report: &Report, more: Markup, out: impl Write) -> io::Result<()> {
+pub fn write_report_page(report: &Report, more: Markup, mut out: impl Write) -> io::Result<()> {
     let title = if report.name.is_empty() { "Memory accesses" } else { &report.name };
-    write_page(title, html! { (report.totals_html()) (report.findings_html()) (more) }, out)
+    let lanes = (!report.sources.is_empty()).then(|| Lanes::of(report));
+    let body = html! {
+        (report.totals_html())
+        @if let Some(lanes) = &lanes { (explorer::figure(report, lanes)) (explorer::table()) }
+        (report.findings_html()) (more)
+    };
+    let Some(lanes) = lanes else { return write_page(title, body, out) };
+    let (data, script) = (data::json(report, &lanes)?, script::text());
+    write_frame(title, body, Some(&script), &mut out)?;
+    writeln!(out, "<script type=\"application/json\" id=\"data\">{data}</script>")?;
+    writeln!(out, "<script type=\"module\">{script}</script>")
 }
 
 impl Report {
@@ -56,6 +83,9 @@ impl Report {
     fn totals_html(&self) -> Markup {
         let Totals { seen, counted, filtered, lost } = self.totals;
         let [seen, counted, filtered, lost] = [seen, counted, filtered, lost].map(grouped);
+        let cut = "The input is not complete: an unknown number of events may be missing.";
+        let mut notes = Vec::from_iter((!self.complete).then(|| cut.to_owned()));
+        notes.extend(self.notes());
         let (class, verdict) =
             if self.is_exact() { ("good", "exact") } else { ("bad", "NOT exact") };
         html! {
@@ -63,11 +93,8 @@ impl Report {
                 "seen " b { (seen) } " = counted " b { (counted) } " + filtered " b { (filtered) }
                 " + lost " b { (lost) } " " b class=(class) { "(" (verdict) ")" }
             }
-            p { (self.summary()) }
-            @if !self.complete {
-                p.note { "The input is not complete: an unknown number of events may be missing." }
-            }
-            @for note in self.notes() { p.note { (note) } }
+            p.summary { (self.summary()) }
+            @if !notes.is_empty() { p.note { @for note in &notes { span { (note) } " " } } }
         }
     }
 
@@ -83,10 +110,9 @@ impl Report {
         html! {
             @if self.puts_sources_first() { (sources) }
             @if !self.ranges.is_empty() {
-                (heat_map::section(self))
                 @if !self.puts_sources_first() { (sources) }
                 @for finding in self.name_findings(ROWS) { (finding.html(&[])) }
-                (self.hot_ranges_html())
+                section #hottest { (self.hot_ranges_html()) }
             }
             // A page gets passed on, and the paths in a command may be private.
             @if let Some(coarse) = self.coarse_finding(ROWS, None) { (coarse.html(&[])) }

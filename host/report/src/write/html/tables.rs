@@ -64,5 +64,6 @@ pub(super) fn matrix(report: &Report, matrix: &Matrix) -> Markup {
                 }
             }
         } }
+        (scale.legend("Accesses"))
     }
 }
