@@ -64,9 +64,7 @@ impl Reader {
     }
 
     pub fn read(&mut self, chunk: &mut Chunk, batch: &mut Batch) -> Result<(), Placed> {
-        if self.templates.is_full() {
-            self.templates.clear();
-        }
+        self.templates.start_chunk();
         let mut unread = chunk.text();
         loop {
             unread = self.templates.read(unread, &mut self.context, batch);

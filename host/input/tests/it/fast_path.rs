@@ -11,7 +11,7 @@ use hsc_regmap::Profile;
 
 /// A format, its header, and kinds of line: `%` is any hex digit and `@` any decimal one.
 const SAMPLES: &[(Format, &str, &[&str])] = &[
-    (Format::Lackey, "==1== L", &["I  0%%%%%%%,@", " L %%%%%%%%%%,@@", " S 0%%%%%%%,8", " M %,4"]),
+    (Format::Lackey, "==1== L", &["I  0%%%%%%%,@", " L %%%%%%%%%%,@@", " S 0%%%%%%%,@", " M %,4"]),
     (
         Format::Csv,
         "src,dst,address,type",
@@ -130,8 +130,9 @@ fn a_line_means_the_same_with_and_without_a_template() {
             let line = &mut lines[random.usize(20..40)];
             let place = random.usize(..line.len());
             let neighbours = b"/:@G`g\x10\x19\xb0\xc1 ,;\"#.xX09afAF";
-            line[place] =
-                if random.bool() { *random.choice(neighbours).unwrap() } else { random.u8(11..) };
+            // DOS's end-of-file mark counts only at a line's very end, where the padding goes.
+            let any = Some(random.u8(11..)).filter(|&byte| byte != 0x1a && random.bool());
+            line[place] = any.unwrap_or_else(|| *random.choice(neighbours).unwrap());
 
             let fast = read(joined(header, &lines, "\n"), &options, 0);
             assert_eq!(fast, read(joined(header, &lines, &padding), &options, 0), "{header}");

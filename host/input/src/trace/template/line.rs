@@ -15,6 +15,8 @@ use crate::trace::outline::Outline;
 #[derive(Clone)]
 pub(super) struct Template {
     pub pattern: Pattern,
+    /// The whole of a line that is one access of a CPU's, if its size has one digit.
+    access: Option<Access>,
     address: Address,
     /// The source and the destination.
     ids: Option<[Number; 2]>,
@@ -23,6 +25,14 @@ pub(super) struct Template {
     size: Option<Size>,
     /// The type of each event that the line makes.
     events: [Option<TransactionType>; 2],
+}
+
+/// The commonest line of the longest traces, which needs none of the other choices.
+#[derive(Clone, Copy)]
+struct Access {
+    hex_address: Number,
+    size: Number,
+    transaction: TransactionType,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +61,21 @@ impl Template {
         self.events[0].is_none()
     }
 
+    fn as_access(&self) -> Option<Access> {
+        match *self {
+            Self {
+                address: Address::Hex(hex_address),
+                size: Some(Size::Short(size @ Number { length: 1, .. })),
+                events: [Some(transaction), None],
+                ids: None,
+                thread: None,
+                time: None,
+                ..
+            } => Some(Access { hex_address, size, transaction }),
+            _ => None,
+        }
+    }
+
     /// Adds a line's events. With `None` it has added nothing, and the parser must decide.
     #[inline(always)]
     pub fn apply(
@@ -61,6 +86,12 @@ impl Template {
         context: &Context,
         batch: &mut Batch,
     ) -> Option<()> {
+        if let Some(Access { hex_address, size, transaction }) = self.access {
+            let address = ByteAddress::new(hex_address.hex(simd, window)).to_word();
+            batch.push(Event::new(context.running, 0, address, transaction), line);
+            batch.push_bytes(size.digit(window).into());
+            return Some(());
+        }
         let [Some(first), second] = self.events else { return Some(()) };
         let address = ByteAddress::new(match self.address {
             Address::Hex(number) => number.hex(simd, window),
@@ -122,7 +153,8 @@ impl Outline<'_> {
         let src = places.decimal(self.src, Number::ID_DIGITS)?;
         let dst = places.decimal(self.dst, Number::ID_DIGITS)?;
         let thread = places.decimal(self.thread, Number::DECIMAL_DIGITS)?;
-        Some(Template {
+        let template = Template {
+            access: None,
             address,
             ids: (src.length + dst.length > 0).then_some([src, dst]),
             thread: (thread.length > 0).then_some(thread),
@@ -130,7 +162,8 @@ impl Outline<'_> {
             size: if self.size.is_empty() { None } else { Some(places.size(self.size)?) },
             events: self.events,
             pattern: Pattern::new(&places.places),
-        })
+        };
+        Some(Template { access: template.as_access(), ..template })
     }
 
     fn time(&self, places: &mut Places) -> Option<Time> {

@@ -19,6 +19,9 @@ use self::window::{BLOCK, LONGEST};
 use super::context::Context;
 use super::outline::Outline;
 
+/// The chunks for which a full shelf is kept. Learning it again takes as long as parsing a few.
+const PATIENCE: usize = 32;
+
 #[derive(Clone)]
 pub(super) struct Templates {
     level: Level,
@@ -26,19 +29,26 @@ pub(super) struct Templates {
     /// The vectors that cover the longest template: 1, 2 or 4. Keys depend on it.
     blocks: usize,
     shelf: Shelf,
+    /// The chunks that have found the shelf full.
+    chunks_full: usize,
 }
 
 impl Templates {
     pub fn new(line_end: u8) -> Self {
-        Self { level: Level::new(), line_end, blocks: 1, shelf: Shelf::new() }
+        Self { level: Level::new(), line_end, blocks: 1, shelf: Shelf::new(), chunks_full: 0 }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.shelf.is_full()
+    /// Now and then makes room for the kinds of line that have come since the shelf was full.
+    pub fn start_chunk(&mut self) {
+        self.chunks_full += usize::from(self.shelf.is_full());
+        if self.chunks_full >= PATIENCE {
+            self.clear();
+        }
     }
 
     pub fn clear(&mut self) {
         self.shelf.clear();
+        self.chunks_full = 0;
     }
 
     /// Makes a template of the `length` bytes of `text` that are its first line.
@@ -48,7 +58,8 @@ impl Templates {
         length: usize,
         outline: impl FnOnce() -> Option<Outline<'a>>,
     ) {
-        let Some(window) = text.first_chunk().filter(|_| length <= LONGEST && !self.is_full())
+        let Some(window) =
+            text.first_chunk().filter(|_| length <= LONGEST && !self.shelf.is_full())
         else {
             return;
         };
@@ -102,17 +113,19 @@ impl Templates {
                 && let Some((length, key)) = measure::<BLOCKS>(simd, window, self.line_end)
                 && let Some(template) = self.shelf.get(key)
                 && template.pattern.fits::<BLOCKS>(simd, window)
-                && template.apply(simd, window, line + 1, context, batch).is_some()
             {
-                (text, line) = (&text[length..], line + 1);
                 if template.is_idle() {
                     idle = Some((&template.pattern, length));
+                } else if template.apply(simd, window, line + 1, context, batch).is_none() {
+                    break;
                 }
+                (text, line) = (&text[length..], line + 1);
             } else {
-                context.line = line;
-                return text;
+                break;
             }
         }
+        context.line = line;
+        text
     }
 }
 

@@ -27,6 +27,12 @@ impl Number {
         self.bytes(window) == b"0"
     }
 
+    /// Exactly one.
+    #[inline(always)]
+    pub fn digit(self, window: &Window) -> u8 {
+        self.bytes::<1>(window)[0] & 0x0f
+    }
+
     /// From one digit to [`HEX_DIGITS`](Self::HEX_DIGITS).
     #[inline(always)]
     pub fn hex<S: Simd>(self, simd: S, window: &Window) -> u64 {

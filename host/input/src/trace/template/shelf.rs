@@ -2,8 +2,8 @@
 
 use super::line::Template;
 
-/// Far more than programs write, unless a column holds free text.
-const MOST: usize = 512;
+/// Enough for every mix of widths in ids, an address and a size, though not for free text.
+const MOST: usize = 2048;
 /// So many that two templates seldom meet.
 const SLOTS: usize = 1 << 13;
 const EMPTY: u16 = u16::MAX;
