@@ -2,7 +2,7 @@
 
 use hsc_regmap::transaction;
 
-use crate::{Kind, Settings, TransactionType};
+use crate::{Kind, Settings, TransactionType, TypeMask};
 
 const TYPES: usize = 1 << transaction::NAMES.len();
 
@@ -14,10 +14,15 @@ pub struct Kinds([Option<Kind>; TYPES]);
 impl Kinds {
     /// The table for these settings.
     pub fn new(settings: Settings) -> Self {
+        Self::with(settings.init.types(), settings.split)
+    }
+
+    /// The table for these types, split or not.
+    pub fn with(types: TypeMask, split: bool) -> Self {
         Self(std::array::from_fn(|bits| {
             let transaction = TransactionType::from_bits(bits as u16).ok()?;
-            let kind = if settings.split { transaction.kind() } else { Kind::Unknown };
-            settings.init.types().passes(transaction).then_some(kind)
+            let kind = if split { transaction.kind() } else { Kind::Unknown };
+            types.passes(transaction).then_some(kind)
         }))
     }
 

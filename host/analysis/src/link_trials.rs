@@ -7,11 +7,14 @@ use hsc_host::{
 use hsc_regmap::{Build, Monitors, Profile};
 use hsc_report::{LinkOption, Plan, Size, Sizing};
 use hsc_sim::{Linked, Model};
+use rayon::prelude::*;
 
 const MAP_ENTRIES: [u32; 3] = [1024, 4096, 16384];
 const MAP_GRANULARITIES: [u64; 4] = [64, 4 << 10, 256 << 10, 16 << 20];
 /// FRL_dyn's hardware has no larger ranges.
 const DYNAMIC_GRANULARITIES: [u64; 2] = [64, 4 << 10];
+/// A shorter batch is not worth starting threads for.
+const MANY_EVENTS: usize = 2048;
 
 /// Like [`Sizing::measure`], and finds the counter, the table and the granularity that `link` needs.
 pub fn size_for_link<S: EventSource>(
@@ -111,7 +114,10 @@ impl<S: EventSource> EventSource for Tee<'_, S> {
         self.trials.retain(|trial| batch.check::<()>(&trial.result.0.build.profile, "").is_ok());
         if self.outcome.is_ok() {
             let feed = |trial: &mut Trial| trial.driver.feed(batch.events(), &mut trial.result);
-            self.outcome = self.trials.iter_mut().try_for_each(feed);
+            self.outcome = match batch.events().len() {
+                ..MANY_EVENTS => self.trials.iter_mut().try_for_each(feed),
+                _ => self.trials.par_iter_mut().try_for_each(feed),
+            };
         }
         Ok(())
     }

@@ -45,6 +45,9 @@ pub struct Measurement<'a> {
     pub ranks: Option<u32>,
     /// The node that the monitor sits on, for a capture and a B-Link tap.
     pub node: u32,
+    /// Whether a replay's report is [only for CSV](Report::only_for_csv).
+    #[doc(hidden)]
+    pub only_for_csv: bool,
 }
 
 /// All types, in aligned pages of 4 KiB.
@@ -72,6 +75,7 @@ impl Measurement<'_> {
             rank: None,
             ranks: None,
             node: 0,
+            only_for_csv: false,
         }
     }
 
@@ -139,7 +143,8 @@ impl Measurement<'_> {
         });
         let totals = replayed.map_err(DriverError::from)??;
 
-        let mut report = Report::new(driver.capabilities().profile, self.plan, totals, histogram);
+        let new = if self.only_for_csv { Report::only_for_csv } else { Report::new };
+        let mut report = new(driver.capabilities().profile, self.plan, totals, histogram);
         report.name = without_directories(source.name());
         report.epochs = self.epochs;
         report.timeline = timeline.map(TimelineBuilder::finish);

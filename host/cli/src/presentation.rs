@@ -51,7 +51,8 @@ pub struct Presentation {
     /// Also list the monitor's records, in ring order
     #[arg(long)]
     pub records: bool,
-    /// Stop at more distinct ranges than this; each takes about 150 bytes of memory
+    /// Stop at more distinct ranges than this; each takes from 50 bytes of memory (with --csv)
+    /// to a few hundred
     #[arg(long, value_name = "N", default_value_t = Histogram::MAX_RANGES)]
     pub max_ranges: usize,
 }
@@ -113,6 +114,12 @@ impl Presentation {
 
     pub fn shows_sharing(&self) -> bool {
         !self.csv || self.html.is_some()
+    }
+
+    /// Whether it only prints a report's CSV as it is. Names and other orders need its ranges.
+    pub fn is_plain_csv(&self) -> bool {
+        let has_names = self.inputs().iter().any(|(_, path)| path.is_some());
+        self.csv && self.sort == Order::Count && self.html.is_none() && !has_names
     }
 
     fn print(&self, report: &Report) -> Result<()> {

@@ -92,6 +92,7 @@ impl Args {
         measurement.follow_sharing = self.output.is_some() || self.presentation.shows_sharing();
         measurement.keep_records = self.presentation.records;
         measurement.max_ranges = self.presentation.max_ranges;
+        measurement.only_for_csv = self.presentation.is_plain_csv();
         process.sign(&mut measurement);
 
         let vcd = self.vcd.as_deref().map(OutputFile::create).transpose()?;

@@ -7,7 +7,7 @@ use hsc_host::{
 };
 use hsc_regmap::{Metrics, Profile};
 
-use crate::histogram::{Area, Bounds, Counts, Parts};
+use crate::histogram::{Area, Bounds, Counts, Parts, Ranking};
 use crate::names::prefer_threads;
 use crate::{
     Coarse, Histogram, MemoryMap, Order, Plan, Range, Source, SymbolError, Symbols, Timeline, Usage,
@@ -74,11 +74,27 @@ pub struct Report {
     pub(crate) metrics: Metrics,
     pub(crate) bounds: Bounds,
     pub(crate) metered: Option<Counts>,
+    /// The ranges of a report that is [only for CSV](Self::only_for_csv).
+    pub(crate) packed: Option<Ranking>,
 }
 
 impl Report {
     /// The report of a flushed monitor, whose records are all in the histogram.
     pub fn new(profile: Profile, plan: Plan, totals: Totals, histogram: Histogram) -> Self {
+        let mut report = Self::only_for_csv(profile, plan, totals, histogram);
+        report.ranges = report.packed.take().map(Ranking::unpack).unwrap_or_default();
+        report
+    }
+
+    /// Like [`new`](Self::new), in a third of the memory. `ranges` stays empty, and only
+    /// [`write_csv`](Self::write_csv) shows them: by count, whatever order is asked for.
+    #[doc(hidden)]
+    pub fn only_for_csv(
+        profile: Profile,
+        plan: Plan,
+        totals: Totals,
+        histogram: Histogram,
+    ) -> Self {
         let (record_count, static_lost) = (histogram.records(), histogram.static_lost());
         let Parts { ranges, coarse, sources, metrics, bounds, metered } = histogram.into_parts();
         let mut all = Usage::none(metrics);
@@ -92,7 +108,8 @@ impl Report {
             totals,
             seen_twice: 0,
             record_count,
-            ranges,
+            ranges: Vec::new(),
+            packed: Some(ranges),
             coarse,
             sources,
             metrics,
@@ -190,13 +207,10 @@ impl Report {
         prefer_threads(&mut facts);
         facts.audit_taps(&self.totals, &self.counted_by_source());
         if !facts.threads.is_sorted() {
-            self.ranges.sort_unstable_by_key(|range| {
-                let src = source_number(&facts.threads, range.src);
-                (Reverse(range.count), range.address, src, range.dst)
-            });
-            self.sources.sort_by_key(|it| {
-                (Reverse(it.usage.count()), source_number(&facts.threads, it.src))
-            });
+            let number = |src| source_number(&facts.threads, src);
+            self.ranges.sort_unstable_by_key(|range| range.rank(number(range.src)));
+            self.packed.iter_mut().for_each(|ranges| ranges.order_sources_by(number));
+            self.sources.sort_by_key(|it| (Reverse(it.usage.count()), number(it.src)));
         }
         Self { complete: self.complete && !facts.cut_short, facts, ..self }
     }

@@ -89,7 +89,7 @@ impl Dynamic {
                 false => self.table.find_window(owner, event.address.get(), maxrange),
             };
             let (entry, reason) = match hit {
-                Some(slot) if self.table.count(slot) < u16::MAX => continue,
+                Some(slot) if self.table.count(slot) < u16::MAX.into() => continue,
                 Some(slot) => (self.table.remove(slot), Reason::Overflow),
                 None => match self.table.insert(owner, base) {
                     Some(oldest) => (oldest, Reason::Evicted),
@@ -130,6 +130,6 @@ impl Dynamic {
 #[inline(always)]
 fn record(entry: Entry, reason: Reason, profile: &Profile) -> u128 {
     let (src, dst, kind) = entry.owner.parts();
-    let base = WordAddress::new(entry.base);
-    packed(&DynamicRecord { src, dst, base, count: entry.count, kind, reason }.fields(profile))
+    let (base, count) = (WordAddress::new(entry.base), entry.count as u16);
+    packed(&DynamicRecord { src, dst, base, count, kind, reason }.fields(profile))
 }

@@ -1,19 +1,16 @@
 //! Counts by key, laid out for traces that touch more ranges than a cache holds.
 
-use std::hash::BuildHasher;
 use std::hint::black_box;
 
-use hashbrown::HashTable;
 use hsc_host::{ByteAddress, Kind, Place, Tally};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::index::{Index, LOOKED_AHEAD};
 use super::meters::Meters;
-use super::{Area, TooManyRanges};
+use super::{Area, Ranking, TooManyRanges};
 use crate::Usage;
 use crate::usage::KINDS;
 
-/// The most keys that [`Counts::look_ahead`] takes.
-pub(super) const LOOKED_AHEAD: usize = 128;
 /// The place of the records among a slot's numbers. Each [`Kind`] has its count before it.
 pub(super) const RECORDS: usize = KINDS.len();
 
@@ -34,13 +31,12 @@ pub(crate) struct Key {
     pub dst: u16,
 }
 
-/// Half a cache line, and never across two.
+/// Half a cache line. With a wider alignment, a list would grow by a copy and need twice its memory.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
+#[repr(C, align(16))]
 struct Slot {
     address: ByteAddress,
-    src: u16,
-    dst: u16,
+    ids: u32,
     numbers: [u32; RECORDS + 1],
 }
 
@@ -48,7 +44,7 @@ struct Slot {
 pub(crate) struct Counts {
     slots: Vec<Slot>,
     /// Where each key is in `slots`.
-    places: HashTable<u32>,
+    places: Index,
     /// By place, what has outgrown a slot.
     carried: FxHashMap<usize, Numbers>,
     meters: Meters,
@@ -62,26 +58,48 @@ impl Key {
     }
 
     #[inline]
+    fn ids(self) -> u32 {
+        u32::from(self.dst) << 16 | u32::from(self.src)
+    }
+
+    #[inline]
     fn hash(self) -> u64 {
-        FxBuildHasher.hash_one((self.address, u32::from(self.dst) << 16 | u32::from(self.src)))
+        let fold = |number: u64| {
+            let product = u128::from(number) * 0x9e37_79b9_7f4a_7c15;
+            (product >> 64) as u64 ^ product as u64
+        };
+        fold(fold(self.address.get()) ^ u64::from(self.ids()))
     }
 }
 
 impl Slot {
     #[inline]
     fn key(&self) -> Key {
-        Key { address: self.address, src: self.src, dst: self.dst }
+        Key { address: self.address, src: self.ids as u16, dst: (self.ids >> 16) as u16 }
+    }
+
+    #[inline]
+    fn has(&self, key: Key) -> bool {
+        self.address == key.address && self.ids == key.ids()
+    }
+
+    /// A capture that was cut off may have a key's bytes and none of its records.
+    #[inline]
+    fn entry(&self, carried: Option<&Numbers>) -> Option<(Key, Numbers)> {
+        Some((self.key(), self.numbers(carried))).filter(|(_, numbers)| numbers[RECORDS] > 0)
+    }
+
+    #[inline]
+    fn numbers(&self, carried: Option<&Numbers>) -> Numbers {
+        let carried = carried.copied().unwrap_or_default();
+        std::array::from_fn(|index| u64::from(self.numbers[index]) + carried[index])
     }
 }
 
 impl Counts {
     pub fn new(limit: usize) -> Self {
-        let (slots, places, carried, meters) = Default::default();
-        Self { slots, places, carried, meters, limit }
-    }
-
-    pub fn len(&self) -> usize {
-        self.slots.len()
+        let (slots, carried, meters) = Default::default();
+        Self { slots, places: Index::new(std::iter::empty()), carried, meters, limit }
     }
 
     pub fn is_metered(&self) -> bool {
@@ -93,15 +111,16 @@ impl Counts {
     /// A large histogram waits mostly for memory. In loops this short, many waits overlap.
     #[inline]
     pub fn look_ahead(&self, keys: impl Iterator<Item = Key>) -> [usize; LOOKED_AHEAD] {
-        let mut guesses = [usize::MAX; LOOKED_AHEAD];
-        for (guess, key) in guesses.iter_mut().zip(keys) {
-            *guess = self.places.find_bucket_index(key.hash(), |_| true).unwrap_or(usize::MAX);
+        let (mut hashes, mut length) = ([0; LOOKED_AHEAD], 0);
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            (*hash, length) = (key.hash(), length + 1);
         }
-        for guess in &mut guesses {
-            *guess = self.places.get_bucket(*guess).map_or(usize::MAX, |&place| place as usize);
+        let guesses = self.places.guess(&hashes[..length]);
+        if let Some(last) = self.slots.len().checked_sub(1) {
+            let slots = guesses[..length].iter().map(|&place| &self.slots[place.min(last)]);
+            // A slot may lie across two lines.
+            black_box(slots.fold(0, |all, it| all ^ it.address.get() as u32 ^ it.numbers[RECORDS]));
         }
-        let slots = guesses.iter().filter_map(|&place| self.slots.get(place));
-        black_box(slots.fold(0, |all, slot| all ^ slot.src));
         guesses
     }
 
@@ -114,21 +133,17 @@ impl Counts {
         kind: Kind,
         count: u16,
     ) -> Result<(), TooManyRanges> {
-        match self.slots.get_mut(guess) {
-            Some(slot)
-                if slot.key() == key
-                    && slot.numbers[kind as usize] | slot.numbers[RECORDS] < CARRY =>
-            {
-                slot.numbers[kind as usize] += u32::from(count);
-                slot.numbers[RECORDS] += 1;
-                Ok(())
-            }
-            _ => {
-                let mut numbers = Numbers::default();
-                (numbers[kind as usize], numbers[RECORDS]) = (count.into(), 1);
-                self.add_numbers(key, numbers).map(drop)
-            }
+        let place = self.place_near(key, guess)?;
+        let slot = &mut self.slots[place];
+        if slot.numbers[kind as usize] | slot.numbers[RECORDS] < CARRY {
+            slot.numbers[kind as usize] += u32::from(count);
+            slot.numbers[RECORDS] += 1;
+        } else {
+            let mut numbers = Numbers::default();
+            (numbers[kind as usize], numbers[RECORDS]) = (count.into(), 1);
+            self.add_numbers(place, numbers);
         }
+        Ok(())
     }
 
     /// Like [`look_ahead`](Self::look_ahead), for [`meter`](Self::meter).
@@ -148,15 +163,15 @@ impl Counts {
         kind: Kind,
         tally: &Tally,
     ) -> Result<(), TooManyRanges> {
-        let is_right = self.slots.get(guess).is_some_and(|slot| slot.key() == key);
-        let place = if is_right { guess } else { self.place(key)? };
+        let place = self.place_near(key, guess)?;
         self.meters.add(place, kind, tally);
         Ok(())
     }
 
     pub fn add(&mut self, key: Key, usage: &Usage) -> Result<(), TooManyRanges> {
         let number = |index| usage.kinds.get(index).map_or(usage.records, |it: &Tally| it.count);
-        let place = self.add_numbers(key, std::array::from_fn(number))?;
+        let place = self.place(key)?;
+        self.add_numbers(place, std::array::from_fn(number));
         KINDS
             .iter()
             .zip(&usage.kinds)
@@ -174,10 +189,8 @@ impl Counts {
         usage
     }
 
-    /// Gives the key's place.
     #[inline(never)]
-    fn add_numbers(&mut self, key: Key, numbers: Numbers) -> Result<usize, TooManyRanges> {
-        let place = self.place(key)?;
+    fn add_numbers(&mut self, place: usize, numbers: Numbers) {
         for (index, number) in self.slots[place].numbers.iter_mut().enumerate() {
             let sum = u64::from(*number) + numbers[index];
             *number = sum as u32 % CARRY;
@@ -185,7 +198,6 @@ impl Counts {
                 self.carried.entry(place).or_default()[index] += sum - u64::from(*number);
             }
         }
-        Ok(place)
     }
 
     pub fn get(&self, key: Key) -> Option<Usage> {
@@ -193,53 +205,72 @@ impl Counts {
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (Key, Numbers)> {
-        self.recorded().map(|(place, key)| (key, self.numbers(place)))
+        self.recorded().map(|(_, entry)| entry)
     }
 
     pub fn usages(&self) -> impl Iterator<Item = (Key, Usage)> {
-        self.recorded().map(|(place, key)| (key, self.usage(place)))
+        self.recorded().map(|(place, (key, _))| (key, self.usage(place)))
     }
 
-    /// A capture that was cut off may have a key's bytes and none of its records.
-    fn recorded(&self) -> impl Iterator<Item = (usize, Key)> {
-        let keys = self.slots.iter().map(Slot::key).enumerate();
-        keys.filter(|&(place, _)| {
-            self.slots[place].numbers[RECORDS] > 0 || self.carried.contains_key(&place)
-        })
+    /// Sorts its ranges of this size. It is still needed afterwards only for bytes and latencies.
+    pub(super) fn rank(self, bytes: u64) -> (Ranking, Option<Self>) {
+        if self.is_metered() {
+            return (Ranking::new(self.entries(), bytes), Some(self));
+        }
+        let Self { slots, places, carried, .. } = self;
+        drop(places);
+        let entry = |(place, slot): (usize, Slot)| slot.entry(carried.get(&place));
+        (Ranking::new(slots.into_iter().enumerate().filter_map(entry), bytes), None)
+    }
+
+    fn recorded(&self) -> impl Iterator<Item = (usize, (Key, Numbers))> {
+        let slots = self.slots.iter().enumerate();
+        slots.filter_map(|(place, slot)| Some((place, slot.entry(self.carried.get(&place))?)))
     }
 
     fn usage(&self, place: usize) -> Usage {
-        let numbers = self.numbers(place);
+        let numbers = self.slots[place].numbers(self.carried.get(&place));
         let kinds = KINDS.map(|kind| self.meters.tally(place, kind, numbers[kind as usize]));
         Usage { kinds, records: numbers[RECORDS] }
     }
 
+    #[inline(always)]
+    fn place_near(&mut self, key: Key, guess: usize) -> Result<usize, TooManyRanges> {
+        let is_right = self.slots.get(guess).is_some_and(|slot| slot.has(key));
+        if is_right { Ok(guess) } else { self.place(key) }
+    }
+
+    #[inline(always)]
     fn place(&mut self, key: Key) -> Result<usize, TooManyRanges> {
-        self.find(key).map_or_else(|| self.insert(key), Ok)
-    }
-
-    fn numbers(&self, place: usize) -> Numbers {
-        let carried = self.carried.get(&place).copied().unwrap_or_default();
-        std::array::from_fn(|index| u64::from(self.slots[place].numbers[index]) + carried[index])
-    }
-
-    fn find(&self, key: Key) -> Option<usize> {
-        let place = self.places.find(key.hash(), |&place| self.slots[place as usize].key() == key);
-        place.map(|&place| place as usize)
-    }
-
-    fn insert(&mut self, key @ Key { address, src, dst }: Key) -> Result<usize, TooManyRanges> {
-        let Self { slots, places, limit, .. } = self;
-        let place = u32::try_from(slots.len()).ok().filter(|_| slots.len() < *limit);
-        let place = place.ok_or(TooManyRanges(slots.len()))?;
-        slots.push(Slot { address, src, dst, numbers: Default::default() });
-        let hash_of = |&place: &u32| slots[place as usize].key().hash();
-        if places.len() == places.capacity() {
-            // The table would grow by itself, but read the slots in an order that no cache follows.
-            *places = HashTable::with_capacity(2 * places.len());
-            (0..place).for_each(|old| _ = places.insert_unique(hash_of(&old), old, hash_of));
+        match self.find(key) {
+            Some(place) => Ok(place),
+            None => self.insert(key),
         }
-        places.insert_unique(key.hash(), place, hash_of);
-        Ok(place as usize)
+    }
+
+    #[inline(always)]
+    fn find(&self, key: Key) -> Option<usize> {
+        self.places.find(key.hash(), |place| self.slots[place].has(key))
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: Key) -> Result<usize, TooManyRanges> {
+        let place = self.slots.len();
+        if place >= self.limit.min(Index::MOST) {
+            return Err(TooManyRanges(place));
+        }
+        if place == self.places.capacity() {
+            self.grow();
+        }
+        self.slots.push(Slot { address: key.address, ids: key.ids(), numbers: Default::default() });
+        self.places.insert(key.hash(), place);
+        Ok(place)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        // The old index goes first, so that the two are never in memory together.
+        self.places = Index::new(std::iter::empty());
+        self.places = Index::new(self.slots.iter().map(|slot| slot.key().hash()));
     }
 }

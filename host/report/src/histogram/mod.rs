@@ -2,8 +2,10 @@
 
 mod coarse;
 mod counts;
+mod index;
 mod meters;
 mod parts;
+mod ranking;
 
 use hsc_host::{
     ByteAddress, DynamicRecord, MapRecord, Mark, Place, Record, RecordSink, SinkError, Window,
@@ -13,10 +15,11 @@ use rustc_hash::FxHashMap;
 
 pub use self::coarse::Coarse;
 pub(crate) use self::coarse::{Area, Bounds};
-use self::counts::LOOKED_AHEAD;
 pub(crate) use self::counts::{Counts, Key};
+use self::index::LOOKED_AHEAD;
 pub(crate) use self::parts::Parts;
 pub use self::parts::Source;
+pub(crate) use self::ranking::{MANY, Ranking};
 use crate::{Plan, Usage};
 
 /// How often one source touched one range of one destination.
@@ -186,7 +189,7 @@ impl Histogram {
 
     /// Every range of the plan's granularity, by falling count, then address, source and destination.
     pub fn into_ranges(self) -> Vec<Range> {
-        self.ranges()
+        self.counts.rank(self.bytes).0.unpack()
     }
 }
 

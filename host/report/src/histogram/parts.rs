@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use hsc_host::{Kind, Tally};
+use hsc_host::Tally;
 use hsc_regmap::Metrics;
 
-use super::counts::{Numbers, RECORDS, count_of};
-use super::{Bounds, Coarse, Counts, Histogram, Key, Range};
+use super::counts::{Numbers, RECORDS};
+use super::{Bounds, Coarse, Counts, Histogram, Key, Range, Ranking};
 use crate::Usage;
 use crate::usage::KINDS;
 
@@ -24,7 +24,7 @@ pub struct Source {
 
 /// Each list goes by falling count.
 pub(crate) struct Parts {
-    pub ranges: Vec<Range>,
+    pub ranges: Ranking,
     pub coarse: Vec<Coarse>,
     pub sources: Vec<Source>,
     /// The most that is known of any range.
@@ -55,42 +55,22 @@ fn unmetered(numbers: Numbers) -> Usage {
 
 impl Histogram {
     pub(crate) fn into_parts(self) -> Parts {
-        let ranges = self.ranges();
         let coarse = self.coarse.iter().map(|(&(src, place), &usage)| Coarse { src, place, usage });
         let mut coarse: Vec<_> = coarse.collect();
         coarse
             .sort_unstable_by_key(|it| (Reverse(it.usage.count()), it.address(), it.src, it.place));
-        let fine = ranges.iter().map(|range| (range.key().area(range.bytes), range.count));
         let (sources, fine_metrics) = self.sources();
+        let (ranges, metered) = self.counts.rank(self.bytes);
+        let fine = ranges.iter().map(|range| (range.key().area(range.bytes), range.count));
         let coarse_metrics = coarse.iter().map(|it| it.usage.all().metrics());
         Parts {
             bounds: Bounds::new(&coarse, fine),
             metrics: coarse_metrics.fold(fine_metrics, Metrics::max),
             sources,
-            metered: self.counts.is_metered().then_some(self.counts),
+            metered,
             ranges,
             coarse,
         }
-    }
-
-    pub(super) fn ranges(&self) -> Vec<Range> {
-        let range = |(Key { address, src, dst }, numbers): (Key, Numbers)| Range {
-            src,
-            dst,
-            address,
-            bytes: self.bytes,
-            count: count_of(numbers),
-            reads: numbers[Kind::Read as usize],
-            writes: numbers[Kind::Write as usize],
-            locks: numbers[Kind::Lock as usize],
-            records: numbers[RECORDS],
-        };
-        let mut ranges = Vec::with_capacity(self.counts.len());
-        ranges.extend(self.counts.entries().map(range));
-        ranges.sort_unstable_by_key(|range| {
-            (Reverse(range.count), range.address, range.src, range.dst)
-        });
-        ranges
     }
 
     /// Also gives the most that is known of any fine range.

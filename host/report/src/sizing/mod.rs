@@ -1,18 +1,23 @@
 //! What size of monitor a trace needs.
 
 mod link;
+mod recency;
 mod trial;
 mod write;
 mod write_link;
 
-use hsc_host::{Batch, Event, EventSource, ReplayError, TimeUnit, Totals, TypeMask};
+use hsc_host::lru::Owner;
+use hsc_host::{Batch, EventSource, Kinds, ReplayError, TimeUnit, Totals, TypeMask};
 use hsc_regmap::Profile;
+use rayon::prelude::*;
 
 pub use self::link::{LinkOption, LinkSizing};
 use self::trial::Trial;
 
 const ENTRIES: [usize; 4] = [8, 16, 32, 64];
 const GRANULARITIES: [u64; 4] = [64, 256, 1024, 4096];
+/// So many events are worth sharing out among the cores.
+const ROUND: usize = 1 << 16;
 /// One event a clock at 100 MHz.
 const DEFAULT_RATE: f64 = 1e8;
 
@@ -55,9 +60,9 @@ impl Sizing {
         split: bool,
         rate: Option<u64>,
     ) -> Result<Self, ReplayError<S::Error>> {
-        let pairs = ENTRIES.iter().flat_map(|&entries| GRANULARITIES.map(|bytes| (entries, bytes)));
-        let mut trials: Vec<_> = pairs.map(|(entries, bytes)| Trial::new(entries, bytes)).collect();
-        let (mut batch, mut passed) = (Batch::default(), Vec::<Event>::new());
+        let mut trials = Vec::from(GRANULARITIES.map(Trial::new));
+        let kinds = Kinds::with(types, split);
+        let (mut batch, mut passed) = (Batch::default(), Vec::new());
         let (mut totals, mut fits_soc, mut span) = (Totals::default(), true, None);
         loop {
             batch.clear();
@@ -67,18 +72,25 @@ impl Sizing {
             if batch.is_empty() {
                 break;
             }
-            fits_soc &= batch.events().iter().all(|event| event.fits(&Profile::SOC));
+            fits_soc = fits_soc && batch.check::<()>(&Profile::SOC, "").is_ok();
             for &(_, time) in batch.times() {
                 let (first, last) = span.unwrap_or((time, time));
                 span = Some((time.min(first), time.max(last)));
             }
-            passed.clear();
-            passed.extend(batch.events().iter().filter(|event| types.passes(event.transaction)));
-            trials.iter_mut().for_each(|trial| trial.count(&passed, split));
-            totals.counted += passed.len() as u64;
-            totals.filtered += (batch.events().len() - passed.len()) as u64;
+            let before = passed.len();
+            passed.extend(batch.events().iter().filter_map(|event| {
+                let owner = Owner::new(event.src, event.dst, kinds.of(event.transaction)?);
+                Some((owner, event.address.get()))
+            }));
+            totals.counted += (passed.len() - before) as u64;
+            totals.filtered += (batch.events().len() - (passed.len() - before)) as u64;
             totals.lost += batch.lost();
+            if passed.len() >= ROUND {
+                trials.par_iter_mut().for_each(|trial| trial.count(&passed));
+                passed.clear();
+            }
         }
+        trials.iter_mut().for_each(|trial| trial.count(&passed));
         totals.seen = totals.counted + totals.filtered + totals.lost;
 
         let facts = source.facts();
@@ -91,7 +103,8 @@ impl Sizing {
             }
             _ => (DEFAULT_RATE, "assumed"),
         };
-        let options: Vec<_> = trials.iter().map(|trial| trial.option).collect();
+        let of_table = |table| trials.iter().map(move |trial| trial.option(table));
+        let options: Vec<_> = (0..ENTRIES.len()).flat_map(of_table).collect();
         let (recommended, reason) = recommend(&options, fits_soc);
         Ok(Self {
             totals,

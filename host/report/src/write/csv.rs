@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops;
 
 use hsc_host::Kind;
 
+use super::bulk::{in_pieces, push_address, push_number};
 use super::metrics::{csv_cells, csv_headings};
 use super::named::place_of;
 use super::table::Blank;
+use crate::histogram::Ranking;
 use crate::names::name_of;
 use crate::spans::{Grouping, NamedCount};
 use crate::{Range, Report, Usage};
@@ -31,17 +34,25 @@ impl Report {
             out,
             "src,dst,address,bytes,count,reads,writes,locks,records{names}{heading}{more}"
         )?;
-        for range in &self.ranges {
-            let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
-            let name = self.name_cells(Some((address.get(), bytes)));
-            write!(out, "{},{dst},{address},{bytes},", self.source_number(src))?;
-            write!(out, "{count},{reads},{writes},{locks},{records}{name}{blank}")?;
-            if has_bounds {
-                write!(out, ",{},0", Blank(self.at_most(range)))?;
+        let ranges = self.packed.as_ref().map_or(self.ranges.len(), Ranking::len);
+        let range = |at| self.packed.as_ref().map_or_else(|| self.ranges[at], |all| all.get(at));
+        let is_plain = names.is_empty() && heading.is_empty() && more.is_empty();
+        let format = |part: ops::Range<usize>, text: &mut Vec<u8>| {
+            for range in part.map(range) {
+                self.push_counts(&range, text);
+                if !is_plain {
+                    let name = self.name_cells(Some((range.address.get(), range.bytes)));
+                    text.extend(name.bytes().chain(blank.bytes()));
+                    if has_bounds {
+                        push_cells(text, [self.at_most(&range), Some(0)]);
+                    }
+                    self.push_metrics(|| self.usage(&range), text);
+                    text.extend(name_cell(&self.facts.names, Some(range.src.into())).bytes());
+                }
+                text.push(b'\n');
             }
-            self.write_metrics(|| self.usage(range), &mut out)?;
-            writeln!(out, "{}", name_cell(&self.facts.names, Some(src.into())))?;
-        }
+        };
+        in_pieces(ranges, format, |text| out.write_all(text))?;
         for coarse in &self.coarse {
             let (src, dst) = (self.source_number(coarse.src), coarse.place.map(|place| place.dst));
             let name = self.name_cells(place_of(coarse));
@@ -57,7 +68,7 @@ impl Report {
             )?;
             write!(out, "{count},{reads},{writes},{locks},{records}{name}{blank}")?;
             write!(out, ",{},1", Blank(self.coarse_at_most(coarse)))?;
-            self.write_metrics(|| coarse.usage, &mut out)?;
+            self.write_metrics(coarse.usage, &mut out)?;
             writeln!(out, "{}", name_cell(&self.facts.names, Some(src)))?;
         }
         let empty = ",".repeat(more.matches(',').count());
@@ -87,7 +98,7 @@ impl Report {
             let (reads, writes) = (usage.count_of(Kind::Read), usage.count_of(Kind::Write));
             let load = 1000.0 * records as f64 / count.max(1) as f64;
             write!(out, "{name},{parts},{count},{reads},{writes},{records},{load:.1}")?;
-            self.write_metrics(|| usage, &mut out)?;
+            self.write_metrics(usage, &mut out)?;
             writeln!(out)?;
         }
         Ok(())
@@ -99,13 +110,38 @@ impl Report {
         names.map(|name| format!(",{}", text_cell(&name.unwrap_or_default()))).collect()
     }
 
-    /// Writes the bytes and latencies, if the report has any.
-    fn write_metrics(&self, usage: impl FnOnce() -> Usage, out: &mut impl Write) -> io::Result<()> {
-        if self.metrics().has_bytes() {
-            csv_cells(self.metrics(), &usage())
-                .try_for_each(|cell| write!(out, ",{}", Blank(cell)))?;
+    /// Adds the cells that every range has.
+    #[inline(always)]
+    fn push_counts(&self, range: &Range, text: &mut Vec<u8>) {
+        let Range { src, dst, address, bytes, count, reads, writes, locks, records } = *range;
+        push_number(text, self.source_number(src));
+        push_cells(text, [Some(dst.into()), None]);
+        push_address(text, address);
+        for number in [bytes, count, reads, writes, locks, records] {
+            push_cells(text, [Some(number)]);
         }
-        Ok(())
+    }
+
+    /// Adds the bytes and latencies, if the report has any.
+    fn push_metrics(&self, usage: impl FnOnce() -> Usage, text: &mut Vec<u8>) {
+        if self.metrics().has_bytes() {
+            push_cells(text, csv_cells(self.metrics(), &usage()));
+        }
+    }
+
+    fn write_metrics(&self, usage: Usage, out: &mut impl Write) -> io::Result<()> {
+        let mut text = Vec::new();
+        self.push_metrics(|| usage, &mut text);
+        out.write_all(&text)
+    }
+}
+
+/// Adds each cell after a comma. What is not known is blank.
+#[inline(always)]
+fn push_cells(text: &mut Vec<u8>, cells: impl IntoIterator<Item = Option<u64>>) {
+    for cell in cells {
+        text.push(b',');
+        cell.into_iter().for_each(|number| push_number(text, number));
     }
 }
 

@@ -157,7 +157,21 @@ impl Report {
 /// Also escapes the control characters that JSON allows, and that a terminal would obey.
 struct Printable;
 
+/// JSON that [`push_json`] has written.
+pub(super) struct Written<'a>(pub &'a [u8]);
+
+impl Serialize for Written<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
 impl serde_json::ser::Formatter for Printable {
+    /// Only what is [`Written`] comes as bytes. serde_json's own raw values would be parsed again.
+    fn write_byte_array<W: Write + ?Sized>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
+        out.write_all(json)
+    }
+
     #[inline]
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
@@ -172,6 +186,11 @@ impl serde_json::ser::Formatter for Printable {
             false => write!(out, "{character}"),
         })
     }
+}
+
+pub(super) fn push_json(text: &mut Vec<u8>, value: &impl Serialize) {
+    let written = value.serialize(&mut serde_json::Serializer::with_formatter(text, Printable));
+    written.expect("a row's keys are text, and memory takes it all");
 }
 
 pub fn write_line(out: impl Write, value: &impl Serialize) -> io::Result<()> {

@@ -1,13 +1,15 @@
 //! The rows of a report's JSON: ranges, coarse counts, sources, regions and symbols.
 
 use hsc_host::Kind;
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use super::json::Hex;
+use super::bulk::in_pieces;
+use super::json::{Hex, Written, push_json};
 use super::metrics::MetricsJson;
 use super::named::place_of;
 use crate::spans::{Grouping, NamedCount};
-use crate::{Coarse, Report, Source, Usage};
+use crate::{Coarse, Range, Report, Source, Usage};
 
 /// Only a last-resort row has no place.
 #[derive(Serialize)]
@@ -88,7 +90,7 @@ struct CountsJson {
     records: u64,
 }
 
-/// They are written one by one, since there may be millions.
+/// They are written in pieces, since there may be millions.
 pub(super) struct Ranges<'a>(pub &'a Report);
 
 impl From<&Usage> for CountsJson {
@@ -107,23 +109,36 @@ impl From<&Usage> for UsageJson {
 
 impl Serialize for Ranges<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.ranges.iter().map(|range| {
-            let usage = &self.0.usage(range);
-            RangeJson {
-                src: self.0.source_number(range.src),
-                dst: Some(range.dst),
-                address: Some(Hex(range.address)),
-                bytes: Some(range.bytes),
-                counts: usage.into(),
-                names: self.0.names_json(Some((range.address.get(), range.bytes))),
-                at_most: self.0.at_most(range),
-                metrics: usage.into(),
+        let Self(report) = self;
+        let format = |part: std::ops::Range<usize>, text: &mut Vec<u8>| {
+            for range in &report.ranges[part] {
+                push_json(text, &report.range_json(range));
+                text.push(b',');
             }
-        }))
+            // The list has a comma between its pieces.
+            text.pop();
+        };
+        let mut list = serializer.serialize_seq(None)?;
+        in_pieces(report.ranges.len(), format, |text| list.serialize_element(&Written(text)))?;
+        list.end()
     }
 }
 
 impl Report {
+    fn range_json(&self, range: &Range) -> RangeJson {
+        let usage = &self.usage(range);
+        RangeJson {
+            src: self.source_number(range.src),
+            dst: Some(range.dst),
+            address: Some(Hex(range.address)),
+            bytes: Some(range.bytes),
+            counts: usage.into(),
+            names: self.names_json(Some((range.address.get(), range.bytes))),
+            at_most: self.at_most(range),
+            metrics: usage.into(),
+        }
+    }
+
     pub(super) fn names_json(&self, place: Option<(u64, u64)>) -> NamesJson {
         let [region, symbol] = Grouping::ALL.map(|grouping| self.name_by(grouping, place));
         NamesJson { region, symbol }

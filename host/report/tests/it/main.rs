@@ -2,6 +2,7 @@
 
 mod bounds;
 mod coarse;
+mod many;
 mod metrics;
 mod names;
 mod regions;

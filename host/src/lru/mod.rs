@@ -1,11 +1,12 @@
-//! FRL_dyn's entries and their order of use, for the model and for sizing.
+//! FRL_dyn's entries and their order of use.
 
+mod uses;
+
+use self::uses::Uses;
 use crate::Kind;
 
 /// The most entries that a table can have: one bit each in a word.
 const SLOTS: usize = u64::BITS as usize;
-/// The node that closes the list of slots into a circle.
-const HEAD: usize = SLOTS;
 const BUCKET_BITS: u32 = 11;
 
 /// What must be equal, apart from the address, for an event to match an entry.
@@ -40,11 +41,12 @@ impl Owner {
 pub struct Entry {
     pub owner: Owner,
     pub base: u64,
-    pub count: u16,
+    /// It fits 16 bits. Stored so, it may be read wider than it was written, which stalls a core.
+    pub count: u32,
 }
 
 /// A fully associative table with true LRU order, in which a hit and a miss both take constant
-/// time.
+/// time on average.
 #[derive(Clone, Debug)]
 pub struct Lru {
     entries: [Entry; SLOTS],
@@ -54,9 +56,7 @@ pub struct Lru {
     valid: u64,
     /// For each hash of a tag, the slots that have it. Nearly always that is one slot or none.
     buckets: [u64; 1 << BUCKET_BITS],
-    /// The valid slots as a circular list. Indexed by a byte, so that no bound needs checking.
-    older: [u8; 256],
-    newer: [u8; 256],
+    uses: Uses,
 }
 
 impl Lru {
@@ -67,8 +67,7 @@ impl Lru {
             fitted: u64::MAX >> (SLOTS - entries),
             valid: 0,
             buckets: [0; 1 << BUCKET_BITS],
-            older: [HEAD as u8; 256],
-            newer: [HEAD as u8; 256],
+            uses: Uses::new(entries as u8),
         }
     }
 
@@ -98,9 +97,8 @@ impl Lru {
 
     /// Counts an event in a slot, and returns the new count.
     #[inline]
-    pub fn count(&mut self, slot: usize) -> u16 {
-        self.unlink(slot);
-        self.link_as_newest(slot);
+    pub fn count(&mut self, slot: usize) -> u32 {
+        self.uses.note(slot as u8);
         self.entries[slot].count += 1;
         self.entries[slot].count
     }
@@ -109,17 +107,19 @@ impl Lru {
     #[inline(always)]
     pub fn insert(&mut self, owner: Owner, base: u64) -> Option<Entry> {
         let is_full = self.valid == self.fitted;
-        let slot = if is_full { self.newer[HEAD].into() } else { self.valid.trailing_ones() };
+        let slot = match is_full {
+            true => self.uses.take_oldest().into(),
+            false => self.valid.trailing_ones(),
+        };
         let slot = slot as usize % SLOTS;
         let old = std::mem::replace(&mut self.entries[slot], Entry { owner, base, count: 1 });
         if is_full {
             self.buckets[bucket(old.owner, old.base)] &= !(1 << slot);
-            self.unlink(slot);
         } else {
             self.valid |= 1 << slot;
         }
         self.buckets[bucket(owner, base)] |= 1 << slot;
-        self.link_as_newest(slot);
+        self.uses.note(slot as u8);
         is_full.then_some(old)
     }
 
@@ -128,7 +128,6 @@ impl Lru {
         let entry = self.entries[slot];
         self.valid &= !(1 << slot);
         self.buckets[bucket(entry.owner, entry.base)] &= !(1 << slot);
-        self.unlink(slot);
         entry
     }
 
@@ -142,22 +141,6 @@ impl Lru {
             slots &= slots - 1;
         }
         None
-    }
-
-    #[inline]
-    fn unlink(&mut self, slot: usize) {
-        let (older, newer) = (self.older[slot], self.newer[slot]);
-        self.newer[usize::from(older)] = newer;
-        self.older[usize::from(newer)] = older;
-    }
-
-    #[inline]
-    fn link_as_newest(&mut self, slot: usize) {
-        let newest = self.older[HEAD];
-        self.older[slot] = newest;
-        self.newer[slot] = HEAD as u8;
-        self.newer[usize::from(newest)] = slot as u8;
-        self.older[HEAD] = slot as u8;
     }
 }
 
