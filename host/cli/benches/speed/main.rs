@@ -26,8 +26,10 @@ type Benchmark = fn(&Path) -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("csv", rivals::duckdb),
+    ("ranges", rivals::many_ranges),
     ("lackey", rivals::mawk),
     ("scaling", scaling::events),
+    ("size", scaling::size),
     ("captures", scaling::captures),
     ("page", page::open),
     ("load", network::load),

@@ -55,7 +55,9 @@ pub fn side_by_side<const N: usize>(processes: [Process; N], rounds: usize) -> R
     let mut runs = [(); N].map(|()| Vec::new());
     for _ in 0..rounds {
         for (process, runs) in processes.iter().zip(&mut runs) {
-            runs.push(process.run()?);
+            let run = process.run()?;
+            // An output may have a hundred megabytes.
+            runs.push(if runs.is_empty() { run } else { Timing { output: String::new(), ..run } });
         }
     }
     Ok(runs.map(|mut runs| Timing {

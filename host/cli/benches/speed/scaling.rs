@@ -1,13 +1,14 @@
-//! What ten times the input costs.
+//! What ten times the input costs, and what sixteen monitors do.
 
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::process::{Process, Timing, side_by_side};
+use crate::rivals::columns;
 use crate::table::{Target, row};
 use crate::traces::{self, Locality};
 
@@ -23,6 +24,27 @@ pub fn events(directory: &Path) -> Result<()> {
         let timings = side_by_side(runs, ROUNDS)?;
         let what = format!("100 million rows against 10 million, {}", locality.name());
         tenfold(&what, &timings, traces[0].1)?;
+    }
+    Ok(())
+}
+
+pub fn size(directory: &Path) -> Result<()> {
+    for locality in Locality::ALL {
+        traces::write_csv(&directory.join("trace.csv"), 10_000_000, locality)?;
+        let commands = [["size", "trace.csv", "--json"], ["run", "trace.csv", "--csv"]];
+        let [size, run] = side_by_side(commands.map(|it| Process::hsc(directory, &it)), ROUNDS)?;
+        let what = format!("`hsc size` on 10 million rows, {}", locality.name());
+
+        let sizing: Value = serde_json::from_str(&size.output)?;
+        let mut options = sizing["options"].as_array().into_iter().flatten();
+        let as_run = options.find(|it| it["entries"] == 32 && it["granularity"] == 4096);
+        let foretold = &as_run.context("no option is that of the run")?["records"];
+        let cells = columns(&run.output, ["records"])?;
+        let records: u64 = cells.iter().map(|[it]| it.parse::<u64>()).sum::<Result<_, _>>()?;
+        ensure!(*foretold == records, "{what}: {foretold} records, but the run made {records}");
+
+        let detail = format!("{:.3} s against {:.3} s", size.seconds, run.seconds);
+        row(what, size.seconds / run.seconds, "times a run's time", Target::AtMost(3.0), detail);
     }
     Ok(())
 }

@@ -33,14 +33,10 @@ impl Locality {
     }
 }
 
-/// Writes a native trace in which four sources take turns at random, and a third of all is writes.
+/// Writes a trace of about 65,000 ranges.
 pub fn write_csv(path: &Path, rows: u64, locality: Locality) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 20, File::create(path)?);
-    writeln!(out, "src,dst,address,type")?;
-    let mut random = Rng::with_seed(1);
     let mut walked = [0; SOURCES];
-    for _ in 0..rows {
-        let src = random.usize(..SOURCES);
+    write_rows(path, rows, |src, random| {
         let (dst, offset) = match locality {
             Locality::Good if random.u8(..20) > 0 => {
                 walked[src] = (walked[src] + 8) % SHARE;
@@ -48,8 +44,36 @@ pub fn write_csv(path: &Path, rows: u64, locality: Locality) -> Result<()> {
             }
             _ => (random.usize(..SOURCES), random.u64(..SHARE) & !7),
         };
+        (dst, HEAP + dst as u64 * SHARE + offset)
+    })
+}
+
+/// Writes a trace in which every access goes anywhere in four memories of a gigabyte, whose
+/// addresses have up to 8, 8, 10 and 12 digits. Ten million rows make four million ranges.
+pub fn write_scattered_csv(path: &Path, rows: u64) -> Result<()> {
+    const STARTS: [u64; SOURCES] = [0, 0x8000_0000, 0x55_0000_0000, HEAP];
+    const PAGES: u64 = 280_000;
+    write_rows(path, rows, |_, random| {
+        let dst = random.usize(..SOURCES);
+        (dst, STARTS[dst] + (random.u64(..PAGES << 12) & !7))
+    })
+}
+
+/// Writes a native trace in which four sources take turns at random, and a third of all is writes.
+/// `target` gives a source's next destination and address.
+fn write_rows(
+    path: &Path,
+    rows: u64,
+    mut target: impl FnMut(usize, &mut Rng) -> (usize, u64),
+) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 20, File::create(path)?);
+    writeln!(out, "src,dst,address,type")?;
+    let mut random = Rng::with_seed(1);
+    for _ in 0..rows {
+        let src = random.usize(..SOURCES);
+        let (dst, address) = target(src, &mut random);
         let operation = if random.u8(..3) == 0 { "write" } else { "read" };
-        writeln!(out, "{src},{dst},{:#x},{operation}", HEAP + dst as u64 * SHARE + offset)?;
+        writeln!(out, "{src},{dst},{address:#x},{operation}")?;
     }
     // Otherwise the system writes it out while a process is timed.
     Ok(out.into_inner()?.sync_all()?)
