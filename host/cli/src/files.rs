@@ -21,8 +21,13 @@ pub fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     }
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+    Ok((name, Box::new(with_progress(file))))
+}
+
+/// A file whose reading shows progress.
+pub fn with_progress(file: File) -> Progress<File> {
     let length = file.metadata().ok().filter(Metadata::is_file).map(|metadata| metadata.len());
-    Ok((name, Box::new(Progress::new(file, length))))
+    Progress::new(file, length)
 }
 
 /// Writes text to standard output. A reader that leaves early, as `head` does, is no failure.

@@ -37,13 +37,18 @@ pub struct Args {
 impl Args {
     /// Opens the trace for a monitor of this profile, to be parsed on every core.
     pub fn open(&self, profile: &Profile) -> Result<Input> {
-        let (name, input) = files::open(&self.trace)?;
         let helpers = thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
         let mut options = self.options();
         options.helpers = helpers.min(MOST_HELPERS);
         options.trace.thread_limit = Some(1 << profile.id_bits);
         options.waveform.source_limit = Some(1 << profile.id_bits);
-        Ok(Input::from_reader(&name, input, &options).map_err(<Error>::Input)?)
+        let input = if files::is_standard(&self.trace) {
+            let (name, input) = files::open(&self.trace)?;
+            Input::from_reader(&name, input, &options)
+        } else {
+            Input::open_through(&self.trace, files::with_progress, &options)
+        };
+        Ok(input.map_err(<Error>::Input)?)
     }
 
     pub fn options(&self) -> InputOptions {

@@ -7,7 +7,7 @@ use std::path::Path;
 use hsc_host::{Batch, EventSource, SourceFacts};
 
 use crate::trace::{Trace, TraceError, TraceOptions};
-use crate::waveform::{Waveform, WaveformError, WaveformOptions};
+use crate::waveform::{Pace, Source, Waveform, WaveformError, WaveformOptions};
 
 /// An open trace or waveform, told apart by content.
 #[non_exhaustive]
@@ -26,7 +26,7 @@ pub struct InputOptions {
     pub trace: TraceOptions,
     /// For a waveform. Anything about its bus says that the input is one.
     pub waveform: WaveformOptions,
-    /// The threads that parse a trace ahead of its use: see [`Trace::with_helpers`].
+    /// The threads that parse the input ahead of its use. Events, notes and errors stay the same.
     pub helpers: usize,
 }
 
@@ -57,9 +57,24 @@ pub enum InputError {
 impl Input {
     /// Opens a file, plain or compressed, and settles how to read it.
     pub fn open(path: impl AsRef<Path>, options: &InputOptions) -> Result<Self, InputError> {
+        Self::open_through(path, |file| file, options)
+    }
+
+    /// Like [`open`](Self::open), with the reader that `wrap` puts around the file, such as one that
+    /// shows progress. It must leave the bytes as they are: FST is read from the file itself.
+    pub fn open_through<R: Read + Send + 'static>(
+        path: impl AsRef<Path>,
+        wrap: impl FnOnce(File) -> R,
+        options: &InputOptions,
+    ) -> Result<Self, InputError> {
         let name = path.as_ref().display().to_string();
-        match File::open(path) {
-            Ok(file) => Self::from_reader(&name, file, options),
+        let opened = File::open(path).and_then(|file| {
+            Ok((file.metadata()?.is_file().then(|| file.try_clone()).transpose()?, file))
+        });
+        match opened {
+            Ok((regular, file)) => {
+                Self::read(&name, Box::new(wrap(file)), regular, options.clone())
+            }
             Err(source) => Err(InputError::Open { name, source }),
         }
     }
@@ -70,13 +85,14 @@ impl Input {
         reader: impl Read + Send + 'static,
         options: &InputOptions,
     ) -> Result<Self, InputError> {
-        Self::read(name, Box::new(reader), options.clone())
+        Self::read(name, Box::new(reader), None, options.clone())
     }
 
     /// Not generic, so that the parsers are compiled once, and here.
     fn read(
         name: &str,
         reader: Box<dyn Read + Send>,
+        file: Option<File>,
         InputOptions { mut trace, mut waveform, helpers }: InputOptions,
     ) -> Result<Self, InputError> {
         trace.merge_sources |= waveform.merge_sources;
@@ -86,7 +102,8 @@ impl Input {
             return Err(InputError::FormatOfWaveform(name.to_owned()));
         }
         if is_waveform || waveform.tell_of_a_bus() {
-            return Ok(Self::Waveform(Box::new(Waveform::open(name, reader, &waveform)?)));
+            let source = Source { stream: Box::new(reader), file, pace: Pace::with(helpers) };
+            return Ok(Self::Waveform(Box::new(Waveform::from_source(name, source, &waveform)?)));
         }
         let trace = Trace::open(name, Box::new(reader) as _, &trace)?;
         Ok(Self::Trace(Box::new(trace.with_helpers(helpers))))

@@ -10,6 +10,9 @@ use crate::table::alternatives;
 
 const PLAIN_SIGNALS: &str = "assign the members of a bus to plain signals in the test bench";
 
+/// A fault and its line.
+pub type Placed = (Option<u64>, WaveformFault);
+
 /// A fault in a waveform or in the choice of its bus, with its place.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}{}: {fault}", line.map(|line| format!(":{line}")).unwrap_or_default())]

@@ -26,6 +26,8 @@ pub struct Piece {
     pub width: u32,
     /// The signal's bits below the piece.
     pub position: u32,
+    /// The net has no other bit.
+    pub is_scalar: bool,
 }
 
 /// A name for some bits. Several signals may share a net.
@@ -48,7 +50,7 @@ impl Signal {
             let start = piece.position.max(skip);
             let width = piece.position.saturating_add(piece.width).min(end).checked_sub(start)?;
             let (skip, position) = (piece.skip + start - piece.position, start - skip);
-            (width > 0).then_some(Piece { net: piece.net, skip, width, position })
+            (width > 0).then_some(Piece { skip, width, position, ..*piece })
         };
         let pieces: Vec<_> = self.pieces.iter().filter_map(within).collect();
         (!pieces.is_empty()).then(|| Self {
@@ -271,7 +273,8 @@ impl Hierarchy {
 
 impl Variable {
     fn piece(&self, position: u32) -> Piece {
-        Piece { net: self.net as usize, skip: 0, width: self.width, position }
+        let Self { net, width, .. } = *self;
+        Piece { net: net as usize, skip: 0, width, position, is_scalar: width == 1 }
     }
 }
 

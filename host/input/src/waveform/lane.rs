@@ -5,18 +5,26 @@ use std::collections::VecDeque;
 use hsc_host::Timing;
 
 use super::bus::Bus;
-use super::evidence::{Activity, Findings, Polarity, ResetEvidence, Start};
+use super::clocks::own_name;
+use super::evidence::{Activity, Edge, Findings, Polarity, ResetEvidence, Start};
 use super::nets::Probe;
 use super::options::BusProtocol;
-use super::protocol::{Follower, Gauges, Offer, Rules, Span};
+use super::protocol::{Follower, Gauges, Offer, Protocol, Rules, Span};
 use super::sample::{Requests, Sample};
-use super::stopwatch::Stopwatch;
+use super::stopwatch::{Stopwatch, rewind};
+
+/// The clock that LiteScope adds to a capture. It is 1 and then 0 for each sample, so no rising
+/// edge follows the last.
+const LITESCOPE_CLOCK: &str = "scope_clk";
 
 pub struct Lane {
     /// With its path. There is none where each time step is a sample.
     pub clock: Option<(Probe, String)>,
+    pub is_litescope: bool,
     /// The clock's first known level.
     pub starts_high: Option<bool>,
+    /// What the clock does in the present instant.
+    pub edge: Edge,
     pub samples: u64,
     pub offers: VecDeque<Offer>,
     /// For each protocol that the bus may still turn out to keep, if it can be timed.
@@ -27,6 +35,11 @@ pub struct Lane {
     pub reset: ResetEvidence,
     /// For each of `Polarity::BOTH`.
     pub rules: [Box<dyn Rules>; 2],
+    /// Each of them has been told of the present reset.
+    is_held: [bool; 2],
+    protocol: &'static Protocol,
+    /// The reset in the last sample, if a quiet clock with the same would change nothing.
+    rest: Option<Option<bool>>,
     handshakes: Requests,
     /// The time and the line of the last sample.
     last: (u64, Option<u64>),
@@ -45,8 +58,10 @@ impl Lane {
         };
         let rivals = BusProtocol::ALL.iter().filter(is_rival);
         Self {
+            is_litescope: clock.as_ref().is_some_and(|(_, path)| own_name(path) == LITESCOPE_CLOCK),
             clock,
             starts_high: None,
+            edge: Edge::None,
             samples: 0,
             offers: VecDeque::new(),
             stopwatches: rivals.map(|&protocol| Stopwatch::new(protocol, gauges.timed)).collect(),
@@ -56,6 +71,9 @@ impl Lane {
             activity: Activity::default(),
             reset: ResetEvidence::default(),
             rules: Polarity::BOTH.map(|_| (bus.protocol.row().rules)(bus.roles())),
+            is_held: [false; 2],
+            protocol: bus.protocol.row(),
+            rest: None,
             handshakes: Requests::default(),
             is_paused: false,
             has_hole: false,
@@ -69,8 +87,16 @@ impl Lane {
     }
 
     /// Takes the sample of the next clock.
+    #[inline(always)]
     pub fn take(&mut self, sample: &Sample) {
-        self.take_at(sample, self.samples);
+        if self.rest != Some(sample.reset()) || !self.protocol.is_quiet(sample) {
+            return self.take_at(sample, self.samples);
+        }
+        if let [stopwatch] = &mut self.stopwatches[..] {
+            stopwatch.clock = self.samples;
+        }
+        self.samples += 1;
+        (self.last, self.handshakes) = ((sample.time, sample.line), Requests::default());
     }
 
     /// Takes the sample of a later clock. The bus was quiet in between.
@@ -88,17 +114,29 @@ impl Lane {
             let moves = self.follower.moves(sample, stopwatch.protocol);
             stopwatch.observe(sample, clock, &moves, self.offers.range(earlier..));
         }
-        let before = std::mem::replace(&mut self.handshakes, handshakes);
-        if handshakes.iter().any(Option::is_some) {
-            self.activity.handshakes += 1;
-            self.activity.new_handshakes += u64::from(handshakes != before);
+        let (mut is_any, mut is_new, mut waits) = (false, false, false);
+        for ((before, &now), request) in
+            self.handshakes.iter_mut().zip(&handshakes).zip(&sample.requests)
+        {
+            is_any |= now.is_some();
+            is_new |= *before != now;
+            waits |= request.is_some() && now.is_none();
+            *before = now;
         }
+        self.activity.handshakes += u64::from(is_any);
+        self.activity.new_handshakes += u64::from(is_any && is_new);
         let reset = sample.reset();
-        self.reset.observe(reset, handshakes, before);
+        self.reset.observe(reset, is_any, is_new);
         for &polarity in &Polarity::BOTH[..1 + usize::from(self.has_reset)] {
-            let rules = &mut self.rules[polarity as usize];
-            if polarity.holds(reset) { rules.interrupt(true) } else { rules.observe(sample) }
+            let (rules, holds) = (&mut self.rules[polarity as usize], polarity.holds(reset));
+            match (std::mem::replace(&mut self.is_held[polarity as usize], holds), holds) {
+                (_, false) => rules.observe(sample),
+                (false, true) => rules.interrupt(true),
+                (true, true) => {}
+            }
         }
+        self.rest =
+            (self.protocol.ignores_quiet && self.stopwatches.len() <= 1 && !waits).then_some(reset);
     }
 
     /// Counts what was seen of a burst that a pause or the end cuts short at this time.
@@ -111,18 +149,26 @@ impl Lane {
     }
 
     /// The first offer and its timing, unless it is in flight and the caller `may_wait`.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, may_wait: bool) -> Option<(Offer, Option<Timing>)> {
-        let stopwatch = self.stopwatches.first_mut();
-        if may_wait && stopwatch.as_ref().is_some_and(|it| it.is_running()) {
+        if may_wait && !self.has_finished_offer() {
             return None;
         }
-        Some((self.offers.pop_front()?, stopwatch.and_then(Stopwatch::pop)))
+        let stopwatch = self.stopwatches.first_mut();
+        let first = (self.offers.pop_front()?, stopwatch.and_then(Stopwatch::pop));
+        rewind(&mut self.offers);
+        Some(first)
+    }
+
+    /// Whether the first offer, if there is one, is no longer in flight.
+    #[inline(always)]
+    pub fn has_finished_offer(&self) -> bool {
+        !self.offers.is_empty() && !self.stopwatches.first().is_some_and(Stopwatch::is_running)
     }
 
     /// The bus has run before the next sample, unseen.
     pub fn join_late(&mut self) {
-        self.findings.start = Start::Late;
+        (self.findings.start, self.rest) = (Start::Late, None);
         self.stopwatches.iter_mut().for_each(Stopwatch::interrupt);
     }
 
@@ -133,5 +179,6 @@ impl Lane {
         self.is_paused = self.activity.handshakes > 0;
         self.activity.interrupt();
         self.rules.iter_mut().for_each(|rules| rules.interrupt(false));
+        self.is_held = [false; 2];
     }
 }

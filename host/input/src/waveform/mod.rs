@@ -1,7 +1,7 @@
 //! The transfers of a bus, read from a VCD or FST waveform.
 //!
 //! Both readers are our own: `wellen` needs a file that it can seek in, and ours take a pipe or an
-//! archive. They keep only the present value of the bus's few nets. `fst` has the measurements.
+//! archive. They decode only the bus's few nets, a [`run`] at a time. `fst` has more reasons.
 
 mod address;
 mod bus;
@@ -13,6 +13,7 @@ mod error;
 mod evidence;
 mod fst;
 mod hierarchy;
+mod instants;
 mod lane;
 mod monitors;
 mod naming;
@@ -23,24 +24,32 @@ mod probes;
 mod protocol;
 mod reading;
 mod role;
+mod run;
 mod sample;
 mod sampler;
 mod sources;
 mod steps;
 mod stopwatch;
 mod system;
+#[cfg(test)]
+mod tests;
+mod value;
 mod vcd;
 mod views;
+mod wires;
 
 use std::io::{self, Cursor, Read};
 
 use hsc_host::{Batch, EventSource, SourceFacts, TimeUnit};
 
 use discover::Search;
-use dump::{Dump, DumpFormat, Placed};
+use dump::DumpFormat;
+pub(crate) use dump::{Pace, Source};
+use error::Placed;
 pub use error::{WaveformError, WaveformFault};
 use evidence::Timescale;
 use hierarchy::Hierarchy;
+use instants::Instants;
 use nets::Nets;
 pub use options::{AddressUnit, BusProtocol, WaveformOptions};
 pub use role::SignalRole;
@@ -65,11 +74,9 @@ const FORMATS: [DumpFormat; 3] = [GHW, fst::FST, vcd::VCD];
 /// A bus in a waveform, or all of them, as a source of events.
 pub struct Waveform<'a> {
     name: String,
-    dump: Box<dyn Dump + 'a>,
+    instants: Instants<'a>,
     nets: Nets,
     buses: Buses,
-    /// That of the latest instant.
-    time: u64,
 }
 
 enum Buses {
@@ -111,53 +118,76 @@ impl<'a> Waveform<'a> {
     /// Reads the declarations and finds the bus. `name` is what messages call the file.
     ///
     /// FST keeps its declarations at its end, so it is first copied to a temporary file.
+    /// [`Input::open`](crate::Input::open) reads it in place, and can use more threads.
     pub fn open(
         name: &str,
         input: impl Read + Send + 'a,
         options: &WaveformOptions,
     ) -> Result<Self, WaveformError> {
+        let source = Source { stream: Box::new(input), file: None, pace: Pace::with(0) };
+        Self::from_source(name, source, options)
+    }
+
+    pub(crate) fn from_source(
+        name: &str,
+        source: Source<'a>,
+        options: &WaveformOptions,
+    ) -> Result<Self, WaveformError> {
         let error = |line, fault| WaveformError { name: name.to_owned(), line, fault };
         let mut head = Vec::new();
-        let mut input = contents(input).map_err(|cause| error(None, cause.into()))?;
+        let mut input = contents(source.stream).map_err(|cause| error(None, cause.into()))?;
         let read = input.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
         read.map_err(|cause| error(None, cause.into()))?;
         let format = FORMATS.iter().find(|format| (format.recognises)(&head));
         let format = format.ok_or_else(|| error(None, WaveformFault::NotAWaveform))?;
         let mut hierarchy = Hierarchy::default();
-        let dump = (format.open)(Box::new(Cursor::new(head).chain(input)), &mut hierarchy);
-        let dump = dump.map_err(|(line, fault)| error(line, fault))?;
+        let stream = Box::new(Cursor::new(head).chain(input));
+        let dump = (format.open)(Source { stream, ..source }, &mut hierarchy);
+        let mut dump = dump.map_err(|(line, fault)| error(line, fault))?;
         hierarchy.finish();
 
-        let mut nets = if options.all_buses { Nets::sparse() } else { Nets::default() };
+        let mut nets = Nets::new(options.all_buses);
         let mut facts = SourceFacts::default();
         dump.describe(&mut facts);
         let buses = Buses::find(&hierarchy, options, Timescale(facts.time_unit), &mut nets);
         let buses = buses.map_err(|fault| error(None, explain(fault, hierarchy.omission)))?;
-        Ok(Self { name: name.to_owned(), dump, nets, buses, time: 0 })
+        dump.watch(nets.take_slots());
+        Ok(Self { name: name.to_owned(), instants: Instants::new(dump), nets, buses })
     }
 
     fn read(&mut self, batch: &mut Batch) -> Result<(), Placed> {
-        let Self { dump, nets, buses, time, .. } = self;
-        while !batch.is_full() {
-            let (has_worked, has_ended) = match buses {
-                Buses::One(sampler, _) => (sampler.work(batch)?, sampler.has_ended()),
-                Buses::All(system) => (system.work(batch)?, system.has_ended),
-            };
-            if has_worked {
-                continue;
+        let Self { instants, nets, buses, .. } = self;
+        match buses {
+            Buses::One(sampler, _) => {
+                while !batch.is_full() {
+                    if sampler.work(batch)? {
+                        continue;
+                    }
+                    if sampler.has_ended() {
+                        break;
+                    }
+                    let clock = sampler.lone_clock();
+                    if !instants
+                        .play(nets, clock, |nets, time, line| sampler.observe(nets, time, line))?
+                    {
+                        sampler.end(nets, instants.time);
+                    }
+                }
             }
-            if has_ended {
-                break;
-            }
-            nets.settle();
-            let next = dump.advance(nets).map_err(|fault| (dump.line(), fault))?;
-            // A damaged FST's times may fall from one block to the next.
-            *time = next.unwrap_or(0).max(*time);
-            match (&mut *buses, next) {
-                (Buses::One(sampler, _), Some(_)) => sampler.observe(nets, *time, dump.line()),
-                (Buses::One(sampler, _), None) => sampler.end(nets, *time),
-                (Buses::All(system), Some(_)) => system.observe(nets, *time, dump.line()),
-                (Buses::All(system), None) => system.end(nets, *time),
+            Buses::All(system) => {
+                while !batch.is_full() {
+                    if system.work(batch)? {
+                        continue;
+                    }
+                    if system.has_ended {
+                        break;
+                    }
+                    if !instants
+                        .play(nets, None, |nets, time, line| system.observe(nets, time, line))?
+                    {
+                        system.end(nets, instants.time);
+                    }
+                }
             }
         }
         Ok(())
@@ -202,7 +232,7 @@ impl EventSource for Waveform<'_> {
             }
             Buses::All(system) => system.describe(&mut facts),
         }
-        self.dump.describe(&mut facts);
+        self.instants.describe(&mut facts);
         facts
     }
 }

@@ -3,45 +3,12 @@
 use std::ops::Range;
 
 use super::hierarchy::{Piece, Signal};
+use super::run::{Set, Slot, Slots};
+use super::value::{Value, ones};
+use super::wires::{self, Drive, MOST_WIRES};
 
-/// The lowest bit of each byte.
-const LOW_BITS: u64 = u64::from_be_bytes([1; 8]);
-
-/// The low 64 bits of a net.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Value {
-    ones: u64,
-    unknown: u64,
-}
-
-impl Value {
-    const UNKNOWN: Self = Self { ones: 0, unknown: u64::MAX };
-
-    /// Reads digits, the most significant first. A short value is extended with zeros, unless
-    /// its first digit is unknown. VHDL's weak levels count as levels.
-    fn parse(digits: &[u8]) -> Self {
-        if let &[digit @ (b'0' | b'1')] = digits {
-            return Self { ones: (digit & 1).into(), unknown: 0 };
-        }
-        let is_level = |digit: &u8| matches!(digit, b'0' | b'1' | b'l' | b'L' | b'h' | b'H');
-        let known = digits.first().is_some_and(is_level);
-        let mut value = if known { Self { ones: 0, unknown: 0 } } else { Self::UNKNOWN };
-        let mut rest = digits;
-        // Eight plain digits at once: the product gathers the low bit of each byte in its top one.
-        while let Some((&eight, more)) = rest.split_first_chunk()
-            && let bits = u64::from_be_bytes(eight) ^ u64::from_be_bytes(*b"00000000")
-            && bits & !LOW_BITS == 0
-        {
-            value.ones = value.ones << 8 | bits.wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            (value.unknown, rest) = (value.unknown << 8, more);
-        }
-        for digit in rest {
-            value.ones = value.ones << 1 | u64::from(matches!(digit, b'1' | b'h' | b'H'));
-            value.unknown = value.unknown << 1 | u64::from(!is_level(digit));
-        }
-        value
-    }
-}
+/// Slots this far apart share a mark.
+const MARKS: usize = u64::BITS as usize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
@@ -58,33 +25,57 @@ pub struct Probe {
     others: Vec<Followed>,
     /// The bits that are read as the opposite.
     inverted: u64,
+    /// Its bit among the wires, if it is just that.
+    pub wire: Option<u64>,
+}
+
+impl Probe {
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        // A signal of no bits has a first piece in name only.
+        let first = Some(&self.first).filter(|first| first.mask != 0);
+        first.into_iter().chain(&self.others).map(|piece| piece.slot)
+    }
 }
 
 /// A piece: the slot that holds it, its bits there, and where they go in the signal.
 #[derive(Clone, Copy, Default)]
 struct Followed {
     slot: usize,
+    is_wire: bool,
     mask: u64,
     position: u32,
 }
 
 impl Followed {
     #[inline(always)]
-    fn read(&self, values: &[Value]) -> Option<u64> {
-        let Value { ones, unknown } = values[self.slot];
+    fn read(&self, state: &State) -> Option<u64> {
+        let Value { ones, unknown } =
+            if self.is_wire { state.wires.without(self.slot) } else { state.slots[self.slot] };
         (unknown & self.mask == 0).then_some((ones & self.mask).unbounded_shl(self.position))
+    }
+}
+
+struct State {
+    wires: Value,
+    /// A wire's own stays unknown.
+    slots: Vec<Value>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { wires: Value::UNKNOWN, slots: Vec::new() }
     }
 }
 
 /// Each watched piece of a net, before the present instant and after it.
 #[derive(Default)]
 pub struct Nets {
-    /// For each net, the slots that follow it.
-    slots: Vec<Vec<usize>>,
-    /// For each slot, how many low bits of its net it skips.
-    skips: Vec<usize>,
-    before: Vec<Value>,
-    after: Vec<Value>,
+    slots: Slots,
+    before: State,
+    after: State,
+    /// A bit for each wire that was set in this instant, and one for each other slot.
+    driven: u64,
+    marks: u64,
     /// The slots that were set in this instant, if there are too many to go through them all.
     touched: Option<Vec<usize>>,
     /// Dumping starts again at this instant.
@@ -92,63 +83,82 @@ pub struct Nets {
 }
 
 impl Nets {
-    /// For many buses, of which an instant changes few.
-    pub fn sparse() -> Self {
-        Self { touched: Some(Vec::new()), ..Self::default() }
+    /// `is_sparse` for many buses, of which an instant changes few.
+    pub fn new(is_sparse: bool) -> Self {
+        Self { touched: is_sparse.then(Vec::new), ..Self::default() }
     }
 
-    pub fn touched(&self) -> &[usize] {
-        self.touched.as_deref().unwrap_or_default()
+    /// The slots that were set in this instant, if it is sparse and dumping has not just resumed.
+    pub fn touched(&self) -> impl Iterator<Item = usize> {
+        ones(self.driven).chain(self.touched.iter().flatten().copied())
     }
 
     pub fn watch(&mut self, signal: &Signal) -> Probe {
-        let watch = |&piece: &Piece| {
-            let slot = self.skips.len();
-            self.slots.resize(self.slots.len().max(piece.net + 1), Vec::new());
-            self.slots[piece.net].push(slot);
-            self.skips.push(piece.skip as usize);
-            self.before.push(Value::UNKNOWN);
-            self.after.push(Value::UNKNOWN);
-            Followed { slot, mask: !u64::MAX.unbounded_shl(piece.width), position: piece.position }
+        let watch = |&Piece { net, skip, width, position, is_scalar }: &Piece| {
+            let slot = self.count();
+            let is_wire = is_scalar && slot < MOST_WIRES;
+            self.slots.add(net, Slot { number: slot as u32, skip, is_wire });
+            self.before.slots.push(Value::UNKNOWN);
+            self.after.slots.push(Value::UNKNOWN);
+            Followed { slot, is_wire, mask: !u64::MAX.unbounded_shl(width), position }
         };
         let inverted = if signal.is_inverted { !u64::MAX.unbounded_shl(signal.width) } else { 0 };
         let mut pieces = signal.pieces.iter().map(watch);
-        Probe { first: pieces.next().unwrap_or_default(), others: pieces.collect(), inverted }
+        let (first, others) = (pieces.next().unwrap_or_default(), Vec::from_iter(pieces));
+        let is_wire = first.is_wire && first.position == 0 && others.is_empty() && inverted == 0;
+        Probe { first, others, inverted, wire: is_wire.then(|| 1 << first.slot) }
     }
 
-    pub fn is_watched(&self, net: usize) -> bool {
-        self.slots.get(net).is_some_and(|slots| !slots.is_empty())
+    /// What the file's reader has to deliver. Nothing more can be watched after this.
+    pub fn take_slots(&mut self) -> Slots {
+        std::mem::take(&mut self.slots)
     }
 
     #[inline(always)]
-    pub fn set(&mut self, net: usize, digits: &[u8]) {
-        for &slot in self.slots.get(net).into_iter().flatten() {
-            if let Some(touched) = &mut self.touched {
-                touch(touched, slot, self.skips.len());
-            }
-            self.after[slot] = match digits.len().saturating_sub(self.skips[slot]) {
-                // The piece lies wholly in the extension, which holds no ones.
-                0 => Value { ones: 0, ..Value::parse(digits.get(..1).unwrap_or_default()) },
-                end => Value::parse(&digits[..end]),
-            };
+    pub fn set(&mut self, drive: Drive, sets: &[Set]) {
+        self.after.wires = drive.apply(self.after.wires);
+        self.driven |= drive.wires();
+        if sets.is_empty() {
+            return;
+        }
+        for set in sets {
+            self.after.slots[set.slot] = set.value;
+            self.marks |= 1 << (set.slot % MARKS);
+        }
+        if let Some(touched) = &mut self.touched {
+            touch(touched, sets, self.after.slots.len());
         }
     }
 
     /// Moves on to the next instant.
+    #[inline(always)]
     pub fn settle(&mut self) {
-        match &mut self.touched {
-            Some(touched) if !self.resumed => {
-                touched.drain(..).for_each(|slot| self.before[slot] = self.after[slot]);
-            }
-            _ => self.before.copy_from_slice(&self.after),
+        (self.before.wires, self.driven) = (self.after.wires, 0);
+        if self.marks == 0 {
+            return;
         }
-        self.resumed = false;
+        let marks = std::mem::take(&mut self.marks);
+        if std::mem::take(&mut self.resumed) || self.count() > MARKS && self.touched.is_none() {
+            self.before.slots.copy_from_slice(&self.after.slots);
+        } else if let Some(touched) = &mut self.touched {
+            touched.drain(..).for_each(|slot| self.before.slots[slot] = self.after.slots[slot]);
+        } else {
+            ones(marks).for_each(|slot| self.before.slots[slot] = self.after.slots[slot]);
+        }
+    }
+
+    /// A whole instant that nobody looks at.
+    #[inline(always)]
+    pub fn pass(&mut self, drive: Drive) {
+        let word = drive.apply(self.after.wires);
+        (self.before.wires, self.after.wires) = (word, word);
     }
 
     /// The values from before this instant are stale, as they are after a pause in dumping.
     pub fn forget_before(&mut self) {
-        self.before.fill(Value::UNKNOWN);
-        self.resumed = true;
+        self.before.wires = Value::UNKNOWN;
+        self.before.slots.fill(Value::UNKNOWN);
+        (self.resumed, self.driven, self.marks) = (true, u64::MAX, u64::MAX);
     }
 
     /// The value just before this instant, which is what a flip-flop takes, if all of it is known.
@@ -162,30 +172,91 @@ impl Nets {
         gather(&self.after, probe)
     }
 
-    /// How many pieces are watched so far.
-    pub fn count(&self) -> usize {
-        self.skips.len()
+    /// Whether a single bit goes from 0 to 1 in this instant, and whether from 1 to 0.
+    #[inline(always)]
+    pub fn edges(&self, probe: &Probe) -> [bool; 2] {
+        let Some(wire) = probe.wire else {
+            let levels = (self.before(probe), self.after(probe));
+            return [levels == (Some(0), Some(1)), levels == (Some(1), Some(0))];
+        };
+        let [before, after] = self.wires();
+        let known = wire & !(before.unknown | after.unknown);
+        [after.ones & !before.ones & known != 0, before.ones & !after.ones & known != 0]
     }
 
-    /// How these pieces changed in this instant.
-    #[inline]
-    pub fn change(&self, slots: Range<usize>) -> Change {
-        let pairs = self.before[slots.clone()].iter().zip(&self.after[slots]);
-        let mut change = Change::None;
-        for (before, after) in pairs.filter(|(before, after)| before != after) {
-            if before.unknown | after.unknown == 0 {
-                return Change::BetweenLevels;
-            }
-            change = Change::WithUnknown;
+    /// The wires before this instant and after it.
+    #[inline(always)]
+    pub fn wires(&self) -> [Value; 2] {
+        [self.before.wires, self.after.wires]
+    }
+
+    /// How many pieces are watched so far.
+    pub fn count(&self) -> usize {
+        self.after.slots.len()
+    }
+
+    /// Whether any of these pieces changed in this instant.
+    pub fn any_changed(&self, slots: Range<usize>) -> bool {
+        self.change_of_wires(wires::among(slots.clone())) != Change::None
+            || self.before.slots[slots.clone()] != self.after.slots[slots]
+    }
+
+    /// Visits those of these `wires` and of these other `slots` that were set in this instant, and
+    /// perhaps a few more.
+    #[inline(always)]
+    pub fn visit_set(&self, wires: u64, slots: &Range<usize>, mut visit: impl FnMut(usize)) {
+        let wires = self.driven & wires;
+        if self.marks | wires == 0 {
+            return;
         }
-        change
+        let (marks, mut first) = (self.marks.rotate_right(slots.start as u32), slots.start);
+        let mut wires = wires.rotate_right(first as u32);
+        loop {
+            let inside = u64::MAX.unbounded_shr(MARKS.saturating_sub(slots.end - first) as u32);
+            for place in ones(marks & inside | std::mem::take(&mut wires)) {
+                visit(first + place);
+            }
+            first += MARKS;
+            if first >= slots.end {
+                break;
+            }
+        }
+    }
+
+    /// How a piece that is no wire changed in this instant.
+    #[inline(always)]
+    pub fn change(&self, slot: usize) -> Change {
+        let (before, after) = (self.before.slots[slot], self.after.slots[slot]);
+        match before.unknown | after.unknown {
+            0 if before.ones != after.ones => Change::BetweenLevels,
+            _ if before == after => Change::None,
+            _ => Change::WithUnknown,
+        }
+    }
+
+    #[inline(always)]
+    pub fn change_of_wires(&self, wires: u64) -> Change {
+        let [before, after] = self.wires();
+        if (before.ones ^ after.ones) & !(before.unknown | after.unknown) & wires != 0 {
+            Change::BetweenLevels
+        } else if (before.unknown ^ after.unknown) & wires != 0 {
+            Change::WithUnknown
+        } else {
+            Change::None
+        }
+    }
+
+    /// Whether any of these wires was set in this instant.
+    #[inline(always)]
+    pub fn drives(&self, wires: u64) -> bool {
+        self.driven & wires != 0
     }
 }
 
 /// Kept out of the loop that a single bus runs.
 #[inline(never)]
-fn touch(touched: &mut Vec<usize>, slot: usize, slots: usize) {
-    touched.push(slot);
+fn touch(touched: &mut Vec<usize>, sets: &[Set], slots: usize) {
+    touched.extend(sets.iter().map(|set| set.slot));
     // One instant may set a net any number of times.
     if touched.len() > 2 * slots {
         touched.sort_unstable();
@@ -194,12 +265,12 @@ fn touch(touched: &mut Vec<usize>, slot: usize, slots: usize) {
 }
 
 #[inline(always)]
-fn gather(values: &[Value], probe: &Probe) -> Option<u64> {
-    let first = probe.first.read(values)? ^ probe.inverted;
-    if probe.others.is_empty() { Some(first) } else { gather_others(values, probe, first) }
+fn gather(state: &State, probe: &Probe) -> Option<u64> {
+    let first = probe.first.read(state)? ^ probe.inverted;
+    if probe.others.is_empty() { Some(first) } else { gather_others(state, probe, first) }
 }
 
 #[inline(never)]
-fn gather_others(values: &[Value], probe: &Probe, first: u64) -> Option<u64> {
-    probe.others.iter().try_fold(first, |whole, piece| Some(whole ^ piece.read(values)?))
+fn gather_others(state: &State, probe: &Probe, first: u64) -> Option<u64> {
+    probe.others.iter().try_fold(first, |whole, piece| Some(whole ^ piece.read(state)?))
 }

@@ -241,7 +241,7 @@ impl fmt::Display for SignalRole {
 }
 
 /// A set of roles.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Roles(u128);
 
 const _: () = assert!(SignalRole::ALL.len() <= u128::BITS as usize, "`Roles` needs more bits");
@@ -255,7 +255,15 @@ impl Roles {
         Self(self.0 | 1 << role as u32)
     }
 
+    pub fn has_all(self, others: Self) -> bool {
+        others.0 & !self.0 == 0
+    }
+
     pub fn and(self, others: Self) -> Self {
         Self(self.0 | others.0)
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
     }
 }

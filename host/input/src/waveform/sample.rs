@@ -12,7 +12,7 @@ pub const MOST_NUMBERS: usize = 4;
 /// For each address channel that asks for a transfer, its address if that is known.
 pub type Requests = [Option<Option<u64>>; MOST_CHANNELS];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Sample {
     pub time: u64,
     pub line: Option<u64>,
@@ -23,18 +23,41 @@ pub struct Sample {
     pub answer_ids: [Option<u64>; MOST_QUEUES],
     /// The values of the protocol's `numbers`, where the bus has them and they are known.
     pub numbers: [Option<u32>; MOST_NUMBERS],
-    /// A role whose level is unknown is in neither.
+    pub levels: Levels,
+}
+
+/// A role whose level is unknown is in neither.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Levels {
     pub high: Roles,
     pub low: Roles,
 }
 
+impl Levels {
+    /// Any value but 0 is high.
+    #[inline(always)]
+    pub fn with(self, role: Roles, value: Option<u64>) -> Self {
+        let (high, low) = (self.high.without(role), self.low.without(role));
+        match value {
+            Some(0) => Self { high, low: low.and(role) },
+            Some(_) => Self { high: high.and(role), low },
+            None => Self { high, low },
+        }
+    }
+}
+
 impl Sample {
+    /// Whether any channel has a request.
+    pub fn asks(&self) -> bool {
+        self.requests.iter().any(Option::is_some)
+    }
+
     pub fn is_high(&self, role: Role) -> bool {
-        self.high.has(role)
+        self.levels.high.has(role)
     }
 
     pub fn is_low(&self, role: Role) -> bool {
-        self.low.has(role)
+        self.levels.low.has(role)
     }
 
     pub fn level(&self, role: Role) -> Option<bool> {

@@ -8,7 +8,7 @@ use super::error::WaveformFault;
 use super::hierarchy::{Signal, limit};
 use super::nets::{Change, Nets, Probe};
 use super::protocol::Protocol;
-use super::sample::{Requests, Sample};
+use super::sample::Sample;
 
 /// The instants from which the length of a step is told.
 const SURVEYED: usize = 1 << 16;
@@ -89,7 +89,7 @@ impl Steps {
             let evidence = format!("the time {next} breaks the rhythm of one sample in {step}");
             return Err(WaveformFault::unclear(evidence, &["--clock PATH"]));
         }
-        let is_quiet = sample.requests == Requests::default() && !(protocol.is_answering)(&sample);
+        let is_quiet = protocol.is_quiet(&sample);
         if span <= step || is_quiet {
             return Ok(self.samples.pop_front());
         }

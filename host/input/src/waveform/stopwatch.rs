@@ -78,7 +78,7 @@ pub struct Stopwatch {
     /// What went before this sample is not known.
     is_first: bool,
     reset: Option<bool>,
-    clock: u64,
+    pub clock: u64,
     /// Some answer came while an unseen request could be ahead of its own.
     pub has_guessed: bool,
     /// Answers with no request.
@@ -167,6 +167,7 @@ impl Stopwatch {
             }
         }
         let (lap, key) = self.laps.pop_front()?;
+        rewind(&mut self.laps);
         self.first += 1;
         match lap {
             Lap::Over(timing) => timing,
@@ -187,7 +188,11 @@ impl Stopwatch {
             _ if offer.except == Some(self.protocol) || offer.span == Span::None => {}
             (Some(queue), _) if !self.timed[queue] || self.is_blind[queue] => {}
             (Some(queue), Some(id)) if self.has_room() => {
-                let line = self.lines.entry((queue, id)).or_default();
+                // Much quicker than `entry` for an id that has its line, as nearly all have.
+                let line = match self.lines.get_mut(&(queue, id)) {
+                    Some(line) => line,
+                    None => self.lines.entry((queue, id)).or_default(),
+                };
                 line.check_rest(clock);
                 line.open.push_back(number);
                 let start = match offer.span {
@@ -267,6 +272,14 @@ impl Stopwatch {
             (0..MOST_QUEUES).for_each(|queue| _ = self.close(queue));
         }
         (self.waiting, self.burst, self.is_blind) = Default::default();
+    }
+}
+
+/// A queue that was once long would otherwise wander through all its memory, and out of the cache.
+#[inline(always)]
+pub fn rewind<T>(queue: &mut VecDeque<T>) {
+    if queue.is_empty() {
+        queue.clear();
     }
 }
 

@@ -43,22 +43,20 @@ pub struct Activity {
 }
 
 impl Activity {
-    /// `requests` are those after the instant, if the bus changed in it.
+    /// Takes an instant in which the bus changed, after its rise if it has one. `requests` are those
+    /// after the instant.
     #[inline]
-    pub fn observe(&mut self, time: u64, edge: Edge, change: Change, requests: Option<Requests>) {
-        if edge == Edge::Rising {
-            self.rise(time);
-        }
-        let Some(requests) = requests else { return };
+    pub fn observe(&mut self, time: u64, edge: Edge, change: Change, requests: &Requests) {
         if change == Change::BetweenLevels {
             self.changes += 1;
             self.at_rises += u64::from(edge == Edge::Rising);
             self.at_edges += u64::from(edge != Edge::None);
         }
         // The first values are a simulator's own, not requests that the design made.
-        let Some(before) = self.requests.replace(requests) else { return };
+        let Some(before) = &mut self.requests else { return self.requests = Some(*requests) };
         for (channel, since) in self.unseen_since.iter_mut().enumerate() {
             if requests[channel] != before[channel] {
+                before[channel] = requests[channel];
                 self.missed += u64::from(since.is_some());
                 self.missed_lately =
                     self.missed_lately.saturating_add(time - since.unwrap_or(time));
@@ -67,7 +65,8 @@ impl Activity {
         }
     }
 
-    fn rise(&mut self, time: u64) {
+    #[inline]
+    pub fn rise(&mut self, time: u64) {
         self.rises += 1;
         self.unseen_since = [None; MOST_CHANNELS];
         let missed = std::mem::take(&mut self.missed_lately);

@@ -48,7 +48,7 @@ impl Findings {
     #[inline]
     pub fn begin(&mut self, sample: &Sample) -> bool {
         if let Start::Quiet | Start::Unsure = self.start {
-            let asks = sample.requests.iter().any(Option::is_some);
+            let asks = sample.asks();
             self.requests += u64::from(asks);
             if !std::mem::replace(&mut self.has_begun, true) && asks {
                 self.start = Start::Unsure;

@@ -1,7 +1,6 @@
 //! Handshakes against the reset: a bus in reset stands still.
 
 use super::activity::CLEAR_MAJORITY;
-use crate::waveform::sample::Requests;
 
 /// Transfers that may still happen while a reset makes its way through a design.
 const STRAGGLERS: u64 = 4;
@@ -33,12 +32,13 @@ pub struct ResetEvidence {
 }
 
 impl ResetEvidence {
-    pub fn observe(&mut self, asserted: Option<bool>, now: Requests, before: Requests) {
+    /// `is_new` if the handshakes differ from those of the clock before.
+    #[inline]
+    pub fn observe(&mut self, asserted: Option<bool>, has_handshake: bool, is_new: bool) {
         let Some(asserted) = asserted else { return };
-        if now != Requests::default() {
+        if has_handshake {
             self.handshakes[usize::from(asserted)] += 1;
-            self.begun[usize::from(asserted)] +=
-                u64::from(self.last == Some(asserted) && now != before);
+            self.begun[usize::from(asserted)] += u64::from(self.last == Some(asserted) && is_new);
             self.busy_after_release |= asserted && self.was_released;
         }
         self.was_released |= !asserted;

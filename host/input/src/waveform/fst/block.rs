@@ -3,75 +3,32 @@
 use std::ops::Range;
 
 use super::bytes::{Bytes, Packing};
+use super::changes::{Changes, Gathered};
 use super::storage::Storage;
-use crate::waveform::nets::Nets;
+use crate::waveform::run::{Run, Slots};
+use crate::waveform::wires::Drive;
 
 /// The kinds of block that hold changes. The last has a newer index.
 pub const KINDS: [u8; 3] = [1, 5, 8];
 
-/// The changes of one net.
-struct Changes {
-    net: usize,
-    width: usize,
-    bytes: Vec<u8>,
-    position: usize,
-    /// The index in the table of times of the change before `position`.
-    instant: u64,
-}
-
-impl Changes {
-    fn apply_up_to(&mut self, instant: u64, nets: &mut Nets, digits: &mut Vec<u8>) -> Option<()> {
-        while self.position < self.bytes.len() {
-            let mut rest = Bytes(&self.bytes[self.position..]);
-            let code = rest.number()?;
-            let is_binary = code & 1 == 0;
-            let value_bits = match (self.width, is_binary) {
-                (1, true) => 2,
-                (1, false) => 4,
-                _ => 1,
-            };
-            let due = self.instant.checked_add(code >> value_bits)?;
-            if due > instant {
-                break;
-            }
-            digits.clear();
-            match (self.width, is_binary) {
-                (1, true) => digits.push(b"01"[(code >> 1 & 1) as usize]),
-                (1, false) => digits.push(b"xzhuwl-?"[(code >> 1 & 7) as usize]),
-                (width, true) => {
-                    for byte in rest.take(width.div_ceil(8))? {
-                        digits.extend([7, 6, 5, 4, 3, 2, 1, 0].map(|bit| b'0' + (byte >> bit & 1)));
-                    }
-                    digits.truncate(width);
-                }
-                (width, false) => digits.extend_from_slice(rest.take(width)?),
-            }
-            nets.set(self.net, digits);
-            (self.instant, self.position) = (due, self.bytes.len() - rest.0.len());
-        }
-        Some(())
-    }
-}
-
-#[derive(Default)]
 pub struct Block {
     /// The differences between successive times.
     steps: Vec<u8>,
     position: usize,
     time: u64,
+    /// The index of the next time.
     instant: u64,
     changes: Vec<Changes>,
-    digits: Vec<u8>,
 }
 
 impl Block {
-    /// Reads the changes of the watched nets. The first block also gives their initial values.
+    /// Reads the changes of the watched nets. The first block also gives their `initial` values.
     pub fn read(
         file: &Storage,
         (kind, body): (u8, Range<u64>),
         widths: &[u32],
-        nets: &mut Nets,
-        is_first: bool,
+        slots: &Slots,
+        initial: Option<&mut Run>,
     ) -> Option<Self> {
         // Numbers of unknown length are read from a window; the block's tail is longer than one.
         let window = |start: u64| file.read(start..start.checked_add(32)?.min(body.end));
@@ -80,9 +37,10 @@ impl Block {
         let (frame_length, frame_packed, _nets) = (rest.number()?, rest.number()?, rest.number()?);
         let frame_start = body.start + 24 + (head.len() - rest.0.len()) as u64;
         let frame_end = frame_start.checked_add(frame_packed)?;
-        if is_first {
+        if let Some(run) = initial {
             let packed = file.read(frame_start..frame_end)?;
-            apply_frame(&file.unpack(Packing::ZlibOrPlain, &packed, frame_length)?, widths, nets);
+            let frame = file.unpack(Packing::ZlibOrPlain, &packed, frame_length)?;
+            read_frame(&frame, widths, slots, run);
         }
 
         let head = window(frame_end)?;
@@ -110,7 +68,7 @@ impl Block {
 
         let (mut changes, mut held) = (Vec::new(), steps.len() as u64);
         for (net, place) in places.into_iter().enumerate() {
-            if place.is_empty() || !nets.is_watched(net) {
+            if place.is_empty() || slots.of(net).is_empty() {
                 continue;
             }
             let packed = file.read(origin + place.start..origin + place.end)?;
@@ -121,43 +79,48 @@ impl Block {
                 0 => rest.0.to_vec(),
                 length => packing.unpack(rest.0, length)?,
             };
-            changes.push(Changes {
-                net,
-                width: widths[net] as usize,
-                bytes,
-                position: 0,
-                instant: 0,
-            });
+            changes.push(Changes::new(net, widths[net] as usize, bytes));
         }
-        Some(Self { steps, changes, ..Self::default() })
+        Some(Self { steps, position: 0, time: 0, instant: 0, changes })
     }
 
     pub fn is_spent(&self) -> bool {
         self.position == self.steps.len()
     }
 
-    pub fn next_time(&self) -> Option<u64> {
-        self.time.checked_add(Bytes(&self.steps[self.position..]).number()?)
+    /// Overwrites `times` with the next ones, at `most` so many.
+    pub fn read_times(&mut self, most: usize, times: &mut Vec<u64>) -> Option<()> {
+        let (mut rest, mut time) = (Bytes(&self.steps[self.position..]), self.time);
+        times.clear();
+        while times.len() < most && !rest.0.is_empty() {
+            time = time.checked_add(rest.number()?)?;
+            times.push(time);
+        }
+        (self.position, self.time) = (self.steps.len() - rest.0.len(), time);
+        Some(())
     }
 
-    /// Applies the changes at the next time.
-    pub fn apply(&mut self, nets: &mut Nets) -> Option<()> {
-        let mut rest = Bytes(&self.steps[self.position..]);
-        self.time = self.time.checked_add(rest.number()?)?;
-        self.position = self.steps.len() - rest.0.len();
-        for changes in &mut self.changes {
-            changes.apply_up_to(self.instant, nets, &mut self.digits)?;
-        }
-        self.instant += 1;
-        Some(())
+    /// Overwrites `gathered` with the changes at the next `count` times.
+    pub fn read_changes(
+        &mut self,
+        count: usize,
+        slots: &Slots,
+        gathered: &mut Gathered,
+    ) -> Option<()> {
+        let first = self.instant;
+        self.instant += count as u64;
+        gathered.sets.clear();
+        gathered.drives.clear();
+        gathered.drives.resize(count, Drive::default());
+        self.changes.iter_mut().try_for_each(|net| net.read(first, slots, gathered))
     }
 }
 
-fn apply_frame(frame: &[u8], widths: &[u32], nets: &mut Nets) {
+fn read_frame(frame: &[u8], widths: &[u32], slots: &Slots, run: &mut Run) {
     let mut rest = Bytes(frame);
     for (net, &width) in widths.iter().enumerate() {
         let Some(digits) = rest.take(width as usize) else { break };
-        nets.set(net, digits);
+        run.set(slots.of(net), digits);
     }
 }
 

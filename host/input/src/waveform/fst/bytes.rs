@@ -24,14 +24,16 @@ impl<'a> Bytes<'a> {
     }
 
     /// Unsigned LEB128.
+    #[inline(always)]
     pub fn number(&mut self) -> Option<u64> {
-        let mut value = 0;
-        for shift in (0..u64::BITS).step_by(7) {
+        let (mut value, mut shift) = (0, 0);
+        while shift < u64::BITS {
             let byte = self.byte()?;
             value |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 return Some(value);
             }
+            shift += 7;
         }
         None
     }

@@ -2,27 +2,25 @@
 //!
 //! This reader is our own because `wellen::stream` 0.25.7 panics on damage: on 16 of 1,000 copies
 //! of a 54 kB file with one byte changed, and on 3 of 100 cut ones, where this one never does. It
-//! also refuses a pipe, and pushes changes to a callback, so a source of events would need a thread.
-//!
-//! Optimised, on a 28 MB file of 2 million transfers, it takes 76 MiB and 0.35 s of CPU to deliver
-//! the changes. This reader takes 18 MiB and 0.38 s, which includes making events of them.
+//! also refuses a pipe. `make bench` holds this reader against `wellen`'s speed and memory.
 
 mod block;
 mod bytes;
+mod changes;
 mod storage;
+mod values;
 
 use std::collections::VecDeque;
-use std::io::Read;
 
-use block::Block;
 use bytes::{Bytes, Packing};
 use hsc_host::{SourceFacts, TimeUnit};
 use storage::{Storage, WRAPPER, WRAPPER_BYTES};
+use values::{Runs, Values};
 
-use super::dump::{Dump, DumpFormat, PAUSED_NOTE};
+use super::dump::{Dump, DumpFormat, PAUSED_NOTE, Source};
 use super::error::WaveformFault::{self, CutHeader, Damaged};
 use super::hierarchy::{Hierarchy, MOST_SIGNALS, limit};
-use super::nets::Nets;
+use super::run::{Run, Slots};
 
 const HEADER: u8 = 0;
 const PAUSES: u8 = 2;
@@ -38,8 +36,8 @@ const TIMESCALE_OFFSET: usize = 64;
 
 pub const FST: DumpFormat = DumpFormat {
     recognises,
-    open: |input, hierarchy| {
-        Ok(Box::new(Fst::open(input, hierarchy).map_err(|fault| (None, fault))?))
+    open: |source, hierarchy| {
+        Ok(Box::new(Fst::open(source, hierarchy).map_err(|fault| (None, fault))?))
     },
 };
 
@@ -50,21 +48,15 @@ fn recognises(head: &[u8]) -> bool {
 }
 
 struct Fst {
-    file: Storage,
+    runs: Runs,
     femtoseconds: Option<u64>,
-    /// By net, the bytes of a value that is written out in full.
-    widths: Vec<u32>,
-    /// The times still to come at which dumping stops.
-    pauses: VecDeque<u64>,
     paused: bool,
     cut: bool,
-    block: Option<Block>,
-    next_block: u64,
 }
 
 impl Fst {
-    fn open(input: impl Read, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
-        let file = Storage::copy_of(input)?;
+    fn open(source: Source, hierarchy: &mut Hierarchy) -> Result<Self, WaveformFault> {
+        let file = Storage::open(source.stream, source.file)?;
         let (mut header, mut pauses, mut widths, mut names) = (None, None, None, None);
         let mut position = 0;
         while let Some((kind, body)) = file.block(position) {
@@ -98,46 +90,18 @@ impl Fst {
             }
         }
         let (paused, cut) = (!pauses.is_empty(), position < file.length);
-        Ok(Self { file, femtoseconds, widths, pauses, paused, cut, block: None, next_block: 0 })
-    }
-
-    /// The block that holds the next time, if any does.
-    fn block(&mut self, nets: &mut Nets) -> Result<Option<&mut Block>, WaveformFault> {
-        while self.block.as_ref().is_none_or(Block::is_spent) {
-            let Some(found) = self.file.block(self.next_block) else { return Ok(None) };
-            self.next_block = found.1.end;
-            if block::KINDS.contains(&found.0) {
-                let is_first = self.block.take().is_none();
-                let block = Block::read(&self.file, found, &self.widths, nets, is_first);
-                self.block = Some(block.ok_or_else(|| self.file.fault("block of values"))?);
-                if is_first {
-                    nets.settle();
-                }
-            }
-        }
-        Ok(self.block.as_mut())
+        let runs = Runs::Here(Box::new(Values::new(file, widths, pauses, source.pace)));
+        Ok(Self { runs, femtoseconds, paused, cut })
     }
 }
 
 impl Dump for Fst {
-    fn advance(&mut self, nets: &mut Nets) -> Result<Option<u64>, WaveformFault> {
-        let mut now = None;
-        // One instant may go on in the next block.
-        while let Some(block) = self.block(nets)? {
-            let time = block.next_time().ok_or(Damaged("table of times"))?;
-            if *now.get_or_insert(time) != time {
-                break;
-            }
-            block.apply(nets).ok_or(Damaged("block of values"))?;
-        }
-        while self.pauses.pop_front_if(|pause| Some(*pause) < now).is_some() {
-            nets.forget_before();
-        }
-        Ok(now)
+    fn watch(&mut self, slots: Slots) {
+        self.runs.watch(slots);
     }
 
-    fn line(&self) -> Option<u64> {
-        None
+    fn fill(&mut self, run: &mut Run) {
+        self.runs.fill(run);
     }
 
     fn describe(&self, facts: &mut SourceFacts) {

@@ -27,18 +27,19 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub fn copy_of(mut input: impl Read) -> Result<Self, WaveformFault> {
-        let mut file = tempfile::tempfile().map_err(WaveformFault::Copy)?;
+    /// Takes the `original` of the stream if that is the FST itself, and else a temporary copy.
+    pub fn open(mut input: impl Read, original: Option<File>) -> Result<Self, WaveformFault> {
         let mut head = [0; WRAPPER_BYTES];
-        let copied = input.read_exact(&mut head).and_then(|()| match head[0] {
-            WRAPPER => copy_blocks(GzDecoder::new(input), &mut file),
-            _ => copy_blocks(head.chain(input), &mut file),
-        });
-        let (length, claimed) = copied.map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => WaveformFault::CutHeader,
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => WaveformFault::Copy(error),
-            _ => error.into(),
-        })?;
+        input.read_exact(&mut head).map_err(fault_of)?;
+        let original = original.filter(|file| head[0] != WRAPPER && starts_with(file, &head));
+        let is_copy = original.is_none();
+        let file = original.map_or_else(tempfile::tempfile, Ok).map_err(WaveformFault::Copy)?;
+        let walked = match head[0] {
+            WRAPPER => copy_blocks(GzDecoder::new(input), &file),
+            _ if is_copy => copy_blocks(head.chain(input), &file),
+            _ => skip_blocks(&file),
+        };
+        let (length, claimed) = walked.map_err(fault_of)?;
         limit(claimed.div_ceil(1 << 30) as usize, LARGEST_FILE_GIB, "GiB in an FST file")?;
         Ok(Self { file, length, oversize: Cell::new(false) })
     }
@@ -78,21 +79,58 @@ impl Storage {
     }
 }
 
-/// Copies up to the first head that starts no block or too long a one, so that an archive of
-/// nonsense does not fill the disk. Gives the bytes copied, and those that the heads claim.
-fn copy_blocks(mut input: impl Read, file: &mut File) -> io::Result<(u64, u64)> {
-    let mut copied = 0;
+/// An archive does not. The file stays where it was, since the stream may share that place.
+fn starts_with(mut file: &File, head: &[u8; WRAPPER_BYTES]) -> bool {
+    let mut start = [0; WRAPPER_BYTES];
+    let read = file.stream_position().and_then(|place| {
+        let read = file.rewind().and_then(|()| file.read_exact(&mut start));
+        file.seek(SeekFrom::Start(place)).and(read)
+    });
+    read.is_ok() && start == *head
+}
+
+fn fault_of(error: io::Error) -> WaveformFault {
+    match error.kind() {
+        ErrorKind::UnexpectedEof => WaveformFault::CutHeader,
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => WaveformFault::Copy(error),
+        _ => error.into(),
+    }
+}
+
+fn copy_blocks(input: impl Read, file: &File) -> io::Result<(u64, u64)> {
+    walk_blocks(input, file, |input, file, body| io::copy(&mut input.take(body), file))
+}
+
+/// So that a file ends, and is refused, just where its copy would.
+fn skip_blocks(mut file: &File) -> io::Result<(u64, u64)> {
+    let length = file.seek(SeekFrom::End(0))?;
+    file.rewind()?;
+    walk_blocks(file, io::sink(), |file, _, body| {
+        let body = body.min(length.saturating_sub(file.stream_position()?));
+        file.seek_relative(body as i64).map(|()| body)
+    })
+}
+
+/// Goes up to the first head that starts no block or too long a one, so that an archive of nonsense
+/// does not fill the disk. It copies the heads, and has `pass` move over each body and tell how much
+/// of it was there. Gives the bytes passed, and those that the heads claim.
+fn walk_blocks<R: Read, W: Write>(
+    mut input: R,
+    mut copy: W,
+    pass: impl Fn(&mut R, &mut W, u64) -> io::Result<u64>,
+) -> io::Result<(u64, u64)> {
+    let mut passed = 0;
     loop {
         let mut head = Vec::new();
-        copied += input.by_ref().take(9).read_to_end(&mut head)? as u64;
-        file.write_all(&head)?;
+        passed += input.by_ref().take(9).read_to_end(&mut head)? as u64;
+        copy.write_all(&head)?;
         let body = head.get(1..).and_then(|length| Bytes(length).fixed()?.checked_sub(8));
-        let claimed = copied.saturating_add(body.unwrap_or(0));
+        let claimed = passed.saturating_add(body.unwrap_or(0));
         match body {
             Some(body @ 1..) if claimed <= (LARGEST_FILE_GIB as u64) << 30 => {
-                copied += io::copy(&mut input.by_ref().take(body), file)?;
+                passed += pass(&mut input, &mut copy, body)?;
             }
-            _ => return Ok((copied, claimed)),
+            _ => return Ok((passed, claimed)),
         }
     }
 }

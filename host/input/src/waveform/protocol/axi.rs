@@ -40,6 +40,7 @@ pub const AXI: Protocol = Protocol {
         (&[AwValid, ArwValid], "It has no awvalid, so only reads are seen."),
     ],
     is_answering: |sample| sample.is_high(RValid) || sample.is_high(BValid),
+    ignores_quiet: true,
     rules: |roles| Box::new(Axi { roles, ..Axi::default() }),
     gauges,
     follower,

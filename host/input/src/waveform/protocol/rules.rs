@@ -41,6 +41,8 @@ pub struct Protocol {
     pub units: Units,
     /// Whether the target answers, so that the bus is busy even with no request.
     pub is_answering: fn(&Sample) -> bool,
+    /// A quiet clock changes nothing in its follower and its rules, unless a request was waiting.
+    pub ignores_quiet: bool,
     /// For a bus that has these roles.
     pub rules: fn(Roles) -> Box<dyn Rules>,
     /// What a bus with these signals can tell of bytes and latency. The same for a whole family.
@@ -79,10 +81,16 @@ impl Protocol {
         remarks: &[],
         units: Units::Bytes,
         is_answering: |_| false,
+        ignores_quiet: false,
         rules: |_| Box::new(Settled),
         gauges: |_| Gauges::default(),
         follower: super::axi::follower,
     };
+
+    #[inline]
+    pub fn is_quiet(&self, sample: &Sample) -> bool {
+        !sample.asks() && !(self.is_answering)(sample)
+    }
 
     pub fn knows(&self, role: Role) -> bool {
         role == Role::Data
@@ -107,7 +115,8 @@ pub trait Rules: Send {
     /// Weighs a sample outside reset.
     fn observe(&mut self, sample: &Sample);
 
-    /// A reset, or else a pause in dumping, breaks the run of samples.
+    /// A reset, or else a pause in dumping, breaks the run of samples. A reset comes once, however
+    /// long it lasts.
     fn interrupt(&mut self, is_reset: bool);
 
     /// The protocol that the samples show, which must be the one already `taken`, if any is.

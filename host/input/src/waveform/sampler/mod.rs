@@ -5,6 +5,7 @@
 //! their requests, so later ones are held back too while a transfer is in flight.
 
 mod notes;
+mod observe;
 mod transfer;
 
 use std::ops::Range;
@@ -15,25 +16,21 @@ pub use transfer::{Sighting, Transfer};
 
 use super::address::Addresses;
 use super::bus::Bus;
-use super::clocks::{Timing, own_name};
+use super::clocks::Timing;
 use super::costs::Costs;
-use super::dump::Placed;
-use super::error::WaveformFault;
-use super::evidence::{Edge, Timescale};
+use super::error::{Placed, WaveformFault};
+use super::evidence::Timescale;
 use super::lane::Lane;
-use super::nets::{Change, Nets};
+use super::nets::Nets;
 use super::options::WaveformOptions;
 use super::probes::{Probes, check_width};
 use super::protocol::Offer;
 use super::reading::{Judge, Reading};
+use super::sample::Sample;
 use super::sources::Sources;
 use super::steps::Steps;
 
 const HELD_OFFERS: usize = 1 << 16;
-
-/// The clock that LiteScope adds to a capture. It is 1 and then 0 for each sample, so no rising
-/// edge follows the last.
-const LITESCOPE_CLOCK: &str = "scope_clk";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {
@@ -44,6 +41,9 @@ enum Progress {
 
 pub struct Sampler {
     probes: Probes,
+    /// The bus after the last instant, with that instant's time and line.
+    sample: Sample,
+    has_sample: bool,
     /// One for each clock that may be the bus's, the likeliest first.
     lanes: Vec<Lane>,
     steps: Option<Steps>,
@@ -55,8 +55,6 @@ pub struct Sampler {
     progress: Progress,
     /// The watched pieces that it follows.
     slots: Range<usize>,
-    /// The time and the line of the last instant.
-    now: (u64, Option<u64>),
     has_begun: bool,
     /// A burst that the end cuts short has been counted.
     has_flushed: bool,
@@ -86,6 +84,8 @@ impl Sampler {
         };
         Ok(Self {
             probes,
+            sample: Sample::default(),
+            has_sample: false,
             lanes: clocks.into_iter().map(|clock| Lane::new(&bus, &gauges, clock)).collect(),
             steps,
             addresses: Addresses::new(&bus, options.address_unit),
@@ -95,63 +95,12 @@ impl Sampler {
             reading: None,
             progress: Progress::Reading,
             slots: first..nets.count(),
-            now: (0, None),
             has_begun: false,
             has_flushed: false,
             transfers: 0,
             lost: 0,
             in_reset: 0,
         })
-    }
-
-    /// Takes one instant of the waveform.
-    pub fn observe(&mut self, nets: &Nets, time: u64, line: Option<u64>) {
-        self.now = (time, line);
-        if !self.has_begun && nets.change(self.slots.clone()) != Change::None {
-            self.has_begun = true;
-            // Only a simulator's dump from time 0 shows all that the bus has ever done.
-            let is_capture =
-                |path: Option<&str>| path.is_none_or(|it| own_name(it) == LITESCOPE_CLOCK);
-            let late =
-                self.lanes.iter_mut().filter(|lane| time > 0 || is_capture(lane.clock_path()));
-            late.for_each(Lane::join_late);
-        }
-        if nets.resumed {
-            self.lanes.iter_mut().for_each(|lane| lane.interrupt(time));
-        }
-        let change = self.probes.change(nets);
-        if let Some(steps) = &mut self.steps {
-            return steps.push(self.probes.sample(time, line, |net| nets.after(net)), change, nets);
-        }
-        let requests =
-            (change != Change::None).then(|| self.probes.requests(|net| nets.after(net)));
-        for lane in &mut self.lanes {
-            let Some((clock, _)) = &lane.clock else { continue };
-            let level = nets.after(clock);
-            let edge = match (nets.before(clock), level) {
-                (Some(0), Some(1)) => Edge::Rising,
-                (Some(1), Some(0)) => Edge::Falling,
-                _ => Edge::None,
-            };
-            lane.starts_high = lane.starts_high.or(level.map(|level| level == 1));
-            lane.activity.observe(time, edge, change, requests);
-            if edge == Edge::Rising {
-                lane.take(&self.probes.sample(time, line, |net| nets.before(net)));
-            }
-        }
-    }
-
-    pub fn end(&mut self, nets: &Nets, time: u64) {
-        (self.progress, self.now.0) = (Progress::Ended, time);
-        let (time, line) = self.now;
-        for lane in &mut self.lanes {
-            let Some((clock, path)) = &lane.clock else { continue };
-            let is_capture = own_name(path) == LITESCOPE_CLOCK && lane.starts_high == Some(true);
-            if is_capture && nets.after(clock) == Some(0) {
-                let time = time.saturating_add(1);
-                lane.take(&self.probes.sample(time, line, |net| nets.after(net)));
-            }
-        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -240,7 +189,7 @@ impl Sampler {
         }
         let flushes = has_ended && !std::mem::replace(&mut self.has_flushed, true);
         if flushes {
-            self.lanes.iter_mut().for_each(|lane| lane.restart(self.now.0));
+            self.lanes.iter_mut().for_each(|lane| lane.restart(self.sample.time));
         }
         Ok(flushes)
     }

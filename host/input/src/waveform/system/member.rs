@@ -3,8 +3,7 @@
 use super::copies::Shadow;
 use super::strobes::Strobes;
 use crate::waveform::discover::Found;
-use crate::waveform::dump::Placed;
-use crate::waveform::error::WaveformFault;
+use crate::waveform::error::{Placed, WaveformFault};
 use crate::waveform::evidence::Timescale;
 use crate::waveform::nets::Nets;
 use crate::waveform::options::WaveformOptions;

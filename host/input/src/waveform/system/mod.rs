@@ -17,8 +17,7 @@ use hsc_regmap::Metrics;
 use member::{Member, Standing};
 
 use super::discover::Found;
-use super::dump::Placed;
-use super::error::WaveformFault;
+use super::error::{Placed, WaveformFault};
 use super::evidence::Timescale;
 use super::nets::Nets;
 use super::options::WaveformOptions;
@@ -105,13 +104,13 @@ impl System {
         Err(faults.next().unwrap_or(WaveformFault::NoBus))
     }
 
-    /// Takes one instant of the waveform.
-    pub fn observe(&mut self, nets: &Nets, time: u64, line: Option<u64>) {
+    /// Takes one instant of the waveform, and tells whether there is [work](Self::work) now.
+    pub fn observe(&mut self, nets: &Nets, time: u64, line: Option<u64>) -> bool {
         self.woken.clear();
         if self.now.replace(time).is_none() || nets.resumed {
             self.woken.extend(0..self.members.len());
         } else {
-            self.woken.extend(nets.touched().iter().map(|&slot| self.owners[slot]));
+            self.woken.extend(nets.touched().map(|slot| self.owners[slot]));
             self.woken.extend(&self.sleepless);
             self.woken.sort_unstable();
             self.woken.dedup();
@@ -120,6 +119,7 @@ impl System {
         for &number in &self.woken {
             self.members[number].observe(nets, time, line);
         }
+        self.wakings >= WAKINGS_A_ROUND
     }
 
     pub fn end(&mut self, nets: &Nets, time: u64) {

@@ -21,7 +21,7 @@ impl Codes {
         if let Some(net) = self.net(code) {
             return Ok(net);
         }
-        let net = self.short.len() + self.long.len();
+        let net = self.count();
         limit(net + 1, MOST_SIGNALS, "signals")?;
         if let Some(number) = number(code) {
             self.short.insert(number, net as u32);
@@ -39,6 +39,10 @@ impl Codes {
             None => self.long.get(code),
         };
         net.map(|&net| net as usize)
+    }
+
+    pub fn count(&self) -> usize {
+        self.short.len() + self.long.len()
     }
 
     /// Whether a longer code starts with this one.

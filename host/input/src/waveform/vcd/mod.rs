@@ -1,27 +1,35 @@
 //! The value change dump of IEEE 1364, as simulators bend it.
+//!
+//! This module parses word by word, and takes whatever a file may hold. Most lines never reach it:
+//! a [`Scanner`] has read them ahead, on the guess that they stand outside any command.
 
+mod chunks;
 mod codes;
+mod crew;
+mod header;
+mod input;
+mod lines;
+mod scanner;
 mod tokens;
 
-use std::io::Read;
+use std::sync::Arc;
 
+use chunks::Chunks;
 use codes::Codes;
 use hsc_host::{SourceFacts, TimeUnit, text};
+use scanner::{Scan, Scanner, is_digit};
 use tokens::Tokens;
 
-use super::dump::{Dump, DumpFormat, PAUSED_NOTE};
+use super::dump::{Dump, DumpFormat, PAUSED_NOTE, Pace, Source};
 use super::error::WaveformFault;
-use super::hierarchy::{Hierarchy, limit};
-use super::nets::Nets;
-use super::paths::plain;
-
-const LONGEST_DECLARATION: usize = 64 << 10;
+use super::run::{Instant, Kind, Run, Slots};
 
 pub const VCD: DumpFormat = DumpFormat {
     recognises,
-    open: |input, hierarchy| {
-        let mut vcd = Vcd::new(input);
-        vcd.read_header(hierarchy).map_err(|fault| (vcd.line(), fault))?;
+    open: |source, hierarchy| {
+        let mut vcd = Vcd::new(source);
+        let codes = vcd.read_header(hierarchy).map_err(|fault| (Some(vcd.tokens.line), fault))?;
+        vcd.codes = Arc::new(codes);
         Ok(Box::new(vcd))
     },
 };
@@ -36,16 +44,19 @@ fn recognises(head: &[u8]) -> bool {
     })
 }
 
-struct Vcd<R> {
-    tokens: Tokens<R>,
-    codes: Codes,
+struct Vcd<'a> {
+    tokens: Tokens<'a>,
+    pace: Pace,
+    codes: Arc<Codes>,
+    slots: Arc<Slots>,
     femtoseconds: Option<u64>,
     /// Whole ticks, and the bits of the fraction that a few writers add.
     time: (u64, u64),
     /// The latest time so far, which is what events get, so that their times never fall.
     latest: u64,
     digits: Vec<u8>,
-    ended: bool,
+    /// That of the instant that is under way.
+    kind: Kind,
     cut: bool,
     paused: bool,
     /// Between `$dumpoff` and `$dumpon`.
@@ -54,71 +65,24 @@ struct Vcd<R> {
     undeclared: Option<u64>,
 }
 
-impl<R: Read> Vcd<R> {
-    fn new(input: R) -> Self {
+impl<'a> Vcd<'a> {
+    fn new(Source { stream, pace, .. }: Source<'a>) -> Self {
         Self {
-            tokens: Tokens::new(input),
-            codes: Codes::default(),
+            tokens: Tokens::new(Chunks::new(stream, pace.chunk_bytes)),
+            pace,
+            codes: Arc::default(),
+            slots: Arc::default(),
             femtoseconds: None,
             time: (0, 0),
             latest: 0,
             digits: Vec::new(),
-            ended: false,
+            kind: Kind::Usual,
             cut: false,
             paused: false,
             is_off: false,
             went_back: None,
             undeclared: None,
         }
-    }
-
-    fn read_header(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
-        while self.tokens.advance()? {
-            match self.tokens.word() {
-                b"$scope" => {
-                    hierarchy.enter(&self.arguments(0)?.get(1..).unwrap_or(&[]).concat())?
-                }
-                b"$upscope" => hierarchy.leave(),
-                b"$var" => self.declare(hierarchy)?,
-                b"$timescale" => self.femtoseconds = femtoseconds(&self.arguments(0)?.concat()),
-                b"$enddefinitions" | b"$dumpvars" => return Ok(()),
-                b"$comment" => self.read_comment(hierarchy)?,
-                b"$end" => {}
-                [b'$', ..] => self.skip_command()?,
-                _ => {}
-            }
-        }
-        Err(WaveformFault::CutHeader)
-    }
-
-    /// The words up to `$end`, which the first `least` words are never taken for.
-    fn arguments(&mut self, least: usize) -> Result<Vec<String>, WaveformFault> {
-        let (mut words, mut bytes) = (Vec::new(), 0);
-        while self.tokens.advance()? {
-            let word = self.tokens.word();
-            if word == b"$end" && words.len() >= least {
-                return Ok(words);
-            }
-            bytes += word.len();
-            limit(bytes, LONGEST_DECLARATION, "bytes in a declaration")?;
-            words.push(String::from_utf8_lossy(word).into_owned());
-        }
-        Err(WaveformFault::CutHeader)
-    }
-
-    /// GHDL writes `NAME is not handled` for a signal that it leaves out.
-    fn read_comment(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
-        let mut words = Vec::new();
-        while self.tokens.advance()? && self.tokens.word() != b"$end" {
-            let word = self.tokens.word();
-            if words.len() <= 4 {
-                words.push(String::from_utf8_lossy(&word[..word.len().min(80)]).into_owned());
-            }
-        }
-        if words.get(1..).is_some_and(|rest| rest == ["is", "not", "handled"]) {
-            hierarchy.omission.get_or_insert(WaveformFault::RecordsLeftOut(plain(&words[0])));
-        }
-        Ok(())
     }
 
     fn skip_command(&mut self) -> Result<(), WaveformFault> {
@@ -131,30 +95,16 @@ impl<R: Read> Vcd<R> {
         Ok(())
     }
 
-    fn declare(&mut self, hierarchy: &mut Hierarchy) -> Result<(), WaveformFault> {
-        let words = self.arguments(3)?;
-        let (kind, width, code, name) = (&words[0], &words[1], &words[2], words[3..].join(" "));
-        let net = self.codes.declare(code.as_bytes(), hierarchy)?;
-        if kind == "port" {
-            hierarchy.omission = Some(WaveformFault::ExtendedVcd);
-        }
-        if kind.contains("real") || kind == "string" || kind == "port" {
-            return Ok(());
-        }
-        let width = width.parse().map_err(|_| syntax("a variable's width", width.as_bytes()))?;
-        hierarchy.declare(&name, net, width)
-    }
-
     /// Takes one word of the body, and gives the time that it states, if it does.
-    fn take_word(&mut self, nets: &mut Nets) -> Result<Option<(u64, u64)>, WaveformFault> {
+    fn take_word(&mut self, run: &mut Run) -> Result<Option<(u64, u64)>, WaveformFault> {
         let word = self.tokens.word();
         match word[0].to_ascii_lowercase() {
             b'#' => return parse_time(&word[1..]).map(Some).ok_or_else(|| syntax("a time", word)),
-            b'0' | b'1' | b'x' | b'z' | b'u' | b'w' | b'l' | b'h' | b'-' => {
+            digit if is_digit(digit) => {
                 self.digits.clear();
                 self.digits.push(word[0]);
                 let is_apart = word.len() == 1;
-                self.assign(nets, usize::from(!is_apart))?;
+                self.assign(run, usize::from(!is_apart))?;
             }
             kind @ (b'b' | b'r' | b's' | b'p') => {
                 self.digits.clear();
@@ -164,14 +114,11 @@ impl<R: Read> Vcd<R> {
                     self.tokens.advance()?;
                     self.tokens.advance()?;
                 }
-                self.assign(nets, 0)?;
+                self.assign(run, 0)?;
             }
             b'$' => match word {
                 b"$dumpoff" => (self.paused, self.is_off) = (true, true),
-                b"$dumpon" => {
-                    self.is_off = false;
-                    nets.forget_before();
-                }
+                b"$dumpon" => (self.is_off, self.kind) = (false, Kind::Resumed),
                 b"$dumpvars" | b"$dumpall" | b"$end" | b"$enddefinitions" => {}
                 _ => self.skip_command()?,
             },
@@ -181,7 +128,7 @@ impl<R: Read> Vcd<R> {
     }
 
     /// Gives `digits` to a net. Its code is this word from `start` on, or for 0 the next word.
-    fn assign(&mut self, nets: &mut Nets, start: usize) -> Result<(), WaveformFault> {
+    fn assign(&mut self, run: &mut Run, start: usize) -> Result<(), WaveformFault> {
         if start == 0 && !self.tokens.advance()? {
             self.cut = true;
             return Ok(());
@@ -194,21 +141,16 @@ impl<R: Read> Vcd<R> {
         match self.codes.net(code) {
             // The x that `$dumpoff` gives every net is no change in the design.
             Some(_) if self.is_off => {}
-            Some(net) => nets.set(net, &self.digits),
+            Some(net) => run.set(self.slots.of(net), &self.digits),
             None => self.undeclared = self.undeclared.or(Some(self.tokens.line)),
         }
         Ok(())
     }
-}
 
-impl<R: Read + Send> Dump for Vcd<R> {
-    fn advance(&mut self, nets: &mut Nets) -> Result<Option<u64>, WaveformFault> {
-        if self.ended {
-            return Ok(None);
-        }
-        let now = self.latest;
+    /// Parses to the end of a chunk or until the run is full. Tells whether the file goes on.
+    fn parse(&mut self, run: &mut Run) -> Result<bool, WaveformFault> {
         while self.tokens.advance()? {
-            match self.take_word(nets) {
+            match self.take_word(run) {
                 Ok(Some(time)) if time < self.time && self.tokens.is_open_ended() => {
                     self.cut = true;
                 }
@@ -216,20 +158,65 @@ impl<R: Read + Send> Dump for Vcd<R> {
                     if time < self.time {
                         self.went_back.get_or_insert(self.tokens.line);
                     }
-                    (self.time, self.latest) = (time, now.max(time.0));
-                    return Ok(Some(now));
+                    self.end_instant(run);
+                    (self.time, self.latest) = (time, self.latest.max(time.0));
                 }
                 Ok(_) => {}
                 Err(WaveformFault::Syntax { .. }) if self.tokens.is_open_ended() => self.cut = true,
                 Err(fault) => return Err(fault),
             }
+            if run.is_full() || self.tokens.is_between_chunks() {
+                return Ok(true);
+            }
         }
-        self.ended = true;
-        Ok(Some(now))
+        self.end_instant(run);
+        Ok(false)
     }
 
-    fn line(&self) -> Option<u64> {
-        Some(self.tokens.line)
+    fn end_instant(&mut self, run: &mut Run) {
+        run.end_instant(self.latest, self.tokens.line, std::mem::take(&mut self.kind));
+    }
+
+    /// Takes the scanned start of the next chunk for its run, if parsing would give the same.
+    fn take_scan(&mut self, run: &mut Run) -> bool {
+        let Some(mut chunk) = self.tokens.chunk_to_come() else { return false };
+        let Scan { times, bytes, newlines, .. } = chunk.scan;
+        let is_later = times.is_none_or(|[first, _]| first > self.latest);
+        if bytes == 0 || self.is_off || !is_later {
+            self.tokens.append(chunk, 0);
+            return false;
+        }
+        std::mem::swap(run, &mut chunk.scan.run);
+        run.lines_before = Some(self.tokens.newlines);
+        if let Some([_, last]) = times {
+            // The scanner saw only the end of the first instant.
+            let first = &mut run.instants[0];
+            *first = Instant { time: self.latest, kind: std::mem::take(&mut self.kind), ..*first };
+            (self.time, self.latest) = ((last, 0), last);
+        }
+        self.tokens.pass_over(&chunk.text()[..bytes], newlines);
+        self.tokens.append(chunk, bytes);
+        true
+    }
+}
+
+impl Dump for Vcd<'_> {
+    fn watch(&mut self, slots: Slots) {
+        self.slots = Arc::new(slots);
+        if let Some(level) = self.pace.scan {
+            let scanner = Scanner::new(level, Arc::clone(&self.codes), Arc::clone(&self.slots));
+            self.tokens.chunks.scan_with(scanner, self.pace.helpers);
+        }
+    }
+
+    fn fill(&mut self, run: &mut Run) {
+        if self.take_scan(run) {
+            return;
+        }
+        run.clear();
+        run.lines_before = Some(0);
+        let goes_on = self.parse(run);
+        run.end_unless(goes_on.map_err(|fault| (Some(self.tokens.line), fault)));
     }
 
     fn describe(&self, facts: &mut SourceFacts) {
@@ -260,13 +247,4 @@ fn parse_time(word: &[u8]) -> Option<(u64, u64)> {
     let text = str::from_utf8(word).ok()?;
     let time = text.parse().ok().filter(|time| (0.0..u64::MAX as f64).contains(time))?;
     Some((time as u64, f64::fract(time).to_bits()))
-}
-
-/// Reads a timescale such as `1ps`, `244ns` or `0.5NS`.
-fn femtoseconds(text: &str) -> Option<u64> {
-    let (number, unit) = text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic())?);
-    let units = ["fs", "ps", "ns", "us", "ms", "s"];
-    let thousands = units.iter().position(|known| known.eq_ignore_ascii_case(unit))?;
-    let length = number.parse::<f64>().ok()? * 1000_f64.powi(thousands as i32);
-    (length >= 1.0).then_some(length.round() as u64)
 }

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{Read, Write};
 
 use flate2::write::GzEncoder;
-use hsc_input::Waveform;
+use hsc_input::{Input, InputOptions, Waveform};
 
-use super::{AXI, found, fst, options, read, tool, vcd};
+use super::{AXI, drain, found, fst, options, read, tool, vcd};
 
 fn icarus(format: &str) -> Vec<u8> {
     let directory = tempfile::tempdir().unwrap();
@@ -44,6 +44,32 @@ fn a_compressed_waveform_is_recognised_and_read_up_to_a_cut() {
     let (whole, half) = (found(&packed), found(&packed[..packed.len() / 2]));
     assert!(half.facts.cut_short && !whole.facts.cut_short);
     assert!(half.events.len() > 2000 && whole.events.starts_with(&half.events));
+}
+
+#[test]
+fn an_fst_file_gives_what_its_stream_does_though_it_is_read_in_place() {
+    let text = vcd(AXI, &["arvalid arready araddr=100 arid=1", "araddr=1000"].repeat(500));
+    let [plain, wrapped] =
+        ["--fourpack", "--compress"].map(|packing| fst(text.as_bytes(), packing));
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(&plain).unwrap();
+    let ends: [&[u8]; 4] =
+        [b"\x08", b"\x08\0\0\0\0\0\0\0\x08rest", b"\x08\0\0\0\0\0\0\x01\0rest", &[0x7f; 9]];
+    let mut files = Vec::from(ends.map(|end| [&plain, end].concat()));
+    files.extend([plain[..400].to_vec(), plain, wrapped, encoder.finish().unwrap()]);
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("w");
+    let outcomes = files.iter().map(|file| {
+        fs::write(&path, file).unwrap();
+        let opened =
+            Input::open(&path, &InputOptions::default()).map_err(|error| error.to_string());
+        let reading =
+            opened.and_then(drain).map_err(|error| error.replace(path.to_str().unwrap(), "w"));
+        assert_eq!(reading, read(file, &options(|_| ())));
+        reading.ok().map(|reading| (reading.events.len(), reading.facts.cut_short))
+    });
+    let [cut, whole] = [true, false].map(|is_cut| Some((1000, is_cut)));
+    assert_eq!(outcomes.collect::<Vec<_>>(), [cut, None, cut, None, None, whole, whole, whole]);
 }
 
 #[test]

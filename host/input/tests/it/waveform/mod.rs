@@ -40,7 +40,10 @@ impl Reading {
 }
 
 fn read(file: impl AsRef<[u8]>, options: &WaveformOptions) -> Result<Reading, String> {
-    let mut waves = Waveform::open("w", file.as_ref(), options).map_err(|e| e.to_string())?;
+    drain(Waveform::open("w", file.as_ref(), options).map_err(|e| e.to_string())?)
+}
+
+fn drain(mut waves: impl EventSource<Error: ToString>) -> Result<Reading, String> {
     let (mut events, mut costs, mut lost) = (Vec::new(), Vec::new(), 0);
     let mut times = Vec::new();
     loop {
