@@ -3,6 +3,10 @@
 # Last, so that a native tool comes first and the environment's Python shadows nothing.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
+# The rival of the waveform benchmarks, which is outside the workspace.
+WELLEN_CRATE := --manifest-path host/cli/benches/wellen/Cargo.toml
+WELLEN := $(WELLEN_CRATE) --target-dir target/wellen
+
 demo:
 	cargo run --locked --profile demo --bin hsc -- demo
 
@@ -14,6 +18,8 @@ quick: tools lint-default
 
 # DuckDB is called without the Python script that its package puts in front of it.
 bench: tools
+	cargo build --locked --release $(WELLEN)
+	WELLEN_LOAD="$(CURDIR)/target/wellen/release/wellen-load" \
 	DUCKDB=$$(echo "$(CURDIR)"/.tools/lib/python*/site-packages/duckdb_cli/duckdb) \
 	cargo bench --locked --workspace --bench speed -- $(BENCH)
 
@@ -22,6 +28,8 @@ tools:
 
 lint: lint-default windows
 	cargo clippy --locked -p hsc-cli -p hsc-sim --no-default-features --all-targets -- -D warnings
+	cargo fmt $(WELLEN_CRATE) --check
+	cargo clippy --locked $(WELLEN) -- -D warnings
 
 lint-default: tools
 	cargo fmt --all --check

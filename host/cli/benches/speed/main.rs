@@ -3,6 +3,7 @@
 //! A missed target is marked and fails nothing, since it may be the machine's. A wrong result fails.
 
 mod core_rate;
+mod dumps;
 mod engines;
 mod fabric;
 mod harness;
@@ -16,6 +17,7 @@ mod rivals;
 mod scaling;
 mod table;
 mod traces;
+mod waveforms;
 
 use std::env;
 use std::path::Path;
@@ -28,6 +30,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("csv", rivals::duckdb),
     ("ranges", rivals::many_ranges),
     ("lackey", rivals::mawk),
+    ("vcd", waveforms::vcd),
+    ("fst", waveforms::fst),
     ("scaling", scaling::events),
     ("size", scaling::size),
     ("captures", scaling::captures),
