@@ -12,6 +12,7 @@ use hsc_host::{ByteAddress, Kind, Tally};
 pub(crate) use self::axis::Axis;
 pub use self::builder::TimelineBuilder;
 use self::regions::RegionSeries;
+use crate::Report;
 
 /// A heat map of address against time. Coarse counts have no cell in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,4 +66,10 @@ impl Timeline {
     pub(crate) const MOST_PARTS: usize = Self::MOST_COLUMNS * (Self::MOST_ROWS + 1);
     /// Those that come later are summed.
     pub(crate) const MOST_SOURCES: usize = 64;
+
+    /// In a sum, it lacks what only a receiver saw.
+    pub(crate) fn is_whole(&self, report: &Report) -> bool {
+        let parts = self.columns.iter().flat_map(|column| &column.parts);
+        parts.map(|part| part.tally.count).sum::<u64>() == report.usage_of_all().count()
+    }
 }

@@ -57,10 +57,11 @@ impl Report {
         let clock = Clock::of(axis.unit);
         let stretches = axis.stretches(|time| clock.nanoseconds(time));
         let (sources, regions) = (self.source_series(timeline), region_series(timeline));
-        let has_exact_regions = self.has_exact_sources()
+        let has_exact_sources = self.has_exact_sources() && timeline.is_whole(self);
+        let has_exact_regions = has_exact_sources
             && timeline.regions.iter().flatten().all(|region| region.name != COARSE_ROW);
         let groups = [
-            (clock.title("Sources", self.has_exact_sources()), sources),
+            (clock.title("Sources", has_exact_sources), sources),
             (clock.title("Regions", has_exact_regions), regions),
         ];
         let mut trace_events = Vec::new();

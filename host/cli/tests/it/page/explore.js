@@ -186,6 +186,29 @@ on("soc", "it fits the screen, and works by keyboard", async (page, report) => {
   assert.match(await text(page, "#selection"), /^0x80000000 – /);
 });
 
+on(
+  "soc",
+  "the wheel zooms about the pointer, and a drag with Shift moves",
+  async (page, report) => {
+    const seen = new Set([await text(page, "#selection")]);
+    await page.mouse.move(...(await inMap(page, 0.5, 0.02)));
+    const cell = await text(page, "#readout");
+    await page.keyboard.down("Control");
+    await page.mouse.wheel(0, -100);
+    await page.keyboard.up("Control");
+    await page.locator("#selection", { hasText: /^0x1000 / }).waitFor();
+    assert.equal((await text(page, "#readout")).split("\n")[0], cell.split("\n")[0]);
+    seen.add(await assertCells(page, report));
+    await page.keyboard.down("Shift");
+    await drag(page, [0.5, 0.5], [0.4, 0.2]);
+    await page.keyboard.up("Shift");
+    seen.add(await assertSelection(page, report, () => true));
+    assert.equal(seen.size, 3);
+    await page.mouse.dblclick(...(await inMap(page, 0.5, 0.5)));
+    assert.equal(await text(page, "#selection"), [...seen][0]);
+  },
+);
+
 on("soc", "names stay text", async (page, report) => {
   const name = report.ranges[0].region ?? "";
   assert(name.includes("</script>"));

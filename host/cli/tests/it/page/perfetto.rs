@@ -82,6 +82,19 @@ fn a_pause_is_zero_and_what_is_unknown_has_no_track() {
 }
 
 #[test]
+fn tracks_that_lack_what_only_a_receiver_saw_are_not_exact() {
+    let shell = Shell::new();
+    for (name, direction, events) in [("a", "outgoing", 2), ("b", "incoming", 3)] {
+        let rows = format!("0,1,0x0,read+request+{direction}\n").repeat(events);
+        fs::write(shell.path("t"), format!("src,dst,address,type\n{rows}")).unwrap();
+        shell.hsc(&format!("run t --epoch auto -o {name}"));
+    }
+    let report = shell.json("report a b");
+    assert!(report["exact"] == true && report["totals"]["counted"] == 3);
+    assert!(tracks(&shell, "report a b").keys().next().unwrap().contains("NOT exact"));
+}
+
+#[test]
 fn it_is_refused_without_epochs_and_over_another_file() {
     let shell = shell();
     shell.hsc("run wide.csv -o flat");

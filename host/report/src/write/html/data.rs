@@ -10,7 +10,7 @@ use super::packed::{Packed, Tallies};
 use crate::spans::Spans;
 use crate::timeline::Axis;
 use crate::usage::KINDS;
-use crate::{Range, Report, Timeline};
+use crate::{Range, Report, Source, Timeline};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,10 +38,11 @@ struct Ranges {
     dst: Packed,
     /// What `at_most` adds to the count.
     slack: Option<Packed>,
-    sources: Names,
+    /// The label and the lane of each.
+    sources: Vec<(String, usize)>,
     names: Vec<Names>,
-    /// How many of `tallies` each has.
-    kinds: Packed,
+    /// An index into `sources`, above a bit for each kind that has one of `tallies`.
+    who: Packed,
     tallies: Tallies,
 }
 
@@ -56,6 +57,7 @@ struct Names {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Columns {
+    is_whole: bool,
     unit: &'static str,
     /// As text, like the other numbers that may need all 64 bits.
     tick_femtoseconds: String,
@@ -63,6 +65,8 @@ struct Columns {
     rows: Vec<String>,
     columns: Vec<Column>,
     row: Packed,
+    /// The lane, times the number of kinds, plus the kind.
+    who: Packed,
     tallies: Tallies,
 }
 
@@ -95,12 +99,16 @@ impl Ranges {
         let mut sorted = report.ranges.clone();
         sorted.sort_unstable_by_key(|it| (it.address, report.source_number(it.src), it.dst));
         let bits = sorted.iter().fold(1 << 31, |bits, range| bits | range.address.get() as u32);
+        let source = |&Source { src, .. }: &Source| {
+            (report.label(report.source_number(src)), lanes.of_source(Some(src)))
+        };
+        let sources: FxHashMap<_, u64> = report.sources.iter().map(|it| it.src).zip(0..).collect();
         let mut ranges = Self {
             length: sorted.len(),
             bytes: report.plan.granularity().0,
             unit: 1 << bits.trailing_zeros(),
             slack: report.shows_bounds().then(Packed::default),
-            sources: Names::of_sources(report, &sorted),
+            sources: report.sources.iter().map(source).collect(),
             names: report.all_spans().map(|spans| Names::of(spans, &sorted)).collect(),
             ..Self::default()
         };
@@ -114,12 +122,14 @@ impl Ranges {
             if let Some(slack) = &mut ranges.slack {
                 slack.push(report.at_most(range).map_or(0, |most| most - range.count));
             }
-            let (earlier, lane) = (ranges.tallies.length, lanes.of_source(Some(range.src)));
-            let kinds = KINDS.into_iter().zip(report.usage(range).kinds);
-            for (kind, tally) in kinds.filter(|(_, tally)| tally.count > 0) {
-                ranges.tallies.push(lane, kind, &tally);
+            let mut kinds = 0;
+            for (kind, tally) in report.usage(range).kinds.iter().enumerate() {
+                if tally.count > 0 {
+                    kinds |= 1 << kind;
+                    ranges.tallies.push(tally);
+                }
             }
-            ranges.kinds.push((ranges.tallies.length - earlier) as u64);
+            ranges.who.push(sources[&range.src] << KINDS.len() | kinds);
         }
         ranges
     }
@@ -128,30 +138,15 @@ impl Ranges {
 impl Names {
     fn of(spans: &Spans, ranges: &[Range]) -> Self {
         let mut names = Self { heading: spans.grouping.noun(), ..Self::default() };
+        let mut indices = FxHashMap::default();
         for same in ranges.chunk_by(|one, other| one.address == other.address) {
-            let text =
-                spans.name(same[0].address.get(), same[0].bytes).map(|text| printable(&text));
-            // The ranges of a name are neighbours.
-            let index = text.map(|text| {
-                if names.texts.last() != Some(&text) {
-                    names.texts.push(text);
-                }
-                names.texts.len() as u64 - 1
+            let index = spans.name(same[0].address.get(), same[0].bytes).map(|text| {
+                *indices.entry(text).or_insert_with_key(|text| {
+                    names.texts.push(printable(text));
+                    names.texts.len() as u64 - 1
+                })
             });
             same.iter().for_each(|_| names.index.push_optional(index));
-        }
-        names
-    }
-
-    fn of_sources(report: &Report, ranges: &[Range]) -> Self {
-        let mut names = Self { heading: "src", ..Self::default() };
-        let mut indices = FxHashMap::default();
-        for range in ranges {
-            let index = *indices.entry(range.src).or_insert_with(|| {
-                names.texts.push(report.label(report.source_number(range.src)));
-                names.texts.len() as u64 - 1
-            });
-            names.index.push_optional(Some(index));
         }
         names
     }
@@ -165,23 +160,26 @@ impl Columns {
             Some(_) => ("ticks", 1),
             None => ("events", 1),
         };
-        let (mut row, mut tallies) = (Packed::default(), Tallies::default());
+        let (mut row, mut who, mut tallies): (Packed, Packed, Tallies) = Default::default();
         let columns = axis.stretches(u128::from).into_iter().map(|(columns, span)| {
             let earlier = tallies.length;
             for part in timeline.columns[columns].iter().flat_map(|column| &column.parts) {
                 row.push_optional(part.row.map(|row| row as u64));
-                tallies.push(lanes.of_source(part.src), part.kind, &part.tally);
+                who.push((lanes.of_source(part.src) * KINDS.len() + part.kind as usize) as u64);
+                tallies.push(&part.tally);
             }
             let [start, end] = [span.start, span.end].map(|time| time.to_string());
             Column { start, end, parts: tallies.length - earlier }
         });
         Self {
+            is_whole: timeline.is_whole(report),
             unit,
             tick_femtoseconds: tick.to_string(),
             row_shift: timeline.row_bytes.ilog2(),
             rows: timeline.rows.iter().map(ToString::to_string).collect(),
             columns: columns.collect(),
             row,
+            who,
             tallies,
         }
     }

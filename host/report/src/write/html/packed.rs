@@ -1,7 +1,7 @@
 //! Columns of numbers, small enough for a page to hold a million rows. `script/data.js` reads them.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hsc_host::{Kind, Tally};
+use hsc_host::Tally;
 use serde::{Serialize, Serializer};
 
 /// Runs of equal numbers, in base 64. A run is twice its number, as LEB128; if it is longer than
@@ -52,12 +52,10 @@ impl Serialize for Packed {
     }
 }
 
-/// Accesses of one kind and one lane, in a place that their owner knows.
+/// Accesses, whose place, source and kind their owner knows.
 #[derive(Default, Serialize)]
 pub(super) struct Tallies {
     pub length: usize,
-    lane: Packed,
-    kind: Packed,
     count: Packed,
     bytes: Packed,
     timed: Packed,
@@ -67,10 +65,8 @@ pub(super) struct Tallies {
 }
 
 impl Tallies {
-    pub fn push(&mut self, lane: usize, kind: Kind, tally: &Tally) {
+    pub fn push(&mut self, tally: &Tally) {
         self.length += 1;
-        self.lane.push(lane as u64);
-        self.kind.push(kind as u64);
         self.count.push(tally.count);
         self.bytes.push_optional(tally.bytes);
         self.timed.push_optional(tally.latency.map(|latency| latency.count));

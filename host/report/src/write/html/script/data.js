@@ -2,7 +2,7 @@
 
 /**
  * @typedef {string} Packed
- * @typedef {"lane" | "kind" | "count" | "bytes" | "timed" | "sum" | "max" | "waited"} Field
+ * @typedef {"count" | "bytes" | "timed" | "sum" | "max" | "waited"} Field
  * @typedef {Record<Field, Packed> & { length: number }} PackedTallies
  * @typedef {{ heading: string, texts: string[], index: Packed }} PackedNames
  * @typedef {object} PackedRanges
@@ -13,19 +13,21 @@
  * @property {number} unit
  * @property {Packed} dst
  * @property {Packed | null} slack
- * @property {PackedNames} sources
+ * @property {[label: string, lane: number][]} sources
  * @property {PackedNames[]} names
- * @property {Packed} kinds
+ * @property {Packed} who
  * @property {PackedTallies} tallies
  */
 /**
  * @typedef {object} PackedTimeline
+ * @property {boolean} isWhole
  * @property {"time" | "ticks" | "events"} unit
  * @property {string} tickFemtoseconds
  * @property {number} rowShift
  * @property {string[]} rows
  * @property {{ start: string, end: string, parts: number }[]} columns
  * @property {Packed} row
+ * @property {Packed} who
  * @property {PackedTallies} tallies
  */
 /**
@@ -47,10 +49,11 @@
  * @typedef {ReturnType<typeof readTallies>} Tallies
  */
 
+const KINDS = 4;
+
 /**
- * Fresh memory is slow, so narrow columns get narrow arrays. So is a loop that stores to more than
- * a few types of array.
- * @template {Float64Array | Int32Array | Uint8Array} T
+ * A loop that stores to more than a few types of array is several times slower.
+ * @template {Float64Array | Int32Array} T
  * @param {Packed} packed @param {T} numbers
  * @param {number} [none] For optional numbers, what to put for a missing one.
  */
@@ -92,8 +95,9 @@ function readTallies({ length, ...packed }) {
     return numbers;
   };
   return {
-    lane: unpack(packed.lane, new Uint8Array(length)),
-    kind: unpack(packed.kind, new Uint8Array(length)),
+    // Their owner fills these two.
+    lane: new Uint8Array(length),
+    kind: new Uint8Array(length),
     count: sums(packed.count),
     bytes: sums(packed.bytes, NaN),
     timed: sums(packed.timed, NaN),
@@ -113,9 +117,6 @@ function readRanges(packed) {
   const { length, unit } = packed;
   const high = unpack(packed.high, new Int32Array(length));
   const low = unpack(packed.low, new Int32Array(length));
-  /** Where each range's tallies start, and where the last one's end. */
-  const starts = new Int32Array(length + 1);
-  unpack(packed.kinds, starts.subarray(1));
   /** How many low bits of each address reach up to the last that differs from the one before. */
   const differing = new Uint8Array(length);
   for (let index = 0, upper = 0, lower = 0; index < length; index++) {
@@ -125,7 +126,6 @@ function readRanges(packed) {
     differing[index] = above ? 64 - Math.clz32(above) : 32 - Math.clz32(low[index] ^ lower);
     upper = high[index];
     lower = low[index];
-    starts[index + 1] += starts[index];
   }
   return {
     length,
@@ -133,19 +133,44 @@ function readRanges(packed) {
     /** @param {number} index */
     address: (index) => (BigInt(high[index] >>> 0) << 32n) | BigInt(low[index] >>> 0),
     differing,
-    starts,
     dst: unpack(packed.dst, new Int32Array(length)),
     slack: packed.slack === null ? null : unpack(packed.slack, new Float64Array(length)),
-    sources: readNames(packed.sources, length),
     names: packed.names.map((names) => readNames(names, length)),
-    tallies: readTallies(packed.tallies),
+    ...readSources(packed),
   };
+}
+
+/** @param {PackedRanges} packed */
+function readSources({ length, sources, who, tallies: packed }) {
+  const index = unpack(who, new Int32Array(length));
+  const tallies = readTallies(packed);
+  const lanes = sources.map(([, lane]) => lane);
+  /** Where each range's tallies start, and where the last one's end. */
+  const starts = new Int32Array(length + 1);
+  for (let range = 0, at = 0; range < length; range++) {
+    const source = index[range] >> KINDS;
+    for (let kinds = index[range] ^ (source << KINDS); kinds > 0; kinds &= kinds - 1) {
+      tallies.lane[at] = lanes[source];
+      tallies.kind[at++] = 31 - Math.clz32(kinds & -kinds);
+    }
+    index[range] = source;
+    starts[range + 1] = at;
+  }
+  const texts = sources.map(([label]) => label);
+  return { sources: { heading: "src", texts, index }, starts, tallies };
 }
 
 /** @param {PackedTimeline} packed */
 function readTimeline(packed) {
+  const tallies = readTallies(packed.tallies);
+  const who = unpack(packed.who, new Int32Array(packed.tallies.length));
+  for (let part = 0; part < who.length; part++) {
+    tallies.lane[part] = Math.floor(who[part] / KINDS);
+    tallies.kind[part] = who[part] % KINDS;
+  }
   let parts = 0;
   return {
+    isWhole: packed.isWhole,
     unit: packed.unit,
     tick: BigInt(packed.tickFemtoseconds),
     rowShift: packed.rowShift,
@@ -158,7 +183,7 @@ function readTimeline(packed) {
     })),
     /** Coarse counts have -1. */
     row: unpack(packed.row, new Int32Array(packed.tallies.length), -1),
-    tallies: readTallies(packed.tallies),
+    tallies,
   };
 }
 

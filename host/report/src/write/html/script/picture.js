@@ -45,8 +45,8 @@ export class Picture {
 
   /** Whether a sum over all rows is exact. With the coarse counts it can be, where no cell is. */
   get isExact() {
-    const { hasExactRanges, hasExactSources } = this.view.data;
-    return hasExactRanges || (hasExactSources && this.hasCoarse);
+    const { hasExactRanges, hasExactSources, timeline } = this.view.data;
+    return (timeline?.isWhole ?? true) && (hasExactRanges || (hasExactSources && this.hasCoarse));
   }
 
   /** By lane. @param {number} column @param {number} wanted A row. */

@@ -68,9 +68,10 @@ export function describeSpot(layout, clock, { line, column }) {
     const row = picture.rows.findIndex((row) => line < row.bands.to);
     [place, lanes] = [describeBand(data, picture.rows[row]), picture.ofCell(column, row)];
     height = layout.heightOf(row);
+    isExact &&= picture.isExact;
   } else if (height === layout.coarse) {
     place = [html("p", { class: "name" }, "Counted only coarsely: in no row above")];
-    [lanes, isExact] = [picture.ofCell(column, picture.rows.length), data.hasExactSources];
+    [lanes, isExact] = [picture.ofCell(column, picture.rows.length), picture.isExact];
   } else {
     place = [html("p", {}, addressesInView(picture))];
     [lanes, isExact] = [picture.series[column], picture.isExact];
