@@ -12,28 +12,37 @@ pub(crate) struct Axis {
     pub unit: Option<TimeUnit>,
     /// One for each column, rising, with no overlap. The last is not empty.
     pub spans: Vec<Range<u64>>,
+    /// Whether the end of the run left the last column so short that its rates are mostly noise.
+    has_stub: bool,
 }
 
 impl Axis {
     pub fn of(report: &Report, timeline: &Timeline) -> Self {
         let unit = report.facts.time_unit;
-        match unit.and_then(|unit| times(timeline, report.epochs, unit)) {
-            Some(spans) => Self { unit, spans },
+        let (unit, spans) = match unit.and_then(|unit| times(timeline, report.epochs, unit)) {
+            Some(spans) => (unit, spans),
             None => {
                 let mut spans = Vec::from_iter(timeline.columns.iter().map(|it| it.events.clone()));
                 spans.last_mut().into_iter().for_each(fill);
-                Self { unit: None, spans }
+                (None, spans)
             }
-        }
+        };
+        let is_stub = |before: &Range<u64>, last: &Range<u64>| {
+            before.end == last.start && last.end - last.start < (before.end - before.start) / 4
+        };
+        let has_stub = matches!(&spans[..], [.., before, last] if is_stub(before, last))
+            && matches!(&timeline.columns[..], [.., before, last] if is_stub(&before.events, &last.events));
+        Self { unit, spans, has_stub }
     }
 
     /// The columns of each stretch that can be shown, and its span. A column that is too short
-    /// for `place` to tell its ends apart joins the next.
+    /// for `place` to tell its ends apart joins the next, and a stub the one before.
     pub fn stretches(&self, place: impl Fn(u64) -> u128) -> Vec<(Range<usize>, Range<u64>)> {
         let (mut stretches, mut first) = (Vec::new(), 0);
         for (index, span) in self.spans.iter().enumerate() {
             let start = self.spans[first].start;
-            if place(span.end) > place(start) || index + 1 == self.spans.len() {
+            let left = self.spans.len() - index - 1;
+            if left == 0 || (place(span.end) > place(start) && !(left == 1 && self.has_stub)) {
                 stretches.push((first..index + 1, start..span.end));
                 first = index + 1;
             }

@@ -84,7 +84,7 @@ impl Serialize for Parts<'_> {
 
 impl Report {
     pub(super) fn timeline_json<'a>(&'a self, timeline: &'a Timeline) -> TimelineJson<'a> {
-        let Axis { unit, spans } = Axis::of(self, timeline);
+        let Axis { unit, spans, .. } = Axis::of(self, timeline);
         let column = |(column, span): (&'a TimelineColumn, Range<u64>)| ColumnJson {
             first_event: column.events.start,
             events: column.events.end - column.events.start,

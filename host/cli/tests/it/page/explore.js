@@ -133,6 +133,7 @@ on(
     for (const label of ["0x1000", "0x80000000", "Bandwidth by source", "10,000 ns"]) {
       assert(labels.includes(label), `${label} is not among ${labels}`);
     }
+    assert.match(labels.join(" "), / dma 44\.5 MB\/s .* dma 1 clk/);
     // Epochs of equal count are longer where the bus is slow.
     /** @param {number} x */
     const charts = async (x) => {

@@ -82,6 +82,15 @@ fn a_pause_is_zero_and_what_is_unknown_has_no_track() {
 }
 
 #[test]
+fn a_stub_at_the_end_makes_no_spike() {
+    let times = (0..20).map(|event| 100 * event).chain([2000, 2001]);
+    let rows = String::from_iter(times.map(|time| format!("{time},0x0,read\n")));
+    let shell = Shell::with_file("t", format!("time_ns,address,type\n{rows}"));
+    let track = &tracks(&shell, "run t --epoch 20")["Sources: src 0 reads per us"];
+    assert_eq!((track.len(), total(track)), (2, 22));
+}
+
+#[test]
 fn tracks_that_lack_what_only_a_receiver_saw_are_not_exact() {
     let shell = Shell::new();
     for (name, direction, events) in [("a", "outgoing", 2), ("b", "incoming", 3)] {

@@ -49,7 +49,7 @@ export function edge({ differing, length }, shift, index, steps) {
 }
 
 /**
- * What these ranges are called: by the name with the most accesses, and how many more there are.
+ * What these ranges are called: of many names, the one with the most accesses.
  * @param {Ranges} ranges @param {Names} names @param {Interval} interval
  */
 export function nameOf({ starts, tallies }, { index, texts }, { from, to }) {
@@ -64,6 +64,7 @@ export function nameOf({ starts, tallies }, { index, texts }, { from, to }) {
   const isPartial = counts.delete(-1);
   if (counts.size === 0) return "";
   const [busiest] = [...counts].reduce((most, it) => (it[1] > most[1] ? it : most));
-  if (counts.size > 1) return `${texts[busiest]} and ${counted(counts.size - 1, "other")}`;
+  if (counts.size === 2) return [...counts.keys()].map((name) => texts[name]).join(", ");
+  if (counts.size > 2) return `${texts[busiest]} and ${counted(counts.size - 1, "other")}`;
   return isPartial ? `${texts[busiest]}, in part` : texts[busiest];
 }

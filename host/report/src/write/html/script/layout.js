@@ -13,11 +13,12 @@ import { hex } from "./words.js";
 export const LINE = 13;
 export const CHARACTER = 6.7;
 const HEADING = 18;
-const CHART = 72;
+/** A chart takes what few bands leave. */
+const [LOWEST_CHART, HIGHEST_CHART] = [72, 130];
 const SPACE = 22;
-const WHOLE_RUN = 110;
+const WHOLE_RUN = 160;
 const TIMELESS = 60;
-const NAMES = 190;
+const NAMES = 170;
 const TALLEST_BAND = 30;
 /** Only the widest gaps get room for their size. */
 const LABELLED_GAPS = 6;
@@ -44,13 +45,15 @@ export class Layout {
     this.width = width;
     this.time = { left, right: timeline ? right - WHOLE_RUN - 10 : left + TIMELESS };
     this.wholeRun = { left: this.time.right + 10, right };
-    const room = height - HEADING - charts * (CHART + SPACE) - SPACE;
+    const room = height - HEADING - charts * (LOWEST_CHART + SPACE) - SPACE;
     const bottom = HEADING + Math.max(120, Math.min(room, (allBands + 1) * TALLEST_BAND));
     this.map = { top: HEADING, bottom };
     this.coarse = picture.hasCoarse ? { top: bottom - 16, bottom } : null;
+    const spare = Math.max(0, HEADING + room - bottom);
+    const chart = Math.min(HIGHEST_CHART, LOWEST_CHART + Math.floor(spare / charts));
     this.charts = Array.from({ length: charts }, (_, index) => {
-      const top = bottom + SPACE + index * (CHART + SPACE);
-      return { top, bottom: top + CHART };
+      const top = bottom + SPACE + index * (chart + SPACE);
+      return { top, bottom: top + chart };
     });
     this.bottom = this.charts.at(-1)?.bottom ?? bottom;
     this.height = this.bottom + SPACE;

@@ -77,11 +77,13 @@ function shade(cells, title, inWords) {
       outline(cell);
   }
   const [unknown, ...shades] = classes.map((name) => html("i", { class: name }));
-  const [low, high] = [least, most].map((value) => html("span", {}, inWords(value)));
+  const hasZero = cells.some((cell) => cell.value === 0);
+  const low = html("span", {}, hasZero && most > 0 ? `0 to ${inWords(least)}` : inWords(least));
+  const scale = most > 0 ? [...shades, html("span", {}, inWords(most))] : [shades[0]];
   return {
     shapes: paths.map((d, path) => svg("path", { class: classes[path], d })),
     legend: [
-      ...(most > 0 ? [`${title}, log scale:`, low, ...shades, high] : []),
+      ...(most > 0 || hasZero ? [`${title}, log scale:`, low, ...scale] : []),
       ...(paths[0] ? [unknown, html("span", {}, UNKNOWN)] : []),
     ],
   };

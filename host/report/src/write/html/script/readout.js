@@ -107,6 +107,8 @@ function tableOf({ data, colours }, lanes, rate) {
   figures.push(...rate);
   if (data.hasLatency) {
     figures.push(["latency", (sum) => tenths(sum.latency)], ["max", (sum) => grouped(sum.longest)]);
+    if (active.some((lane) => lanes[lane].timed < lanes[lane].count))
+      figures.push(["timed", (sum) => grouped(sum.timed)]);
     figures.push(["waiting", (sum) => percent(sum.waited, sum.timed > 0 ? sum.sum : NaN)]);
   }
   /** @param {Sum} sum @param {(Node | string)[]} name */
