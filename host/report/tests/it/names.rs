@@ -116,7 +116,7 @@ fn names_stay_text_in_every_form() {
     let page = written(|out| report.write_html(out));
     for shown in [text(&with_records), written(|out| diff.write_text(9, out)), page.clone()] {
         assert!(shown.contains("\u{fffd}[2J") && !shown.contains('\x1b'), "{shown}");
-        assert!(shown.contains("xx.m0") && shown.len() < 100_000);
+        assert!(shown.contains("xx.m0") && !shown.contains(&"x".repeat(100)));
     }
     assert!(page.contains("&lt;b&gt;") && !page.contains("\"<b>"));
     let csv = written(|out| report.write_csv(out));
