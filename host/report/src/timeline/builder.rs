@@ -1,13 +1,13 @@
 //! Sums records into a timeline, and coarsens it whenever it outgrows a limit.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::mem::take;
 
 use hsc_host::{ByteAddress, Epoch, Kind, MapRecord, Record};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::regions::{RegionKey, Regions};
+use super::sources::Sources;
 use super::sums::{Sum, Sums, pour};
 use super::{Part, Timeline, TimelineColumn};
 use crate::{MemoryMap, Plan};
@@ -46,32 +46,6 @@ impl Column {
     }
 }
 
-/// Which sources are told apart: the first to come, and of those that come together the busiest.
-#[derive(Default)]
-struct Lanes {
-    own: FxHashSet<u16>,
-    /// Those with any count among the others.
-    summed: FxHashSet<u16>,
-}
-
-impl Lanes {
-    fn admit(&mut self, counts: impl Iterator<Item = (u16, u64)>) {
-        let mut new = FxHashMap::<u16, u64>::default();
-        for (src, count) in counts.filter(|(src, _)| !self.own.contains(src)) {
-            *new.entry(src).or_default() += count;
-        }
-        let mut new = Vec::from_iter(new);
-        new.sort_unstable_by_key(|&(src, count)| (Reverse(count), src));
-        let mut new = new.into_iter().map(|(src, _)| src);
-        self.own.extend(new.by_ref().take(Timeline::MOST_SOURCES - self.own.len()));
-        self.summed.extend(new);
-    }
-
-    fn of(&self, src: Option<u16>) -> Option<u16> {
-        src.filter(|src| self.own.contains(src) && !self.summed.contains(src))
-    }
-}
-
 /// Rows are keyed by their address and columns by their step, each without its low bits.
 #[derive(Default)]
 #[doc(hidden)]
@@ -83,7 +57,7 @@ pub struct TimelineBuilder {
     columns: BTreeMap<u64, Column>,
     /// In all of `columns`.
     parts: usize,
-    lanes: Lanes,
+    sources: Sources,
     open: Column,
     next_step: u64,
     is_sum: bool,
@@ -171,7 +145,7 @@ impl TimelineBuilder {
         }
         let wider = self.row_shift - other.row_shift;
         self.rows.extend(other.rows.iter().map(|row| row >> wider));
-        self.lanes.summed.extend(other.lanes.summed.into_iter().map(&renumber));
+        self.sources.summed.extend(other.sources.summed.into_iter().map(&renumber));
         for (step, column) in other.columns {
             let rekey = |key: Key| Key { src: key.src.map(&renumber), ..key.widened(wider) };
             self.place(step >> (self.column_shift - other.column_shift), column, rekey);
@@ -181,10 +155,10 @@ impl TimelineBuilder {
 
     fn place(&mut self, step: u64, more: Column, rekey: impl Fn(Key) -> Key) {
         let counts = more.parts.iter().filter_map(|(&key, sum)| Some((rekey(key).src?, sum.count)));
-        self.lanes.admit(counts);
+        self.sources.admit(counts);
         let column = self.columns.entry(step).or_default();
         self.parts -= column.parts.len();
-        column.absorb(more, |key| Key { src: self.lanes.of(rekey(key).src), ..rekey(key) });
+        column.absorb(more, |key| Key { src: self.sources.of(rekey(key).src), ..rekey(key) });
         self.parts += column.parts.len();
     }
 
@@ -215,7 +189,7 @@ impl TimelineBuilder {
         let regions = self.regions.map(|regions| regions.series(by_column));
         let mut before = 0u64;
         let column = |(step, column): (u64, Column)| {
-            let parts = finished(column.parts, &rows, &self.lanes);
+            let parts = finished(column.parts, &rows, &self.sources);
             let by_row = parts.chunk_by(|one, other| one.row == other.row);
             let count = |parts: &[Part]| parts.iter().map(|part| part.tally.count).sum();
             let cells = by_row.filter_map(|same| Some((same[0].row?, count(same)))).collect();
@@ -259,9 +233,9 @@ impl TimelineBuilder {
 
 /// By row, source and kind. A source that one capture told apart and another did not joins the
 /// others, since its own parts would be too small.
-fn finished(parts: Sums<Key>, rows: &[u64], lanes: &Lanes) -> Vec<Part> {
+fn finished(parts: Sums<Key>, rows: &[u64], sources: &Sources) -> Vec<Part> {
     let mut joined = Sums::default();
-    pour(&mut joined, parts, |key| Key { src: lanes.of(key.src), ..key });
+    pour(&mut joined, parts, |key| Key { src: sources.of(key.src), ..key });
     let part = |(Key { row, src, kind }, sum): (Key, Sum)| Part {
         row: rows.binary_search(&row).ok(),
         src,

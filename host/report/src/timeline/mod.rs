@@ -3,6 +3,7 @@
 mod axis;
 mod builder;
 mod regions;
+mod sources;
 mod sums;
 
 use std::ops::Range;

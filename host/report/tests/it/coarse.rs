@@ -61,6 +61,9 @@ fn the_page_has_bounds_and_sources_first_but_no_command() {
         ["69.0% resolved", "not drawn", ">Sources<", ">Latency<", ">at most<", "0x800000+0x20000"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert!(!page.contains("private"));
+    // The lists are public, and a program may cut one short.
+    report.sources.truncate(1);
+    assert!(written(|out| report.write_html(out)).contains(">0x800000<"));
 }
 
 #[test]

@@ -320,5 +320,6 @@ on("lossy", "without epochs there are the whole run's bars", async (page, report
     report.ranges.filter((it) => addressesIn(readout)(it.address)),
   );
   assert.notEqual(count, "0");
+  assert.match(await text(page, "#found"), /may skew the shares/);
   assert.match(readout, /whole run.*NOT exact/s);
 });

@@ -10,7 +10,7 @@ use super::packed::{Packed, Tallies};
 use crate::spans::Spans;
 use crate::timeline::Axis;
 use crate::usage::KINDS;
-use crate::{Range, Report, Source, Timeline};
+use crate::{Range, Report, Timeline};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,20 +99,15 @@ impl Ranges {
         let mut sorted = report.ranges.clone();
         sorted.sort_unstable_by_key(|it| (it.address, report.source_number(it.src), it.dst));
         let bits = sorted.iter().fold(1 << 31, |bits, range| bits | range.address.get() as u32);
-        let source = |&Source { src, .. }: &Source| {
-            (report.label(report.source_number(src)), lanes.of_source(Some(src)))
-        };
-        let sources: FxHashMap<_, u64> = report.sources.iter().map(|it| it.src).zip(0..).collect();
         let mut ranges = Self {
             length: sorted.len(),
             bytes: report.plan.granularity().0,
             unit: 1 << bits.trailing_zeros(),
             slack: report.shows_bounds().then(Packed::default),
-            sources: report.sources.iter().map(source).collect(),
             names: report.all_spans().map(|spans| Names::of(spans, &sorted)).collect(),
             ..Self::default()
         };
-        let mut before = 0;
+        let (mut before, mut sources) = (0, FxHashMap::default());
         for range in &sorted {
             let address = range.address.get();
             ranges.high.push((address >> 32) - (before >> 32));
@@ -129,7 +124,12 @@ impl Ranges {
                     ranges.tallies.push(tally);
                 }
             }
-            ranges.who.push(sources[&range.src] << KINDS.len() | kinds);
+            let source = *sources.entry(range.src).or_insert_with(|| {
+                let label = report.label(report.source_number(range.src));
+                ranges.sources.push((label, lanes.of_source(Some(range.src))));
+                ranges.sources.len() as u64 - 1
+            });
+            ranges.who.push(source << KINDS.len() | kinds);
         }
         ranges
     }

@@ -154,12 +154,17 @@ export class Table {
       heading.ariaSort = this.columns[index] === order.column ? way : null;
     });
 
-    const { ranges, hasExactRanges, timeline } = view.data;
+    const { ranges, hasExactRanges, hasExactSources, timeline } = view.data;
     const all = `${counted(ranges.length, "range")} of ${size(ranges.bytes)}`;
     const part = chosen.length < ranges.length ? `${grouped(chosen.length)} of ` : "";
     const where = view.hasAllAddresses ? "" : ", at the addresses in view";
     const when = timeline ? ", over the whole run" : "";
-    byId("found").replaceChildren(`${part}${all}${where}${when} (`, verdict(hasExactRanges), ")");
+    const skew = hasExactSources ? "" : ". Loss is biased, and may skew the shares.";
+    byId("found").replaceChildren(
+      `${part}${all}${where}${when} (`,
+      verdict(hasExactRanges),
+      `)${skew}`,
+    );
     // The height stays, so that the page does not move under a search.
     const height = (1 + Math.min(ranges.length, VISIBLE_ROWS)) * ROW_HEIGHT + 1;
     byId("extent").style.height = `${height + Math.min(this.hidden * ROW_HEIGHT, MOST_PIXELS)}px`;
