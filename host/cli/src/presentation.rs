@@ -119,7 +119,8 @@ impl Presentation {
     /// Whether it only prints a report's CSV as it is. Names and other orders need its ranges.
     pub fn is_plain_csv(&self) -> bool {
         let has_names = self.inputs().iter().any(|(_, path)| path.is_some());
-        self.csv && self.sort == Order::Count && self.html.is_none() && !has_names
+        let has_files = self.html.is_some() || self.perfetto.is_some();
+        self.csv && self.sort == Order::Count && !has_files && !has_names
     }
 
     fn print(&self, report: &Report) -> Result<()> {
