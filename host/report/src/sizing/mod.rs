@@ -12,7 +12,7 @@ use hsc_regmap::Profile;
 use rayon::prelude::*;
 
 pub use self::link::{LinkOption, LinkSizing};
-use self::trial::Trial;
+use self::trial::{Tag, Trial};
 
 const ENTRIES: [usize; 4] = [8, 16, 32, 64];
 const GRANULARITIES: [u64; 4] = [64, 256, 1024, 4096];
@@ -62,33 +62,43 @@ impl Sizing {
     ) -> Result<Self, ReplayError<S::Error>> {
         let mut trials = Vec::from(GRANULARITIES.map(Trial::new));
         let kinds = Kinds::with(types, split);
-        let (mut batch, mut passed) = (Batch::default(), Vec::new());
+        let mut batch = Batch::default();
         let (mut totals, mut fits_soc, mut span) = (Totals::default(), true, None);
-        loop {
-            batch.clear();
-            let filled = source.fill(&mut batch);
-            batch.check(&Profile::WIDE, source.name())?;
-            filled.map_err(ReplayError::Source)?;
-            if batch.is_empty() {
-                break;
+        // Gives less than a round only at the end.
+        let mut read_round = |passed: &mut Vec<Tag>| {
+            passed.clear();
+            while passed.len() < ROUND {
+                batch.clear();
+                let filled = source.fill(&mut batch);
+                batch.check(&Profile::WIDE, source.name())?;
+                filled.map_err(ReplayError::Source)?;
+                if batch.is_empty() {
+                    break;
+                }
+                fits_soc = fits_soc && batch.check::<()>(&Profile::SOC, "").is_ok();
+                for &(_, time) in batch.times() {
+                    let (first, last) = span.unwrap_or((time, time));
+                    span = Some((time.min(first), time.max(last)));
+                }
+                let before = passed.len();
+                passed.extend(batch.events().iter().filter_map(|event| {
+                    let owner = Owner::new(event.src, event.dst, kinds.of(event.transaction)?);
+                    Some((owner, event.address.get()))
+                }));
+                totals.counted += (passed.len() - before) as u64;
+                totals.filtered += (batch.events().len() - (passed.len() - before)) as u64;
+                totals.lost += batch.lost();
             }
-            fits_soc = fits_soc && batch.check::<()>(&Profile::SOC, "").is_ok();
-            for &(_, time) in batch.times() {
-                let (first, last) = span.unwrap_or((time, time));
-                span = Some((time.min(first), time.max(last)));
-            }
-            let before = passed.len();
-            passed.extend(batch.events().iter().filter_map(|event| {
-                let owner = Owner::new(event.src, event.dst, kinds.of(event.transaction)?);
-                Some((owner, event.address.get()))
-            }));
-            totals.counted += (passed.len() - before) as u64;
-            totals.filtered += (batch.events().len() - (passed.len() - before)) as u64;
-            totals.lost += batch.lost();
-            if passed.len() >= ROUND {
-                trials.par_iter_mut().for_each(|trial| trial.count(&passed));
-                passed.clear();
-            }
+            Ok::<_, ReplayError<S::Error>>(())
+        };
+        let (mut passed, mut next) = (Vec::new(), Vec::new());
+        read_round(&mut passed)?;
+        while passed.len() >= ROUND {
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| trials.par_iter_mut().for_each(|trial| trial.count(&passed)));
+                read_round(&mut next)
+            })?;
+            std::mem::swap(&mut passed, &mut next);
         }
         trials.iter_mut().for_each(|trial| trial.count(&passed));
         totals.seen = totals.counted + totals.filtered + totals.lost;
