@@ -29,6 +29,8 @@ mod model;
 #[cfg(feature = "gateware")]
 mod oscilloscope;
 #[cfg(feature = "gateware")]
+mod read_ahead;
+#[cfg(feature = "gateware")]
 mod rtl;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -1,6 +1,7 @@
 //! The exported monitor as a device, reached through its bare register bus.
 //!
 //! A word of the ring then takes one clock, where PCI takes five, and no PCI target is simulated.
+//! Most take none of their own, since they are [read ahead](ReadAhead).
 
 use hsc_hdl::{PciIds, READ_LATENCY};
 use hsc_host::{Bus, BusError, Costs, Event, EventSink};
@@ -8,6 +9,7 @@ use hsc_regmap::{Build, ControlPort, Profile, reg};
 
 use crate::bench::{Bench, Pin};
 use crate::device::event_widths;
+use crate::read_ahead::ReadAhead;
 use crate::rtl::EventPins;
 use crate::verilator::Verilator;
 use crate::{Device, EngineError};
@@ -25,6 +27,7 @@ pub(crate) struct VerilatedDevice {
     address: Pin,
     write_data: Pin,
     read_data: Pin,
+    ahead: ReadAhead,
 }
 
 impl VerilatedDevice {
@@ -48,6 +51,7 @@ impl VerilatedDevice {
             address: request(&bench, "address"),
             write_data: request(&bench, "write_data"),
             read_data: bench.pin("registers_read_data"),
+            ahead: ReadAhead::new(&build),
             bench,
         })
     }
@@ -72,7 +76,9 @@ impl VerilatedDevice {
             self.events.check(cost)?;
             let has_room = self.bench.is_high(self.room);
             self.events.drive_with(&mut self.bench, has_room.then_some(event), cost);
+            self.bench.set(self.address, self.ahead.ask() / 4);
             self.bench.tick();
+            self.ahead.hear(self.bench.get(self.read_data) as u32);
             (taken, waited) = if has_room { (taken + 1, 0) } else { (taken, waited + 1) };
         }
         Ok(taken)
@@ -86,6 +92,10 @@ struct OutOfMap(u32);
 impl Bus for VerilatedDevice {
     fn read(&mut self, offset: u32, words: &mut [u32]) -> Result<(), BusError> {
         let first = self.begin(offset, words.len())?;
+        let known = self.ahead.words_at(offset);
+        let (copied, words) = words.split_at_mut(known.len().min(words.len()));
+        copied.copy_from_slice(&known[..copied.len()]);
+        let first = first + copied.len() as u32;
         for clock in 0..words.len() + READ_LATENCY - 1 {
             self.bench.set(self.read, clock < words.len());
             self.bench.set(self.address, first + clock as u32);
@@ -99,6 +109,7 @@ impl Bus for VerilatedDevice {
 
     fn write(&mut self, offset: u32, words: &[u32]) -> Result<(), BusError> {
         let first = self.begin(offset, words.len())?;
+        self.ahead.forget();
         self.bench.set(self.write, true);
         for (&word, address) in words.iter().zip(first..) {
             self.bench.set(self.address, address);
@@ -116,7 +127,10 @@ impl EventSink for VerilatedDevice {
     }
 
     fn offer_with(&mut self, events: &[Event], costs: Costs<'_>) -> Result<usize, BusError> {
+        self.bench.set(self.read, true);
         let taken = self.show(events, costs);
+        self.bench.set(self.read, false);
+        self.ahead.pause();
         self.events.drive(&mut self.bench, None);
         taken
     }

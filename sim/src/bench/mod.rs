@@ -86,7 +86,10 @@ impl Bench {
         clock: &str,
         verilator: &Verilator,
     ) -> Result<Self, VerilatorError> {
-        let text = hsc_flow::export(design, TOP_NAME, Language::Verilog)?;
+        // Every start exports, to find its library in the cache.
+        let mut options = ExportOptions::new(Language::Verilog);
+        (options.doc_comments, options.port_attributes) = (false, false);
+        let text = hsc_flow::export_with(design, TOP_NAME, &options)?;
         Self::from_verilog(&text, TOP_NAME, Pins::of(design).ports, clock, verilator)
     }
 

@@ -1,4 +1,4 @@
-//! Exported and foreign Verilog in Verilator. The monitors here are all one compiled build.
+//! Exported and foreign Verilog in Verilator. The monitors on PCI are all one compiled build.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, thread};
@@ -10,10 +10,10 @@ use hsc_host::{
     Reason, Record, StatIndex, StaticTables, Timer, Totals, Trigger, TypeMask, Window, WordAddress,
     replay_static,
 };
-use hsc_regmap::{Build, Monitors, Profile};
+use hsc_regmap::{Build, Monitors, Profile, reg};
 use hsc_sim::bench::Bench;
 use hsc_sim::verilator::Verilator;
-use hsc_sim::{Model, RtlDevice, VerilatorError};
+use hsc_sim::{Engine, Model, RtlDevice, VerilatorError};
 
 use crate::dynamic::script::{pages, read, write};
 
@@ -133,6 +133,39 @@ fn a_timer_behind_a_full_ring_keeps_65535_ticks_and_then_reports_its_overrun() {
         // The margin is for the driver's own PCI cycles.
         assert!(counted.abs_diff(due - lost) < 200, "{counted} of {due} ticks");
     }
+}
+
+#[test]
+fn words_that_the_engine_read_ahead_are_the_ring_s_whatever_was_freed_or_reset() {
+    let mut build = Build::new(Profile::SOC);
+    build.ring_depth = 16;
+    let [expected, found] = [Engine::Model, Engine::Verilator].map(|engine| {
+        let mut driver = Driver::probe(engine.start(build).unwrap()).unwrap();
+        let (mut random, mut records, mut spans) = (Rng::with_seed(1), Vec::new(), Vec::new());
+        let mut page = 0;
+        for round in 0..200 {
+            if round % 50 == 0 {
+                driver.reset().unwrap();
+                driver.configure(pages(""), &mut records).unwrap();
+            }
+            // At most eight evictions, among enough hits that some or all of them are read ahead.
+            for _ in 0..random.u8(..=8) {
+                page += 1;
+                let events = vec![read(page); random.usize(1..12)];
+                assert_eq!(driver.bus_mut().offer(&events).unwrap(), events.len());
+            }
+            while !driver.status().unwrap().idle {}
+            // From any word to beyond the ring, once every place in it has been written.
+            let mut words = [0; 40];
+            let offset = reg::ring::OFFSET + 4 * random.u32(..32);
+            driver.bus_mut().read(offset, &mut words).unwrap();
+            spans.extend((round % 50 > 20).then_some(words));
+            driver.drain(&mut records).unwrap();
+        }
+        (records, spans)
+    });
+    assert!(expected.0.len() > 500);
+    assert_eq!(found, expected);
 }
 
 /// It has a delay, a width warning, a port wider than a lane, and names that C++ cannot have.
