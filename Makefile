@@ -35,7 +35,7 @@ lint-default: tools
 	cargo fmt --all --check
 	.tools/bin/ruff check --no-cache .
 	.tools/bin/ruff format --no-cache --check .
-	.tools/bin/mypy --strict --cache-dir target/mypy scripts sim/cocotb/run.py
+	.tools/bin/mypy --strict --cache-dir target/mypy scripts constraints sim/cocotb/run.py
 	.tools/bin/mypy --config-file host/python/pyproject.toml --cache-dir target/mypy \
 		host/python/src/hsc host/python/tests/built_cargo.py examples/litex
 	npm run --silent lint

@@ -43,6 +43,8 @@ pub struct Board {
     pub part: &'static [&'static str],
     /// The text of the constraints file.
     pub constraints: &'static str,
+    /// A Python script that nextpnr runs before it places anything.
+    pub floorplan: Option<&'static str>,
     /// The clocks, the monitor's first.
     pub clocks: &'static [Clock],
     /// The top module's kind.
@@ -72,6 +74,7 @@ impl Board {
         family: Family::Ice40,
         part: HX8K,
         constraints: include_str!("../hx8k-breakout.pcf"),
+        floorplan: None,
         clocks: &[Clock { name: "clk", hz: 12_000_000 }],
         wiring: Wiring::Development,
         has_esp32: false,
@@ -86,6 +89,7 @@ impl Board {
         family: Family::Ecp5,
         part: &["--25k", "--package", "CABGA381", "--speed", "6"],
         constraints: include_str!("../ulx3s-25f.lpf"),
+        floorplan: None,
         clocks: &[Clock { name: "clk", hz: 25_000_000 }],
         wiring: Wiring::Development,
         has_esp32: true,
@@ -100,6 +104,7 @@ impl Board {
         family: Family::Ice40,
         part: HX8K,
         constraints: include_str!("../pci-hx8k.pcf"),
+        floorplan: Some(include_str!("../pci_floorplan.py")),
         clocks: &[
             Clock { name: "clk", hz: 33_333_333 },
             Clock { name: "blink_clk", hz: 50_000_000 },

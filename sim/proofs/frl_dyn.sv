@@ -158,8 +158,9 @@ module proof (
     wire holds_order_of_age = ordered;
     wire goal_order_of_age = !(slot > other && other > third)
         || newer[slot][other] != newer[other][third] || newer[slot][third] == newer[slot][other];
-    wire holds_an_oldest = |`SLOTS.recency_oldest;
-    wire holds_one_oldest = at_most_one(`SLOTS.recency_oldest);
+    wire holds_one_touch = at_most_one(`SLOTS.chosen);
+    wire holds_a_victim = |`SLOTS.recency_victim == (place && matched == 0);
+    wire holds_one_victim = at_most_one(`SLOTS.recency_victim);
 
     wire [KEY-1:0] entry[0:N-1];
     genvar i;
@@ -182,6 +183,7 @@ module proof (
 
     // The comparisons that stand in for the table's are right, so no key gets a second slot.
     wire holds_other_table = !valid[other] || other_key == (`TABLE.load[other] ? loading : entry[other]);
+    wire holds_returns = !counted || `CORE.returns == (counted_key == loading);
     (* depth = 2 *) wire holds_match = !unplaced || matched[slot] == (valid[slot] && in_range);
     (* depth = 2 *) wire holds_other_match = !unplaced || matched[other] == (valid[other] && placed_key == other_key);
     wire holds_distinct_keys = slot == other || !valid[slot] || !valid[other] || key0 != other_key;
@@ -207,11 +209,13 @@ module proof (
     (* depth = 5 *) wire holds_counts_are_stored = count4 == 0 || `COUNTS.u_store.counts[slot] == count4;
     (* depth = 4 *) wire holds_keys_are_stored = count3 == 0 || `COUNTS.u_store.keys[slot] == key3;
 
-    wire [2:0] low_bits = {`SLOTS.u_brink.fours[slot], `SLOTS.u_brink.twos[slot], `SLOTS.u_brink.ones[slot]};
+    wire renewed = `SLOTS.taken[slot], warned = `SLOTS.u_brink.warned[slot] && !renewed;
+    wire [2:0] low_bits = renewed ? 3'd1
+        : {`SLOTS.u_brink.fours[slot], `SLOTS.u_brink.twos[slot], `SLOTS.u_brink.ones[slot]};
     wire holds_brink = count0 == 0
-        || low_bits == count0[2:0] && `SLOTS.u_brink.at_brink[slot] == (count0 == 65534);
+        || low_bits == count0[2:0] && `SLOTS.brink_last[slot] == (count0 == 65534);
     (* depth = 6 *) wire holds_warning = count0 == 0
-        || (`SLOTS.u_brink.warned[slot] ? count0 >= 65526 : count0 < 65526 || count5 < 65526 && count0 < 65532);
+        || (warned ? count0 >= 65526 : count0 < 65526 || count5 < 65526 && count0 < 65532);
 
     wire [4:0] in_ram = `QUEUE.write_pointer - `QUEUE.read_pointer;
     wire [4:0] in_front = `QUEUE.front_valid + `QUEUE.fetched;
@@ -255,7 +259,7 @@ module proof (
         && (!followed_leaves || rec_data == {followed_key[KEY-1:12], 2'd0, followed_key[9:0],
         followed_key[11:10], followed[17:0]});
 
-    (* depth = 3 *) wire holds_idle_means_idle = !idle || !counted && !unplaced && queued == 0
+    (* depth = 4 *) wire holds_idle_means_idle = !idle || !counted && !unplaced && queued == 0
         && owed0 == 0 && owed1 == 0 && owed2 == 0;
 
     // A flush has emptied the slots below its broom.

@@ -4,6 +4,7 @@
 // rules under "What the others must keep to". Edge 0 is a transaction's address phase.
 
 `define SEQUENCER dut.u_target.u_sequencer
+`define TRANSACTION dut.u_target.u_transaction
 `define HEADER dut.u_target.u_configuration
 
 module proof (
@@ -98,9 +99,9 @@ module proof (
     wire holds_state = state <= STOPPING && (state != IDLE) == claimed
         && `SEQUENCER.driving == (claimed || just_ended) && !(claimed && just_ended)
         && `SEQUENCER.driving_data == (claimed && reading) && `SEQUENCER.took == wrote[0]
-        && (!claimed || `SEQUENCER.writing == !reading) && (!just_ended || levels == 3'b111)
+        && (!claimed || `TRANSACTION.writing == !reading) && (!just_ended || levels == 3'b111)
         && (state != FETCH || levels == 3'b011 && reading && waited <= 2)
-        && (state != WAIT || levels == 3'b011 && reading && waited + `SEQUENCER.countdown <= 5)
+        && (state != WAIT || levels == 3'b011 && reading && waited + `TRANSACTION.countdown <= 5)
         && (state != DATA || levels[2:1] == 0) && (state != STOPPING || levels == 3'b010)
         && (started || `HEADER.base == 0);
 

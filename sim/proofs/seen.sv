@@ -100,7 +100,7 @@ module proof (
         && (!`COMMANDS.issue_swap_all || progress == ISSUING);
     (* depth = 2 *) wire holds_states = same_registers && sound_fifo && sound_core && sound_gate
         && sound_progress && `INTAKE.losses <= 1 && `SEEN.step <= 2;
-    (* depth = 4 *) wire holds_commands_find_the_core_idle = clearing || progress != ISSUING
+    (* depth = 5 *) wire holds_commands_find_the_core_idle = clearing || progress != ISSUING
         || !`QUEUED.counter_monitor_busy;
     wire changing = initialising && progress >= TAKEN && progress <= ISSUING;
     wire holds_enables = clearing || (changing || core_enabled == enabling)

@@ -15,7 +15,7 @@ pub struct Brink<const N: usize> {
     pub clock: Signal<In, Clock>,
     /// The slot whose count rises by one.
     pub hit: Signal<In, Bits<N>>,
-    /// The slot whose count becomes one.
+    /// The slot whose count became one in the clock before. Its registers are stale.
     pub fresh: Signal<In, Bits<N>>,
     pub warning: Signal<In, Bits<N>>,
     /// The valid slots whose count is 65534.
@@ -32,14 +32,14 @@ impl<const N: usize> Logic for Brink<N> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, ones, twos, fours, warned, at_brink);
-        self.last.next = self.at_brink.q.val();
-        self.ones.d.next = (self.ones.q.val() ^ self.hit.val()) | self.fresh.val();
-        self.twos.d.next =
-            (self.twos.q.val() ^ (self.hit.val() & self.ones.q.val())) & !self.fresh.val();
+        self.last.next = self.at_brink.q.val() & !self.fresh.val();
+        self.ones.d.next = (self.ones.q.val() | self.fresh.val()) ^ self.hit.val();
+        self.twos.d.next = (self.twos.q.val() & !self.fresh.val())
+            ^ (self.hit.val() & (self.ones.q.val() | self.fresh.val()));
         self.fours.d.next = (self.fours.q.val()
             ^ (self.hit.val() & self.ones.q.val() & self.twos.q.val()))
             & !self.fresh.val();
-        self.warned.d.next = (self.warned.q.val() | self.warning.val()) & !self.fresh.val();
+        self.warned.d.next = (self.warned.q.val() & !self.fresh.val()) | self.warning.val();
         self.at_brink.d.next = (self.at_brink.q.val()
             | (self.hit.val()
                 & self.warned.q.val()

@@ -64,20 +64,23 @@ pub struct Counts<const I: usize, const A: usize, const N: usize> {
     counting: DFF<Job<I, A>>,
     /// The job in `counting` has the slot of the one before it.
     follows_latest: DFF<Bit>,
-    /// It has the slot of the one before that.
-    follows_earlier: DFF<Bit>,
+    /// It has that slot, or that of the job before: the RAM's count is stale.
+    overtaken: DFF<Bit>,
     writing: DFF<Bit>,
     written_slot: DFF<Bits<5>>,
     latest: DFF<Bits<COUNT_BITS>>,
     earlier: DFF<Bits<COUNT_BITS>>,
     warned: DFF<Bits<N>>,
     crowded: DFF<Bit>,
-    /// A job is in `reading`, `counting` or `writing`.
-    busy: DFF<Bits<3>>,
+    /// A job is in `reading` or `counting`.
+    jobs: DFF<Bits<2>>,
+    /// A job is in either or in `writing`, or a record is in the queue.
+    busy: DFF<Bit>,
     store: Store<I, A>,
     queue: Fifo<Record<I, A>>,
     arriving: Signal<Local, Bit>,
     counts_now: Signal<Local, Bit>,
+    will_follow: Signal<Local, Bit>,
     previous: Signal<Local, Bits<COUNT_BITS>>,
     first_slot: Parameter<Bits<N>>,
     nothing: Parameter<Action>,
@@ -99,8 +102,8 @@ impl<const I: usize, const A: usize, const N: usize> Counts<I, A, N> {
 impl<const I: usize, const A: usize, const N: usize> Logic for Counts<I, A, N> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, reading, counting, follows_latest, follows_earlier, writing);
-        dff_setup!(self, clock, written_slot, latest, earlier, warned, crowded, busy);
+        dff_setup!(self, clock, reading, counting, follows_latest, overtaken, writing);
+        dff_setup!(self, clock, written_slot, latest, earlier, warned, crowded, jobs, busy);
         clock!(self, clock, store, queue);
 
         self.encoder.one_hot.next = self.slot.val();
@@ -112,16 +115,18 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Counts<I, A, N> {
         self.counting.d.next = self.reading.q.val();
         self.counts_now.next =
             self.counting.q.val().action.hit || self.counting.q.val().action.fresh;
-        self.follows_latest.d.next =
+        self.will_follow.next =
             self.counts_now.val() && self.counting.q.val().slot == self.reading.q.val().slot;
-        self.follows_earlier.d.next =
-            self.writing.q.val() && self.written_slot.q.val() == self.reading.q.val().slot;
+        self.follows_latest.d.next = self.will_follow.val();
+        self.overtaken.d.next = self.will_follow.val()
+            || (self.writing.q.val() && self.written_slot.q.val() == self.reading.q.val().slot);
 
         self.previous.next = self.store.count.val();
-        if self.follows_latest.q.val() {
-            self.previous.next = self.latest.q.val();
-        } else if self.follows_earlier.q.val() {
+        if self.overtaken.q.val() {
             self.previous.next = self.earlier.q.val();
+            if self.follows_latest.q.val() {
+                self.previous.next = self.latest.q.val();
+            }
         }
         self.latest.d.next = self.previous.val() + 1;
         if self.counting.q.val().action.fresh {
@@ -167,16 +172,21 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Counts<I, A, N> {
         self.room.next = !self.crowded.q.val();
         self.arriving.next =
             self.action.val().hit || self.action.val().fresh || self.action.val().flush;
-        self.busy.d.next = (self.busy.q.val() << 1).replace_bit(0, self.arriving.val());
-        self.idle.next =
-            !self.arriving.val() && !self.busy.q.val().any() && !self.queue.level.val().any();
+        self.jobs.d.next = (self.jobs.q.val() << 1).replace_bit(0, self.arriving.val());
+        self.busy.d.next = self.arriving.val()
+            || self.jobs.q.val().any()
+            || (self.queue.level.val() >> 1).any()
+            || (self.queue.level.val().get_bit(0)
+                && !(self.queue.head_valid.val() && self.records.ready.val()));
+        self.idle.next = !self.arriving.val() && !self.busy.q.val();
 
         if self.reset.val() {
             self.reading.d.next.action = self.nothing.val();
             self.counting.d.next.action = self.nothing.val();
             self.writing.d.next = false;
             self.crowded.d.next = false;
-            self.busy.d.next = 0.into();
+            self.jobs.d.next = 0.into();
+            self.busy.d.next = false;
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Pipeline<const I: usize, const A: usize, const N: usize> {
     matching: DFF<Bits<N>>,
     /// `placed_key` is `loaded_key`.
     repeats: DFF<Bit>,
+    /// `compared_key` is `loaded_key`.
+    returns: DFF<Bit>,
     filter: Filter<I, A>,
     table: Table<I, A, N>,
     taking: Signal<Local, Bit>,
@@ -46,7 +48,7 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Pipeline<I, A, N>
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, rejected, comparing, compared_key, placing, placed_key);
-        dff_setup!(self, clock, loaded_key, matching, repeats);
+        dff_setup!(self, clock, loaded_key, matching, repeats, returns);
         clock!(self, clock, filter, table);
         self.front.idle.next = !self.rejected.q.val()
             && !self.comparing.q.val()
@@ -69,13 +71,14 @@ impl<const I: usize, const A: usize, const N: usize> Logic for Pipeline<I, A, N>
         self.comparing.d.next = self.taking.val() && self.filter.passes.val();
         self.rejected.d.next = self.taking.val() && !self.filter.passes.val();
         self.compared_key.d.next = self.filter.key.val();
+        self.returns.d.next = self.filter.key.val() == self.placed_key.q.val();
         self.front.counted.next = self.comparing.q.val();
         self.front.filtered.next = self.rejected.q.val();
 
         self.table.probe.next = self.compared_key.q.val();
         self.table.reach.next = self.filter.reach.val();
         self.compared.next = self.table.matching.val() & !self.entries.fresh_slot.val();
-        if self.compared_key.q.val() == self.loaded_key.q.val() {
+        if self.returns.q.val() {
             self.compared.next = self.compared.val() | self.entries.fresh_slot.val();
         }
         self.matching.d.next = self.compared.val();

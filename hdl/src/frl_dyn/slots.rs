@@ -5,7 +5,7 @@ use rust_hdl::prelude::*;
 use super::brink::Brink;
 use super::recency::Recency;
 use crate::bundle;
-use crate::parts::{Lowest, Parameter};
+use crate::parts::Parameter;
 
 bundle! {
     /// What happens to one slot's count. All low is nothing.
@@ -53,7 +53,6 @@ pub struct Slots<const N: usize> {
     chosen: DFF<Bits<N>>,
     taken: DFF<Bits<N>>,
     decided: DFF<Action>,
-    free: Lowest<N>,
     recency: Recency<N>,
     brink: Brink<N>,
     overflows: Signal<Local, Bit>,
@@ -61,6 +60,7 @@ pub struct Slots<const N: usize> {
     hit: Signal<Local, Bits<N>>,
     fresh: Signal<Local, Bits<N>>,
     swept: Signal<Local, Bits<N>>,
+    moved: Signal<Local, Bits<N>>,
     nothing: Parameter<Action>,
 }
 
@@ -79,33 +79,31 @@ impl<const N: usize> Logic for Slots<N> {
         self.evicts.next = !self.matched.val().any() && self.occupied.q.val().all();
         self.would_swap.next = self.overflows.val() || self.evicts.val();
 
-        self.free.all.next = !self.occupied.q.val();
         self.hit.next = 0.into();
-        self.fresh.next = 0.into();
         if self.place.val() {
             self.hit.next = self.matched.val();
-            if !self.matched.val().any() {
-                self.fresh.next = self.free.first.val();
-                if self.occupied.q.val().all() {
-                    self.fresh.next = self.recency.oldest.val();
-                }
-            }
         }
-        self.recency.touch.next = self.hit.val() | self.fresh.val();
+        self.recency.occupied.next = self.occupied.q.val();
+        self.recency.wanted.next = self.place.val() && !self.matched.val().any();
+        self.fresh.next = self.recency.victim.val();
+        // `chosen` may be a swept slot, whose age is of no account until it is taken again.
+        self.recency.touch.next = self.chosen.q.val();
         self.brink.hit.next = self.hit.val();
-        self.brink.fresh.next = self.fresh.val();
+        self.brink.fresh.next = self.taken.q.val();
         self.brink.warning.next = self.warning.val();
 
         self.swept.next = 0.into();
+        self.moved.next = self.broom.q.val();
         if self.room.val() {
             self.swept.next = self.broom.q.val() & self.occupied.q.val();
-            self.broom.d.next = self.broom.q.val() << 1;
-            self.in_sweep.d.next = (self.broom.q.val() << 1).any();
+            self.moved.next = self.broom.q.val() << 1;
         }
+        // A sweep starts only when there is none, so the start need reach only one bit.
         if self.start_sweep.val() {
-            self.broom.d.next = 1.into();
-            self.in_sweep.d.next = true;
+            self.moved.next = self.moved.val() | 1;
         }
+        self.broom.d.next = self.moved.val();
+        self.in_sweep.d.next = self.moved.val().any();
 
         self.occupied.d.next = (self.occupied.q.val() | self.fresh.val())
             & !(self.hit.val() & self.brink.last.val())

@@ -47,6 +47,10 @@ pub struct Pointers {
     threshold: Setting,
     unread: Signal<Local, Bits<16>>,
     asked: Signal<Local, Bits<16>>,
+    /// Differences with their borrows: `unread`, and how far `asked` is from each pointer.
+    between: Signal<Local, Bits<17>>,
+    freed: Signal<Local, Bits<17>>,
+    left: Signal<Local, Bits<17>>,
     depth: Parameter<Bits<16>>,
     map: Map,
 }
@@ -65,7 +69,9 @@ impl Logic for Pointers {
         clock!(self, clock, threshold);
         self.room.next = !self.full.q.val();
         self.written.next = self.write_pointer.q.val();
-        self.unread.next = self.write_pointer.q.val() - self.read_pointer.q.val();
+        self.between.next = bit_cast::<17, 16>(self.write_pointer.q.val())
+            - bit_cast::<17, 16>(self.read_pointer.q.val());
+        self.unread.next = self.between.val().get_bits::<16>(0);
         self.full.d.next = self.unread.val() == self.depth.val();
         if self.push.val() {
             self.write_pointer.d.next = self.write_pointer.q.val() + 1;
@@ -79,6 +85,10 @@ impl Logic for Pointers {
         self.filled.next = self.over_threshold.q.val();
 
         self.asked.next = self.access.val().data.get_bits::<16>(self.map.pointer_at.val().index());
+        self.freed.next =
+            bit_cast::<17, 16>(self.asked.val()) - bit_cast::<17, 16>(self.read_pointer.q.val());
+        self.left.next =
+            bit_cast::<17, 16>(self.write_pointer.q.val()) - bit_cast::<17, 16>(self.asked.val());
         self.value.next = self.threshold.value.val();
         if self.access.val().address == self.map.ring_write.val() {
             self.value.next = self.map.key.val()
@@ -87,8 +97,10 @@ impl Logic for Pointers {
         if self.access.val().address == self.map.ring_read.val() {
             self.value.next = self.map.key.val()
                 | (bit_cast::<32, 16>(self.read_pointer.q.val()) << self.map.pointer_at.val());
+            // `asked` lies between the pointers if the way through it wraps as often as the direct
+            // one. So no subtractor waits for another.
             if self.access.val().keyed
-                && self.write_pointer.q.val() - self.asked.val() <= self.unread.val()
+                && !(self.freed.val() ^ self.left.val() ^ self.between.val()).get_bit(16)
             {
                 self.read_pointer.d.next = self.asked.val();
             }

@@ -103,6 +103,8 @@ pub(super) struct ConfigurationSpace {
     signalled_serr: DFF<Bit>,
     pending: DFF<Bit>,
     interrupting: DFF<Bit>,
+    /// `reset` a clock later, which spares the pin this load. No cycle can be decoded sooner.
+    clearing: DFF<Bit>,
     /// The bits that this clock writes.
     lanes: Signal<Local, Bits<32>>,
     /// Those of them that it writes with one.
@@ -128,7 +130,7 @@ impl Logic for ConfigurationSpace {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, command, base, line, detected_parity, signalled_serr);
-        dff_setup!(self, clock, pending, interrupting);
+        dff_setup!(self, clock, pending, interrupting, clearing);
         self.in_bar.next = self.command.q.val().get_bit(self.layout.memory_enable.val().index())
             && (self.sample.val().ad & self.layout.bar_mask.val()) == self.base.q.val();
         self.parity_response.next =
@@ -205,13 +207,16 @@ impl Logic for ConfigurationSpace {
             self.signalled_serr.d.next = true;
         }
 
-        if self.reset.val() {
+        self.clearing.d.next = self.reset.val();
+        if self.clearing.q.val() {
             self.command.d.next = 0.into();
             self.base.d.next = 0.into();
             self.line.d.next = 0.into();
             self.detected_parity.d.next = false;
             self.signalled_serr.d.next = false;
             self.pending.d.next = false;
+        }
+        if self.reset.val() || self.clearing.q.val() {
             self.interrupting.d.next = false;
         }
     }

@@ -4,6 +4,7 @@ mod configuration;
 mod parity;
 mod pins;
 mod sequencer;
+mod transaction;
 mod with_loader;
 
 use rust_hdl::prelude::*;
@@ -11,6 +12,7 @@ use rust_hdl::prelude::*;
 use self::configuration::ConfigurationSpace;
 use self::parity::Parity;
 use self::sequencer::Sequencer;
+use self::transaction::Transaction;
 use crate::register_bus::RegisterPort;
 use crate::settle::scheduled;
 use crate::socket::plug;
@@ -48,6 +50,7 @@ pub struct PciTarget {
 
     sample: DFF<Sample>,
     sequencer: Sequencer,
+    transaction: Transaction,
     configuration: ConfigurationSpace,
     parity: Parity,
 }
@@ -64,7 +67,7 @@ impl Logic for PciTarget {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, sample);
-        clock!(self, clock, sequencer, configuration, parity);
+        clock!(self, clock, sequencer, transaction, configuration, parity);
 
         self.sample.d.next.ad = self.pci.ad_i.val();
         self.sample.d.next.cbe_n = self.pci.cbe_n.val();
@@ -77,37 +80,40 @@ impl Logic for PciTarget {
         self.sequencer.reset.next = self.reset.val();
         self.sequencer.frame_n.next = self.pci.frame_n.val();
         self.sequencer.irdy_n.next = self.pci.irdy_n.val();
-        self.sequencer.sample.next = self.sample.q.val();
-        self.sequencer.in_bar.next = self.configuration.in_bar.val();
         self.sequencer.distrust.next = self.parity.distrust.val();
-        self.sequencer.memory_data.next = self.monitor.read_data.val();
-        self.sequencer.header_data.next = self.configuration.read_data.val();
+        self.sequencer.outlook.next = self.transaction.outlook.val();
+        self.transaction.progress.next = self.sequencer.progress.val();
+        self.transaction.sample.next = self.sample.q.val();
+        self.transaction.in_bar.next = self.configuration.in_bar.val();
+        self.transaction.memory_data.next = self.monitor.read_data.val();
+        self.transaction.header_data.next = self.configuration.read_data.val();
 
-        self.monitor.request.next.read = self.sequencer.memory_read.val();
-        self.monitor.request.next.write = self.sequencer.memory_write.val();
-        self.monitor.request.next.address = self.sequencer.word.val();
+        self.monitor.request.next.read = self.transaction.memory_read.val();
+        self.monitor.request.next.write = self.transaction.memory_write.val();
+        self.monitor.request.next.address = self.transaction.word.val();
         self.monitor.request.next.write_data = self.sample.q.val().ad;
         self.monitor.request.next.byte_enable = !self.sample.q.val().cbe_n;
 
         self.configuration.reset.next = self.reset.val();
         self.configuration.sample.next = self.sample.q.val();
-        self.configuration.register.next = self.sequencer.word.val().get_bits::<6>(0);
-        self.configuration.write.next = self.sequencer.header_write.val();
+        self.configuration.register.next = self.transaction.word.val().get_bits::<6>(0);
+        self.configuration.write.next = self.transaction.header_write.val();
         self.configuration.interrupt.next = self.monitor.interrupt.val();
         self.configuration.parity_error.next = self.parity.detected.val();
         self.configuration.system_error.next = self.parity.serr.val();
 
         self.parity.reset.next = self.reset.val();
-        self.parity.sample.next = self.sample.q.val();
-        self.parity.received.next = self.sequencer.received.val();
+        self.parity.expected.next = self.sample.q.val().ad.xor() ^ self.sample.q.val().cbe_n.xor();
+        self.parity.address_phase.next = self.sample.q.val().address_phase;
+        self.parity.received.next = self.sequencer.progress.val().received;
         self.parity.par_i.next = self.pci.par_i.val();
         self.parity.cbe_n.next = self.pci.cbe_n.val();
-        self.parity.ad_o.next = self.sequencer.ad_o.val();
+        self.parity.ad_is_odd.next = self.transaction.ad_o.val().xor();
         self.parity.ad_oe.next = self.sequencer.ad_oe.val();
         self.parity.respond.next = self.configuration.parity_response.val();
         self.parity.serr_enable.next = self.configuration.serr_enable.val();
 
-        self.pci.ad_o.next = self.sequencer.ad_o.val();
+        self.pci.ad_o.next = self.transaction.ad_o.val();
         self.pci.par_o.next = self.parity.par_o.val();
         self.pci.devsel_n.next = self.sequencer.devsel_n.val();
         self.pci.trdy_n.next = self.sequencer.trdy_n.val();

@@ -2,22 +2,26 @@
 
 use rust_hdl::prelude::*;
 
-use super::Sample;
-
 /// Sends PAR a clock after read data. Checks every address phase on the bus and the write data
 /// that the target takes, and reports an error two clocks after the word.
+///
+/// It holds no wide logic. Synthesised apart, it therefore leaves the pins few gates to pass.
 #[derive(LogicBlock, Settle, Default)]
 pub(super) struct Parity {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub sample: Signal<In, Sample>,
+    /// The PAR that is right for the sample.
+    pub expected: Signal<In, Bit>,
+    /// The sample is an address phase.
+    pub address_phase: Signal<In, Bit>,
     /// The sample is write data that the target took.
     pub received: Signal<In, Bit>,
     /// Straight from the pin, where it arrives as its word reaches the sample.
     pub par_i: Signal<In, Bit>,
     /// Straight from the pins: a read's parity covers the master's byte enables.
     pub cbe_n: Signal<In, Bits<4>>,
-    pub ad_o: Signal<In, Bits<32>>,
+    /// The read data on AD has an odd number of ones.
+    pub ad_is_odd: Signal<In, Bit>,
     pub ad_oe: Signal<In, Bit>,
     /// The command register's parity error response.
     pub respond: Signal<In, Bit>,
@@ -53,16 +57,14 @@ impl Logic for Parity {
         self.perr_oe.next = self.perr_driving.q.val();
         self.serr.next = self.system_error.q.val();
 
-        self.sent.d.next = self.ad_o.val().xor() ^ self.cbe_n.val().xor();
+        self.sent.d.next = self.ad_is_odd.val() ^ self.cbe_n.val().xor();
         self.sending.d.next = self.ad_oe.val();
 
-        self.wrong.next =
-            (self.sample.val().ad.xor() ^ self.sample.val().cbe_n.xor()) ^ self.par_i.val();
+        self.wrong.next = self.expected.val() ^ self.par_i.val();
         self.distrust.next = self.wrong.val() && self.respond.val();
-        self.error.d.next =
-            self.wrong.val() && (self.received.val() || self.sample.val().address_phase);
+        self.error.d.next = self.wrong.val() && (self.received.val() || self.address_phase.val());
         self.system_error.d.next =
-            self.distrust.val() && self.sample.val().address_phase && self.serr_enable.val();
+            self.distrust.val() && self.address_phase.val() && self.serr_enable.val();
 
         // After its last low clock PERR# is driven high for one more.
         self.perr_level.d.next = true;

@@ -9,10 +9,20 @@ use tempfile::TempDir;
 
 use crate::build::{COUNTERS, small_job};
 
+fn shipped_manifest() -> Manifest {
+    Manifest::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bitfiles")).unwrap()
+}
+
+#[test]
+fn the_shipped_pci_card_keeps_the_pin_timing_of_pci() {
+    let pins = shipped_manifest().entries["pci-hx8k-dynamic.bin"].figures.clocks["clk"].pins;
+    assert!(pins.pin_to_register_ns.unwrap() <= 7.0, "{pins:?}");
+    assert!(pins.clock_to_pin_ns.unwrap() <= 11.0, "{pins:?}");
+}
+
 #[test]
 fn the_shipped_bitstreams_are_those_of_this_gateware() {
-    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bitfiles");
-    let manifest = Manifest::read(&directory).unwrap();
+    let manifest = shipped_manifest();
     let jobs = manifest::shipped().unwrap();
     for job in &jobs {
         if let Err(stale) = manifest.check(job) {
@@ -36,9 +46,10 @@ fn any_change_to_a_job_or_its_file_makes_it_stale() {
     let text = fs::read_to_string(shelf.path().join("manifest.json")).unwrap();
     assert!(!text.contains('/'), "the manifest holds a path: {text}");
 
-    let changes: [fn(&mut Job); 5] = [
+    let changes: [fn(&mut Job); 6] = [
         |job| job.verilog = job.verilog.replace("+ 1", "+ 3"),
         |job| job.board.constraints = "set_io clk G1",
+        |job| job.board.floorplan = Some("pass"),
         |job| job.board.part = &["--hx1k"],
         |job| job.board.clocks = &[],
         |job| job.seed = 2,

@@ -20,6 +20,12 @@ constants! {
     }
 }
 
+constants! {
+    struct Rules {
+        large_log2: 5 = Shape::LARGE.ilog2(),
+    }
+}
+
 /// Counts one event in every clock, and gives at most one leftover for it ten clocks later.
 #[derive(LogicBlock, Settle, Default)]
 pub struct Fine<const I: usize, const A: usize> {
@@ -32,6 +38,8 @@ pub struct Fine<const I: usize, const A: usize> {
     pub leftover: Signal<Out, Leftover<I, A>>,
     /// With `leftover`: it was displaced, or passed on, while `calm`.
     pub invited: Signal<Out, Bit>,
+    /// With `leftover`: its count is [large](Shape::LARGE).
+    pub large: Signal<Out, Bit>,
     /// High for a leftover other than an overflow, five clocks before it comes.
     pub shedding: Signal<Out, Bit>,
 
@@ -44,9 +52,11 @@ pub struct Fine<const I: usize, const A: usize> {
     unplaced: Delay<FineTally, 4>,
     left: DFF<Leftover<I, A>>,
     was_invited: DFF<Bit>,
+    is_large: DFF<Bit>,
     one: Signal<Local, FineTally>,
     nothing: Signal<Local, FineTally>,
     reason: Reasons,
+    rule: Rules,
 }
 
 impl<const I: usize, const A: usize> Fine<I, A> {
@@ -59,7 +69,7 @@ impl<const I: usize, const A: usize> Fine<I, A> {
 impl<const I: usize, const A: usize> Logic for Fine<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, left, was_invited);
+        dff_setup!(self, clock, left, was_invited, is_large);
         clock!(self, clock, ways, ledger, cost, verdict, key, placed, unplaced);
         self.ways.valid.next = self.token.val().valid;
         self.ways.key.next = self.token.val().key;
@@ -118,6 +128,8 @@ impl<const I: usize, const A: usize> Logic for Fine<I, A> {
             self.left.d.next.reason = self.reason.evicted.val();
         }
         self.was_invited.d.next = self.verdict.late.val().invited;
+        self.is_large.d.next = (self.ledger.left.val().count >> self.rule.large_log2.val()).any();
+        self.large.next = self.is_large.q.val();
         self.leftover.next = self.left.q.val();
         self.invited.next = self.was_invited.q.val();
     }

@@ -2,6 +2,7 @@
 
 use rust_hdl::prelude::*;
 
+use crate::parts::Parameter;
 use crate::record::Key;
 
 /// Whether two keys are one. Combinational.
@@ -19,6 +20,35 @@ impl<const I: usize, const A: usize> Logic for SameKey<I, A> {
             && self.one.val().dst == self.other.val().dst
             && self.one.val().kind == self.other.val().kind
             && self.one.val().base == self.other.val().base;
+    }
+}
+
+/// Gives the key whose bit is high, with less depth than a choice by priority. Combinational.
+#[derive(LogicBlock, Settle, Default)]
+pub struct OneKey<const I: usize, const A: usize> {
+    pub key: [Signal<In, Key<I, A>>; 8],
+    /// Exactly one bit is high.
+    pub which: Signal<In, Bits<8>>,
+    pub chosen: Signal<Out, Key<I, A>>,
+
+    term: Signal<Local, Key<I, A>>,
+    nothing: Parameter<Key<I, A>>,
+}
+
+impl<const I: usize, const A: usize> Logic for OneKey<I, A> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.chosen.next = self.nothing.val();
+        for i in 0..8 {
+            self.term.next = self.nothing.val();
+            if self.which.val().get_bit(i) {
+                self.term.next = self.key[i].val();
+            }
+            self.chosen.next.src = self.chosen.val().src | self.term.val().src;
+            self.chosen.next.dst = self.chosen.val().dst | self.term.val().dst;
+            self.chosen.next.kind = self.chosen.val().kind | self.term.val().kind;
+            self.chosen.next.base = self.chosen.val().base | self.term.val().base;
+        }
     }
 }
 

@@ -69,10 +69,8 @@ pub struct Lookup<const I: usize, const A: usize> {
     is_used: DFF<Bit>,
     is_hit: DFF<Bit>,
     latest: DFF<Bits<3>>,
-    claims: Signal<Local, Bits<3>>,
-    fills: Signal<Local, Bits<3>>,
-    /// The nearest access ahead that has claimed the slot.
-    nearest: Signal<Local, Bits<3>>,
+    /// The nearer of those two accesses that has claimed the slot.
+    nearest: Signal<Local, Bits<2>>,
     keeps_use: Parameter<Bit>,
 }
 
@@ -125,24 +123,27 @@ impl<const I: usize, const A: usize> Logic for Lookup<I, A> {
         self.former.early.next = self.found.q.val();
         self.stored.next = self.former.late.val();
 
-        self.claims.next =
-            (bit_cast::<3, 2>(self.claimed.q.val()) << 1).replace_bit(0, self.claim.val());
-        self.fills.next =
-            (bit_cast::<3, 2>(self.filled.q.val()) << 1).replace_bit(0, self.fill.val());
-        self.claimed.d.next = self.claims.val().get_bits::<2>(0);
-        self.filled.d.next = self.fills.val().get_bits::<2>(0);
-        self.nearest.next = self.claims.val() & self.trail.route.val().meets;
-        self.nearest.next =
-            self.nearest.val() & !((self.nearest.val() << 1) | (self.nearest.val() << 2));
-        self.latest.d.next = self.nearest.val();
+        self.claimed.d.next = (self.claimed.q.val() << 1).replace_bit(0, self.claim.val());
+        self.filled.d.next = (self.filled.q.val() << 1).replace_bit(0, self.fill.val());
+        self.nearest.next = self.claimed.q.val() & self.trail.route.val().meets.get_bits::<2>(1);
+        self.nearest.next = self.nearest.val() & !(self.nearest.val() << 1);
+        self.latest.d.next = bit_cast::<3, 2>(self.nearest.val()) << 1;
 
         self.compare.one.next = self.found.q.val();
         self.compare.other.next = self.asking.late.val();
         self.is_used.d.next = self.marked.q.val() || self.in_use.val();
         self.is_hit.d.next = (self.marked.q.val() || self.in_use.val()) && self.compare.same.val();
         if self.nearest.val().any() {
-            self.is_used.d.next = (self.nearest.val() & self.fills.val()).any();
-            self.is_hit.d.next = (self.nearest.val() & self.fills.val() & self.repeats.val()).any();
+            self.is_used.d.next = (self.nearest.val() & self.filled.q.val()).any();
+            self.is_hit.d.next =
+                (self.nearest.val() & self.filled.q.val() & self.repeats.val().get_bits::<2>(1))
+                    .any();
+        }
+        // `claim` is late, so it has only this choice to make.
+        if self.claim.val() && self.trail.route.val().meets.get_bit(0) {
+            self.latest.d.next = 1.into();
+            self.is_used.d.next = self.fill.val();
+            self.is_hit.d.next = self.fill.val() && self.repeats.val().get_bit(0);
         }
         self.used.next = self.is_used.q.val();
         self.hit.next = self.is_hit.q.val();

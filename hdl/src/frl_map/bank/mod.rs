@@ -89,6 +89,7 @@ impl<const I: usize, const A: usize> Logic for Bank<I, A> {
         self.spill.discard.next = self.sweeper.wiping.val();
         self.spill.leftover.next = self.fine.leftover.val();
         self.spill.urgent.next = self.fine.invited.val() || self.sweeper.wanting.val();
+        self.spill.large.next = self.fine.large.val();
         self.spill.sweeping.next = self.sweeper.sweeping.val();
         self.spill.taken.next = self.taken.val().get_bit(0);
         self.spilled.next = self.spill.finding.val();

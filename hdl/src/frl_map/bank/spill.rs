@@ -15,7 +15,6 @@ constants! {
         evicted: 2 = reason::EVICTED,
         calm: 5 = Shape::CALM,
         tight: 5 = Shape::TIGHT - 1,
-        large_log2: 5 = Shape::LARGE.ilog2(),
     }
 }
 
@@ -28,7 +27,9 @@ pub struct Spill<const I: usize, const A: usize> {
     pub leftover: Signal<In, Leftover<I, A>>,
     /// With `leftover`: it joins unless the queue is full, as an overflow or a swept entry does.
     pub urgent: Signal<In, Bit>,
-    /// A large count gets no place on that ground alone.
+    /// With `leftover`: its count is large, so it joins while the queue is `loose`.
+    pub large: Signal<In, Bit>,
+    /// From the next clock, a large count gets no place on that ground alone.
     pub sweeping: Signal<In, Bit>,
     /// In the next clock: `leftover`, with no reason if it joined.
     pub refused: Signal<Out, Leftover<I, A>>,
@@ -50,6 +51,8 @@ pub struct Spill<const I: usize, const A: usize> {
     passed_on: DFF<Leftover<I, A>>,
     is_calm: DFF<Bit>,
     is_loose: DFF<Bit>,
+    /// The queue was loose, and there was no sweep.
+    takes_large: DFF<Bit>,
     joins: Signal<Local, Bit>,
     rule: Rules,
 }
@@ -68,20 +71,19 @@ impl<const I: usize, const A: usize> Spill<I, A> {
 impl<const I: usize, const A: usize> Logic for Spill<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, passed_on, is_calm, is_loose);
+        dff_setup!(self, clock, passed_on, is_calm, is_loose, takes_large);
         clock!(self, clock, queue);
         self.level.next = self.queue.level.val().get_bits::<5>(0);
         self.is_calm.d.next = self.level.val() < self.rule.calm.val();
         self.is_loose.d.next = self.level.val() < self.rule.tight.val();
+        self.takes_large.d.next = self.level.val() < self.rule.tight.val() && !self.sweeping.val();
         self.calm.next = self.is_calm.q.val();
         self.loose.next = self.is_loose.q.val();
 
         self.joins.next = !self.queue.full.val()
             && (self.urgent.val()
                 || self.leftover.val().reason != self.rule.evicted.val()
-                || (self.is_loose.q.val()
-                    && !self.sweeping.val()
-                    && (self.leftover.val().tally.count >> self.rule.large_log2.val()).any()));
+                || (self.takes_large.q.val() && self.large.val()));
         self.queue.reset.next = self.discard.val();
         self.queue.push.next = self.leftover.val().reason.any() && self.joins.val();
         self.queue.tail.next = self.leftover.val();

@@ -4,7 +4,7 @@ use hsc_regmap::Shape;
 use rust_hdl::prelude::*;
 
 use super::credits::Credits;
-use super::keys::Recent;
+use super::keys::{OneKey, Recent};
 use super::lookup::Lookup;
 use super::store::Route;
 use crate::bundle;
@@ -54,19 +54,28 @@ pub struct Ways<const I: usize, const A: usize> {
     asking: Delay<Bit, 4>,
     probing: Delay<Bits<WAYS>, 4>,
     first_hit: Lowest<WAYS>,
-    first_candidate: Lowest<WAYS>,
+    first_free: Lowest<WAYS>,
+    first_weak: Lowest<WAYS>,
     decided: DFF<Verdict>,
     chosen: DFF<Bits<WAYS>>,
     slot: [DFF<Bits<16>>; WAYS],
-    /// The way whose RAM has the displaced key, or the access ahead that has it.
+    /// The way whose RAM has the displaced key, or else the access ahead that has it.
     from_way: DFF<Bits<WAYS>>,
     from_ahead: DFF<Bits<3>>,
+    leaver: OneKey<I, A>,
+    ahead: Signal<Local, Bits<3>>,
+    /// The ways whose resident is the one that their RAM gave.
+    settled: Signal<Local, Bits<WAYS>>,
     route: Signal<Local, Route>,
     hits: Signal<Local, Bits<WAYS>>,
     used: Signal<Local, Bits<WAYS>>,
     safe: Signal<Local, Bits<WAYS>>,
+    /// The way that a miss would take, if any.
+    candidate: Signal<Local, Bits<WAYS>>,
     claims: Signal<Local, Bits<WAYS>>,
     missed: Signal<Local, Bit>,
+    passed: Signal<Local, Bit>,
+    displaces: Signal<Local, Bit>,
     first_address: [Parameter<Bits<16>>; WAYS],
     last_way: Parameter<Bits<WAYS>>,
 }
@@ -103,35 +112,41 @@ impl<const I: usize, const A: usize> Logic for Ways<I, A> {
         }
         self.missed.next = self.asking.late.val() && !self.hits.val().any();
         self.first_hit.all.next = self.hits.val();
-        self.first_candidate.all.next = !self.used.val();
+        self.first_free.all.next = !self.used.val();
+        self.first_weak.all.next = !self.safe.val();
+        if self.calm.val() {
+            self.first_weak.all.next = !self.safe.val() | self.last_way.val();
+        }
+        self.candidate.next = self.first_free.first.val();
         if self.used.val().all() {
-            self.first_candidate.all.next = !self.safe.val();
-            if self.calm.val() {
-                self.first_candidate.all.next = !self.safe.val() | self.last_way.val();
-            }
+            self.candidate.next = self.first_weak.first.val();
         }
         self.claims.next = self.probing.late.val();
         if self.missed.val() {
-            self.claims.next = self.first_candidate.first.val();
+            self.claims.next = self.probing.late.val() | self.candidate.val();
         }
+        // These two follow from `claims`, but need not wait for it.
+        self.passed.next =
+            self.missed.val() && self.used.val().all() && self.safe.val().all() && !self.calm.val();
+        self.displaces.next = (self.probing.late.val() & self.used.val()).any()
+            || (self.missed.val() && self.used.val().all() && !self.passed.val());
 
         self.chosen.d.next = self.claims.val();
         if self.asking.late.val() && !self.missed.val() {
             self.chosen.d.next = self.first_hit.first.val();
         }
-        self.decided.d.next.passed = self.missed.val() && !self.claims.val().any();
-        self.decided.d.next.placed =
-            self.present.late.val() && (!self.missed.val() || self.claims.val().any());
-        self.decided.d.next.claimed = self.claims.val().any();
-        self.decided.d.next.displaced = (self.claims.val() & self.used.val()).any();
+        self.decided.d.next.passed = self.passed.val();
+        self.decided.d.next.placed = self.present.late.val() && !self.passed.val();
+        self.decided.d.next.claimed =
+            self.probing.late.val().any() || (self.missed.val() && !self.passed.val());
+        self.decided.d.next.displaced = self.displaces.val();
         self.decided.d.next.probed = self.probing.late.val().any();
         self.decided.d.next.invited = self.calm.val();
         self.verdict.next = self.decided.q.val();
 
-        self.from_way.d.next = self.claims.val();
-        self.from_ahead.d.next = 0.into();
+        self.settled.next = 0.into();
+        self.ahead.next = 0.into();
         self.address.next = 0.into();
-        self.leaving.next = self.recent.step[4].val();
         for i in 0..self.lookup.len() {
             self.lookup[i].clock.next = self.clock.val();
             self.lookup[i].key.next = self.key.val();
@@ -152,21 +167,25 @@ impl<const I: usize, const A: usize> Logic for Ways<I, A> {
             self.slot[i].clock.next = self.clock.val();
             self.route.next = self.lookup[i].route.val();
             self.slot[i].d.next = self.route.val().writing;
+            self.settled.next =
+                self.settled.val().replace_bit(i, !self.lookup[i].newcomer.val().any());
             if self.claims.val().get_bit(i) {
-                self.from_ahead.d.next = self.lookup[i].newcomer.val();
+                self.ahead.next = self.ahead.val() | self.lookup[i].newcomer.val();
             }
             if self.chosen.q.val().get_bit(i) {
                 self.address.next =
                     self.address.val() | self.first_address[i].val() | self.slot[i].q.val();
             }
-            if self.from_way.q.val().get_bit(i) {
-                self.leaving.next = self.lookup[i].stored.val();
-            }
+            self.leaver.key[i].next = self.lookup[i].stored.val();
         }
-        for i in 0..3 {
-            if self.from_ahead.q.val().get_bit(i) {
-                self.leaving.next = self.recent.step[i + 5].val();
-            }
+        self.from_way.d.next = self.claims.val() & self.settled.val();
+        self.from_ahead.d.next = self.ahead.val();
+        for i in 4..8 {
+            self.leaver.key[i].next = self.recent.step[i].val();
         }
+        self.leaver.which.next = (bit_cast::<8, WAYS>(self.from_way.q.val())
+            | (bit_cast::<8, 3>(self.from_ahead.q.val()) << 5))
+            .replace_bit(4, !self.decided.q.val().claimed);
+        self.leaving.next = self.leaver.chosen.val();
     }
 }

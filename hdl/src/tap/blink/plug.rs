@@ -25,6 +25,8 @@ pub struct BLinkPlug<const I: usize, const A: usize> {
     blink: BLinkPins,
     monitor: TapOutput<I, A>,
 
+    /// `reset` a clock later, as the monitor takes it. On a PCI card it comes straight from a pin.
+    clearing: DFF<Bit>,
     blink_tap: BLinkTap<I, A>,
     page: Page,
     node: Setting,
@@ -46,8 +48,10 @@ impl<const I: usize, const A: usize> BLinkPlug<I, A> {
 impl<const I: usize, const A: usize> Logic for BLinkPlug<I, A> {
     #[hdl_gen]
     fn update(&mut self) {
+        dff_setup!(self, clock, clearing);
+        self.clearing.d.next = self.reset.val();
         self.blink_tap.clk.next = self.clock.val();
-        self.blink_tap.rst.next = self.reset.val();
+        self.blink_tap.rst.next = self.clearing.q.val();
         BLinkPins::link(&mut self.blink, &mut self.blink_tap.blink);
         self.monitor.valid.next = self.blink_tap.ev_valid.val();
         self.monitor.event.next = self.blink_tap.ev.val();
@@ -59,7 +63,7 @@ impl<const I: usize, const A: usize> Logic for BLinkPlug<I, A> {
         clock!(self, clock, page, node);
         self.page.request.next = self.monitor.request.val();
         self.monitor.read_data.next = self.page.read_data.val();
-        self.node.reset.next = self.reset.val();
+        self.node.reset.next = self.clearing.q.val();
         self.node.access.next = self.page.access.val();
         self.blink_tap.local_node.next =
             self.node.word.val().get_bits::<8>(self.map.node.val().index());

@@ -20,18 +20,27 @@ const BLOCK: &str = "measured";
 const RESETS_IN_LUTS: &str = "synth_ecp5 -abc9 -nowidelut -top harness -run :map_ffs; \
     dffunmap -srst-only; synth_ecp5 -abc9 -nowidelut -run map_ffs:";
 
+/// The least clock rate of a whole monitor, and the limits of its size.
+struct Goals {
+    mhz: f64,
+    luts: Target,
+    rams: Target,
+}
+
+const ANY_SIZE: Goals = Goals { mhz: 100.0, luts: Target::None, rams: Target::None };
+
 pub fn run(directory: &Path) -> Result<()> {
     let (ecp5, hx8k) =
         (Image::new(Board::ULX3S_25F).job()?, Image::new(Board::HX8K_BREAKOUT).job()?);
     let core = hsc_hdl::frl_dyn(Profile::SOC);
     size("`soc` FRL_dyn, `synth_ice40`", &*core, directory)?;
-    clock_rate("`soc` FRL_dyn on iCE40 HX8K", &*core, hx8k, &SEEDS, 70.0, directory)?;
+    clock_rate("`soc` FRL_dyn on iCE40 HX8K", &*core, hx8k, &SEEDS, 100.0, directory)?;
     clock_rate(
         "`soc` FRL_dyn on ECP5-25F, speed 6",
         &*core,
         ecp5.clone(),
         &SEEDS,
-        100.0,
+        150.0,
         directory,
     )?;
 
@@ -47,8 +56,8 @@ pub fn run(directory: &Path) -> Result<()> {
 pub fn map(directory: &Path) -> Result<()> {
     let mut image = Image::new(Board::ULX3S_25F);
     image.monitors = Monitors::Map;
-    let limits = [6000.0, 32.0].map(Target::AtMost);
-    with_map(axi_monitor(Monitors::Map), image.job()?, &SEEDS, limits, directory)
+    let goals = Goals { mhz: 125.0, luts: Target::AtMost(6000.0), rams: Target::AtMost(32.0) };
+    with_map(axi_monitor(Monitors::Map), image.job()?, &SEEDS, goals, directory)
 }
 
 /// The same with latency. It fills the part, so one seed takes as long as the three above.
@@ -57,7 +66,7 @@ pub fn latency(directory: &Path) -> Result<()> {
     (build.metrics, build.map_entries, build.ring_depth) = (Metrics::Latency, 1024, 64);
     let mut job = Image::new(Board::ULX3S_25F).job()?;
     job.synthesis = RESETS_IN_LUTS;
-    with_map(build, job, &SEEDS[..1], [Target::None, Target::None], directory)
+    with_map(build, job, &SEEDS[..1], ANY_SIZE, directory)
 }
 
 /// Four taps on the monitor's clock in front of the default FRL_map.
@@ -70,7 +79,7 @@ pub fn system(directory: &Path) -> Result<()> {
     let mut image = Image::new(Board::ULX3S_25F);
     image.monitors = Monitors::Map;
     let what = "AHB, AXI, Avalon and TileLink taps, FRL_map, ring, AXI-Lite on ECP5";
-    rate_and_size(what, &*monitor, image.job()?, &SEEDS, [Target::None, Target::None], directory)
+    rate_and_size(what, &*monitor, image.job()?, &SEEDS, ANY_SIZE, directory)
 }
 
 fn axi_monitor(monitors: Monitors) -> Build {
@@ -79,17 +88,11 @@ fn axi_monitor(monitors: Monitors) -> Build {
     build
 }
 
-fn with_map(
-    build: Build,
-    job: Job,
-    seeds: &[u32],
-    limits: [Target; 2],
-    directory: &Path,
-) -> Result<()> {
+fn with_map(build: Build, job: Job, seeds: &[u32], goals: Goals, directory: &Path) -> Result<()> {
     let (entries, metrics) = (build.map_entries, build.metrics.name());
     let what = format!("AXI tap, FRL_map of {entries} with {metrics}, ring, AXI-Lite on ECP5");
     let monitor = hsc_hdl::monitor(build, PciIds::default())?;
-    rate_and_size(&what, &*monitor, job, seeds, limits, directory)
+    rate_and_size(&what, &*monitor, job, seeds, goals, directory)
 }
 
 /// The size includes the harness.
@@ -98,10 +101,10 @@ fn rate_and_size(
     monitor: &dyn Design,
     job: Job,
     seeds: &[u32],
-    [luts, rams]: [Target; 2],
+    Goals { mhz, luts, rams }: Goals,
     directory: &Path,
 ) -> Result<()> {
-    let figures = clock_rate(what, monitor, job, seeds, 100.0, directory)?;
+    let figures = clock_rate(what, monitor, job, seeds, mhz, directory)?;
     row("its logic", figures.cells.used.into(), "LUTs", luts, "carries and small RAMs included");
     row("its memory", figures.ram.used.into(), "block RAMs", rams, "");
     Ok(())

@@ -98,7 +98,7 @@ fn frl_map_neither_loses_nor_invents_a_count() {
 fn a_stale_word_a_silent_drop_or_a_short_sweep_breaks_the_proof_of_frl_map() {
     for (fact, right, wrong) in [
         ("holds_fine_keeps_or_sheds", "if (route_meets[0]) arriving = result;", ""),
-        ("holds_verdicts_are_true", "if (from_ahead[2])", "if (1'b0)"),
+        ("holds_verdicts_are_true", "if (which[7])", "if (1'b0)"),
         ("holds_leftovers_flow", "joins = !queue_full && ", "joins = "),
         ("holds_sweeper_is_sane", "at_last_slot && part[6]", "slot[1] && part[6]"),
     ] {
