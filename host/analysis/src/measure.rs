@@ -143,17 +143,20 @@ impl Measurement<'_> {
         });
         let totals = replayed.map_err(DriverError::from)??;
 
+        let name = without_directories(source.name());
+        let mut facts = source.facts();
+        facts.notes.extend(driver.bus_mut().link().map(Link::note));
+        // Before the ranges are listed, so that the two are not in memory together.
+        let learnt = source.finish();
+        copy.map_or(Ok(()), |copy| learnt.tell(copy)).map_err(DriverError::from)?;
+
         let new = if self.only_for_csv { Report::only_for_csv } else { Report::new };
         let mut report = new(driver.capabilities().profile, self.plan, totals, histogram);
-        report.name = without_directories(source.name());
+        report.name = name;
         report.epochs = self.epochs;
         report.timeline = timeline.map(TimelineBuilder::finish);
         report.counters = self.config.map(|config| config.sum(&driver.static_totals()));
         (report.records, report.map_records) = (kept, kept_map.unwrap_or_default());
-        let mut facts = source.facts();
-        facts.notes.extend(driver.bus_mut().link().map(Link::note));
-        let learnt = source.finish();
-        copy.map_or(Ok(()), |copy| learnt.tell(copy)).map_err(DriverError::from)?;
         (report.cache, report.cache_use) = (self.cache, learnt.cache_use);
         report.handovers = learnt.handovers;
         Ok(report.with_facts(facts))

@@ -52,7 +52,7 @@ pub use write::{write_records_json, write_records_text};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::collector::Collector;
-    pub use crate::insights::contention;
+    pub use crate::insights::{LONGEST_LINE, contention};
     pub use crate::merge::roll_of;
     pub use crate::names::label as source_label;
     pub use crate::timeline::TimelineBuilder;

@@ -27,6 +27,18 @@ impl Report {
         Some(rows)
     }
 
+    /// Symbols of one name are summed.
+    pub(crate) fn misses_by_name(
+        &self,
+        grouping: Grouping,
+    ) -> Option<BTreeMap<String, CacheCounts>> {
+        let mut sums = BTreeMap::<_, CacheCounts>::new();
+        for row in self.misses_by(grouping)? {
+            sums.entry(row.name).or_default().add(&row.sum);
+        }
+        Some(sums)
+    }
+
     /// The most fills first.
     pub(crate) fn misses_by(&self, grouping: Grouping) -> Option<Vec<NamedCount<CacheCounts>>> {
         let spans = self.spans(grouping)?;

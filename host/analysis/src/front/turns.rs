@@ -46,7 +46,7 @@ impl Turns {
             range_log2: plan.granularity().0.ilog2() as u8,
             ranges: FxHashMap::default(),
             seen: FxHashMap::default(),
-            words: Words::default(),
+            words: Words::new(plan.granularity().0),
         })
     }
 

@@ -8,11 +8,14 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use hsc_host::WordAddress;
-use hsc_report::internal::contention;
+use hsc_report::internal::{LONGEST_LINE, contention};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bounds the memory at about 20 MiB.
 const MOST_SHAPES: usize = 1 << 18;
+/// For ranges that are no cache's lines, where the verdict matters less. So many stay in the
+/// processor's own cache.
+const MOST_SHAPES_OF_PAGES: usize = 1 << 13;
 /// Narrower accesses may use different bytes of a word, and wider ones may be a cache's lines.
 const TELLING_BYTES: RangeInclusive<u32> = 4..=31;
 
@@ -32,8 +35,8 @@ struct Uses {
     writes: u64,
 }
 
-#[derive(Default)]
 pub(super) struct Words {
+    most: usize,
     shapes: FxHashMap<Shape, Uses>,
     /// A range is followed once it has so many.
     least_handovers: u64,
@@ -48,6 +51,11 @@ struct Cover {
 }
 
 impl Words {
+    pub fn new(range_bytes: u64) -> Self {
+        let most = if range_bytes <= LONGEST_LINE { MOST_SHAPES } else { MOST_SHAPES_OF_PAGES };
+        Self { most, shapes: FxHashMap::default(), least_handovers: 0 }
+    }
+
     #[inline]
     pub fn follows(&self, handovers: u64) -> bool {
         handovers >= self.least_handovers
@@ -61,12 +69,12 @@ impl Words {
     }
 
     pub fn is_full(&self) -> bool {
-        self.shapes.len() > MOST_SHAPES
+        self.shapes.len() > self.most
     }
 
     /// Forgets the ranges with the fewest handovers. Takes each range's number and its handovers.
     pub fn make_room(&mut self, ranges: impl Iterator<Item = (u32, u64)> + Clone) {
-        while self.shapes.len() > MOST_SHAPES / 2 {
+        while self.shapes.len() > self.most / 2 {
             self.least_handovers = (2 * self.least_handovers).max(1);
             let kept = ranges.clone().filter(|&(_, handovers)| self.follows(handovers));
             let kept: FxHashSet<u32> = kept.map(|(number, _)| number).collect();

@@ -37,6 +37,18 @@ fn a_write_fills_its_line_and_goes_out_when_the_line_is_the_oldest_of_its_set() 
 }
 
 #[test]
+fn every_form_has_the_miss_rates_by_name() {
+    let shell = trace("0,0x1000,R,4 0,0x1004,R,4 0,0x1008,R,4 0,0x100c,R,4 0,0x2000,W,4");
+    fs::write(shell.path("map"), "memory_region,rom,0x1000,4096,cached").unwrap();
+    let run = "run trace --cache 1K,2,64 --memory-map map";
+    let rom = json!({"name": "rom", "accesses": 4, "fills": 1, "write_backs": 0, "dirty": 0, "miss_rate": 0.25});
+    assert_eq!(shell.json(run)["cache"]["regions"][1], rom);
+    assert!(shell.hsc(run).contains("  4       1      25.0%            0  rom\n"));
+    let csv = shell.hsc(&format!("{run} --csv --by-region"));
+    assert!(csv.contains(",accesses,miss_rate\n") && csv.ends_with(",64,0,64,4,0.25\n"), "{csv}");
+}
+
+#[test]
 fn it_agrees_with_a_cache_that_stamps_each_use_in_every_counter_and_from_a_capture() {
     let mut random = fastrand::Rng::with_seed(17);
     let (mut rows, mut expected) = (String::new(), BTreeMap::<_, [u64; 2]>::new());

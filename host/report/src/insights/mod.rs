@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use placement::{Move, Placement};
 pub(crate) use sharing::Shared;
-pub use sharing::contention;
+pub use sharing::{LONGEST_LINE, contention};
 
 use crate::{Range, Report, Source};
 

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::Use;
 use crate::Report;
 
+/// The most bytes of a line in a processor's cache.
+pub const LONGEST_LINE: u64 = 256;
+
 /// One such range.
 #[derive(serde::Serialize)]
 pub(crate) struct Shared {

@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use hsc_host::CacheCounts;
 use hsc_regmap::Metrics;
-use rustc_hash::FxHashMap;
 
 use super::metrics::{self, or_unknown};
 use super::misses::miss_rate;
@@ -86,15 +84,9 @@ impl Diff<'_> {
             Column::number("change", |(_, sides): &Row| signed(changes(sides)[0])),
         ];
         columns.extend(self.metric_columns(2, |(_, sides): &Row| *sides));
-        if let [Some(before), Some(after)] = self.reports().map(|it| it.misses_by(grouping)) {
-            let sides = [before, after].map(|rows| {
-                let mut sums = FxHashMap::<String, CacheCounts>::default();
-                rows.into_iter().for_each(|row| sums.entry(row.name).or_default().add(&row.sum));
-                sums
-            });
+        if let [Some(before), Some(after)] = self.reports().map(|it| it.misses_by_name(grouping)) {
             columns.push(Column::number("miss rate", move |(name, _): &Row| {
-                let rate = |side: &FxHashMap<_, _>| or_unknown(side.get(name).map(miss_rate));
-                sides.each_ref().map(rate).join(" -> ")
+                [&before, &after].map(|side| or_unknown(side.get(name).map(miss_rate))).join(" -> ")
             }));
         }
         columns.push(Column::text(grouping.noun(), |(name, _): &Row| name.clone()));

@@ -91,14 +91,21 @@ impl Report {
 
     fn write_sums_csv(&self, grouping: Grouping, mut out: impl Write) -> io::Result<()> {
         let (noun, more) = (grouping.noun(), csv_headings(self.metrics()));
-        writeln!(out, "name,{noun}s,count,reads,writes,records,records_per_1000{more}")?;
+        let misses = self.misses_by_name(grouping);
+        let cache = if misses.is_some() { ",accesses,miss_rate" } else { "" };
+        writeln!(out, "name,{noun}s,count,reads,writes,records,records_per_1000{more}{cache}")?;
         for NamedCount { name, parts, sum } in self.counts_by(grouping).unwrap_or_default() {
+            let cached = misses.as_ref().map(|all| all.get(&name));
             let (usage, name) = (sum.usage, text_cell(&name));
             let (count, records) = (usage.count(), usage.records());
             let (reads, writes) = (usage.count_of(Kind::Read), usage.count_of(Kind::Write));
             let load = 1000.0 * records as f64 / count.max(1) as f64;
             write!(out, "{name},{parts},{count},{reads},{writes},{records},{load:.1}")?;
             self.write_metrics(usage, &mut out)?;
+            if let Some(counts) = cached {
+                let rate = counts.and_then(|it| it.miss_rate());
+                write!(out, ",{},{}", Blank(counts.map(|it| it.accesses)), Blank(rate))?;
+            }
             writeln!(out)?;
         }
         Ok(())

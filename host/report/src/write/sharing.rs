@@ -4,12 +4,10 @@ use super::findings::{Cell, Finding};
 use super::metrics::or_unknown;
 use super::table::plural;
 use crate::Report;
-use crate::insights::{Blind, Insights, Shared};
+use crate::insights::{Blind, Insights, LONGEST_LINE, Shared};
 
 /// The most sources that a cell lists.
 const LISTED: usize = 8;
-/// The size of most processors' cache lines.
-const LINE: u64 = 64;
 const NO_ORDER: &str = "Handovers and false sharing need the order of the accesses, which only \
                         `hsc run` of one input knows, without --link, --start-at and --stop-at.";
 const FALSE: &str =
@@ -62,7 +60,7 @@ impl Report {
             (shows(Some(true)), FALSE),
             (is_ordered && shows(None), UNTOLD),
             (is_ordered && !self.facts.threads.is_empty(), SERIAL),
-            (is_ordered && self.plan.granularity().0 > 4 * LINE, NOT_LINES),
+            (is_ordered && self.plan.granularity().0 > LONGEST_LINE, NOT_LINES),
         ];
         finding.remarks.extend(remarks.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
         finding
