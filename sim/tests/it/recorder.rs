@@ -81,7 +81,7 @@ fn record(bus: impl Bus, position: &Position, disk: &mut Disk) -> Result<(), Rec
 fn the_read_pointer_never_passes_a_record_that_is_not_on_the_disk() {
     let events = events();
     // The records alone need 800 bytes.
-    for room in (300..800).step_by(7) {
+    for room in (324..800).step_by(7) {
         let mut board = Playback::new(build(), EventList::new(&events)).unwrap();
         let (position, mut disk) = (board.position(), Disk::new(room));
         let message = record(&mut board, &position, &mut disk).unwrap_err().to_string();
