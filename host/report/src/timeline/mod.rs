@@ -1,6 +1,5 @@
 //! Accesses by address and time, in bounded memory.
 
-mod axis;
 mod builder;
 mod regions;
 mod sources;
@@ -10,10 +9,9 @@ use std::ops::Range;
 
 use hsc_host::{ByteAddress, Kind, Tally};
 
-pub(crate) use self::axis::Axis;
 pub use self::builder::TimelineBuilder;
 use self::regions::RegionSeries;
-use crate::Report;
+use crate::Usage;
 
 /// A heat map of address against time. Coarse counts have no cell in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,9 +66,9 @@ impl Timeline {
     /// Those that come later are summed.
     pub(crate) const MOST_SOURCES: usize = 64;
 
-    /// In a sum, it lacks what only a receiver saw.
-    pub(crate) fn is_whole(&self, report: &Report) -> bool {
+    /// Whether it holds all that was counted. In a sum, it lacks what only a receiver saw.
+    pub(crate) fn is_whole(&self, all: &Usage) -> bool {
         let parts = self.columns.iter().flat_map(|column| &column.parts);
-        parts.map(|part| part.tally.count).sum::<u64>() == report.usage_of_all().count()
+        parts.map(|part| part.tally.count).sum::<u64>() == all.count()
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use hsc_host::{Kind, Tally, TimeUnit};
 use serde::{Serialize, Serializer};
 
+use super::axis::Axis;
 use super::json::Hex;
 use super::metrics::LatencyJson;
-use crate::timeline::{Axis, Part};
+use crate::timeline::Part;
 use crate::{Report, Timeline, TimelineColumn};
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! Reports and diffs, for people and for programs.
 
+mod axis;
 mod bulk;
 mod changes;
 mod changes_json;

@@ -7,9 +7,9 @@ use std::ops::Range;
 use hsc_host::TimeUnit;
 use serde::Serialize;
 
+use super::axis::Axis;
 use super::json::{InOrder, write_line};
 use crate::spans::COARSE_ROW;
-use crate::timeline::Axis;
 use crate::usage::KINDS;
 use crate::{Report, Timeline, Usage};
 
@@ -57,7 +57,7 @@ impl Report {
         let clock = Clock::of(axis.unit);
         let stretches = axis.stretches(|time| clock.nanoseconds(time));
         let (sources, regions) = (self.source_series(timeline), region_series(timeline));
-        let has_exact_sources = self.has_exact_sources() && timeline.is_whole(self);
+        let has_exact_sources = self.has_exact_sources() && timeline.is_whole(&self.usage_of_all());
         let has_exact_regions = has_exact_sources
             && timeline.regions.iter().flatten().all(|region| region.name != COARSE_ROW);
         let groups = [

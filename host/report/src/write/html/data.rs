@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::lanes::Lanes;
 use super::packed::{Packed, Tallies};
 use crate::spans::Spans;
-use crate::timeline::Axis;
 use crate::usage::KINDS;
+use crate::write::axis::Axis;
 use crate::{Range, Report, Timeline};
 
 #[derive(Serialize)]
@@ -172,7 +172,7 @@ impl Columns {
             Column { start, end, parts: tallies.length - earlier }
         });
         Self {
-            is_whole: timeline.is_whole(report),
+            is_whole: timeline.is_whole(&report.usage_of_all()),
             unit,
             tick_femtoseconds: tick.to_string(),
             row_shift: timeline.row_bytes.ilog2(),

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use hsc_host::{Epochs, TimeUnit};
 
-use super::{Timeline, TimelineColumn};
-use crate::Report;
+use crate::{Report, Timeline, TimelineColumn};
 
 pub(crate) struct Axis {
     /// Without one, the spans are numbers of events.
