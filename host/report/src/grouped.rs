@@ -24,7 +24,7 @@ impl Report {
         let fine = self.ranges.iter().map(|range| {
             (spans.around(range.address.get(), range.bytes), (range.src, self.usage(range)))
         });
-        let coarse = self.coarse.iter().map(|it| (spans.holding(it), (it.src, it.usage)));
+        let coarse = self.coarse.iter().map(|it| (spans.holding(it.place), (it.src, it.usage)));
         let mut rows = spans.sum(fine.chain(coarse), |row: &mut Shares, (src, usage)| {
             row.usage.add(&usage);
             row.by_source.entry(src).or_default().add(&usage);

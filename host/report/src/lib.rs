@@ -56,7 +56,7 @@ pub mod internal {
     pub use crate::merge::roll_of;
     pub use crate::names::label as source_label;
     pub use crate::timeline::TimelineBuilder;
-    pub use crate::watched::words as watched_words;
+    pub use crate::watched::{scope_of, words as watched_words};
     pub use crate::write::html::{ROWS, Scale, grouped, write_page, write_report_page};
     pub use crate::write::{
         Cell, Column, Finding, MetricsJson, Records, TotalsJson, WatchJson, percent_resolved,

@@ -8,7 +8,7 @@ use crate::Plan;
 use crate::names::label;
 
 /// FRL_dyn watches everything.
-pub(crate) fn scope_of(plan: &Plan) -> Scope {
+pub fn scope_of(plan: &Plan) -> Scope {
     plan.map().map(|map| map.scope).unwrap_or_default()
 }
 

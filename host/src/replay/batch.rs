@@ -140,8 +140,8 @@ impl Batch {
         if Event::new(ids, 0, WordAddress::new(words), TransactionType::UNKNOWN).fits(profile) {
             return Ok(());
         }
-        self.events.iter().zip(&self.lines).try_for_each(|(event, &line)| {
-            let line = line.wrapping_add(self.line_offset);
+        self.events.iter().enumerate().try_for_each(|(index, event)| {
+            let line = self.line(index);
             let at_line = |misfit| ReplayError::Misfit { trace: trace.to_owned(), line, misfit };
             event.check(profile).map_err(at_line)
         })

@@ -5,6 +5,7 @@
 //! follows it are thus one handover, and readers that take turns make none.
 
 use hsc_host::{Batch, Event, Handovers, Kind, Kinds, Place, Scope, Window, WordAddress};
+use hsc_report::internal::scope_of;
 use rustc_hash::FxHashMap;
 
 use super::words::{Shape, Words};
@@ -37,8 +38,7 @@ impl Turns {
     /// There is none if ranges overlap, kinds are not kept apart, or the monitor decides when it
     /// counts.
     pub fn new(plan: &Plan) -> Option<Self> {
-        let (settings, scope) =
-            (plan.settings(), plan.map().map(|it| it.scope).unwrap_or_default());
+        let (settings, scope) = (plan.settings(), scope_of(plan));
         let is_always_on = scope.start.is_none() && scope.stop.is_none();
         (settings.window == Window::Aligned && settings.split && is_always_on).then(|| Self {
             kinds: Kinds::new(settings),

@@ -6,12 +6,12 @@ mod parse;
 
 use std::io::Read;
 
-use hsc_host::{StatIndex, StaticTables, TableWord, text};
+use hsc_host::{StatIndex, StaticTables, TableWord};
 use hsc_regmap::Profile;
 use hsc_regmap::reg::STAT_ENTRIES;
 
-use crate::ConfigError;
 use crate::document::error::LARGEST_KIB;
+use crate::{ConfigError, document};
 
 /// A configuration that fits FRL_stat.
 ///
@@ -48,14 +48,8 @@ pub struct NamedCounter {
 impl StaticConfig {
     /// Reads TOML and allocates pages, entries and counters for it. Messages call it `name`.
     pub fn read(name: &str, input: impl Read, profile: &Profile) -> Result<Self, ConfigError> {
-        let largest = LARGEST_KIB << 10;
-        let mut bytes = Vec::new();
-        let read = input.take(largest + 1).read_to_end(&mut bytes);
-        if read.map_err(|cause| ConfigError::Io { file: name.to_owned(), cause })? as u64 > largest
-        {
-            return Err(ConfigError::TooLarge { file: name.to_owned() });
-        }
-        let text = text::decode(&bytes);
+        let text =
+            document::read(name, input, LARGEST_KIB << 10, |file| ConfigError::TooLarge { file })?;
         parse::parse(&text, profile)
             .and_then(|wishes| allocate::allocate(&wishes, profile))
             .map_err(|placed| placed.render(name, &text))

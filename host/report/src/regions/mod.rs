@@ -13,7 +13,7 @@ use hsc_host::{ByteAddress, text};
 
 use crate::document::error::{LARGEST_MAP_MIB, Placed, Span};
 use crate::spans::{Grouping, Spans};
-use crate::{ConfigError, ConfigFault, Range, Region};
+use crate::{ConfigError, ConfigFault, Range, Region, document};
 
 const LONGEST_NAME: usize = 200;
 
@@ -43,20 +43,18 @@ impl MemoryMap {
     /// Reads LiteX's `csr.csv`, an SVD file, a linker map or TOML, told apart by their content.
     /// Messages call it `name`.
     pub fn read(name: &str, input: impl Read) -> Result<Self, ConfigError> {
-        let (file, largest, mut bytes) = (name.to_owned(), LARGEST_MAP_MIB << 20, Vec::new());
-        match input.take(largest + 1).read_to_end(&mut bytes) {
-            Err(cause) => return Err(ConfigError::Io { file, cause }),
-            Ok(length) if length as u64 > largest => return Err(ConfigError::MapTooLarge { file }),
-            Ok(_) => {}
-        }
-        let text = text::decode(&bytes);
+        let too_large = |file| ConfigError::MapTooLarge { file };
+        let text = document::read(name, input, LARGEST_MAP_MIB << 20, too_large)?;
         let readers = [svd::read, linker::read_gnu, linker::read_lld, litex::read];
         let entries = readers.iter().find_map(|read| read(&text));
         let all = (entries.unwrap_or_else(|| written::read(&text)).and_then(flatten))
             .map_err(|placed| placed.render(name, &text))?;
         let readable =
             |name: &str| text::printable(&name[..name.floor_char_boundary(LONGEST_NAME)]);
-        Ok(Self { file, spans: Spans { all, grouping: Grouping::Region, readable } })
+        Ok(Self {
+            file: name.to_owned(),
+            spans: Spans { all, grouping: Grouping::Region, readable },
+        })
     }
 
     /// By rising address, with no overlap. One that has others inside it comes in parts.

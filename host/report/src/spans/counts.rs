@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops;
 
+use hsc_host::Place;
 use rustc_hash::FxHashMap;
 
 use super::{Grouping, Region, Spans};
-use crate::{Coarse, Usage};
+use crate::Usage;
 
 /// The name of the row of coarse counts that may belong to any other.
 pub(crate) const COARSE_ROW: &str = "(coarse)";
@@ -71,8 +72,8 @@ impl Spans {
     }
 
     /// The span that holds all of a coarse range, or the lack of any in it.
-    pub fn holding(&self, coarse: &Coarse) -> Found {
-        let (first, bytes) = (coarse.address()?.get(), coarse.bytes()?);
+    pub fn holding(&self, place: Option<Place>) -> Found {
+        let (first, bytes) = place.map(|it| (it.base.to_bytes().get(), 1 << it.bytes_log2))?;
         let found = self.overlapping(first, bytes);
         let holds = |span: &Region| span.first <= first && span.last - first >= bytes - 1;
         self.all[found.clone()].iter().all(holds).then_some(found)

@@ -7,7 +7,7 @@ use hsc_host::{Kind, Place, Tally, Window};
 
 use super::sums::{Sum, Sums};
 use crate::spans::Spans;
-use crate::{Coarse, MemoryMap, Plan, Usage};
+use crate::{MemoryMap, Plan};
 
 /// The first region that a record overlaps and the one after its last, as [`Spans`] finds them.
 pub(super) type RegionKey = (Option<(usize, usize)>, Kind);
@@ -41,7 +41,7 @@ impl Regions {
     }
 
     pub fn of_coarse(&self, place: Option<Place>, kind: Kind) -> RegionKey {
-        let found = self.spans.holding(&Coarse { src: 0, place, usage: Usage::default() });
+        let found = self.spans.holding(place);
         (found.map(|it| (it.start, it.end)), kind)
     }
 
